@@ -1,0 +1,66 @@
+"""What Claude Code's tools do, and how to tell the outcome of a call from its result."""
+
+from __future__ import annotations
+
+_TOOLS_BY_KIND = {
+    "read": "Read NotebookRead",
+    "search": "Grep Glob LS LSP",
+    "edit": "Edit MultiEdit Write NotebookEdit",
+    "shell": "Bash PowerShell",
+    "poll": "BashOutput TaskOutput AgentOutputTool Monitor",
+    "delegate": "Agent Task SendMessage Workflow",
+    "web": "WebFetch WebSearch",
+    "ask": "AskUserQuestion ExitPlanMode",
+    "plan": "TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet EnterPlanMode",
+}
+_KINDS = {tool: kind for kind, tools in _TOOLS_BY_KIND.items() for tool in tools.split()}
+
+_CANCELLED_OPENINGS = (
+    "<tool_use_error>Sibling tool call errored",
+    "<tool_use_error>Cancelled",
+    "[Request interrupted by user",
+    "Interrupted by user",
+)
+_STOPPED_WHILE_RUNNING = "this call was stopped while running"
+_USER_REFUSAL = "The user doesn't want to"
+_USER_WORDS = "the user said:"
+_DENIAL_PHRASES = (
+    "requires approval",
+    "require approval",
+    "requested permissions to",
+    "Permission to use ",
+    "Permission for this ",
+    "was blocked. For security",
+    "hook error:",
+    "blocked by hook",
+    "denied by your permission settings",
+)
+
+
+def kind_of(tool: str) -> str:
+    """Return read, search, edit, shell, poll, delegate, web, ask, plan, mcp or other."""
+    return _KINDS.get(tool) or ("mcp" if tool.startswith("mcp__") else "other")
+
+
+def error_outcome(result: str) -> str:
+    """Tell a call that ran and failed from one that was `refused` or `cancelled`, given its error text."""
+    opening = result[:600]
+    if opening.startswith("Exit code "):
+        return "cancelled" if "[Request interrupted by user" in result[-200:] else "failed"
+    if opening.startswith(_CANCELLED_OPENINGS):
+        return "cancelled"
+    if is_user_refusal(opening):
+        return "cancelled" if _STOPPED_WHILE_RUNNING in opening else "refused"
+    first_line = opening.partition("\n")[0]
+    return "refused" if any(phrase in first_line for phrase in _DENIAL_PHRASES) else "failed"
+
+
+def is_user_refusal(result: str) -> bool:
+    return result.startswith(_USER_REFUSAL)
+
+
+def refusal_words(result: str) -> str:
+    """Return what the user typed when refusing a call, or ""."""
+    words = result.partition(_USER_WORDS)[2]
+    # Newer clients add advice for the model after the user's words.
+    return words.partition("\n\nNote: The user's next message")[0].strip()
