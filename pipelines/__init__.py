@@ -1,0 +1,1 @@
+"""All I/O: source readers, the warehouse and the Dagster definitions. Internal."""

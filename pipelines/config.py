@@ -1,0 +1,108 @@
+"""Reads `config.yaml`, as people really save it, and explains what is wrong with it."""
+
+import re
+from typing import Annotated, Any
+
+import msgspec
+
+from beast_ledger import LedgerError
+from beast_ledger.models import settings
+from beast_ledger.models.settings import DetectorSettings
+from beast_ledger.pipelines.home import Home
+
+Weight = Annotated[float, msgspec.Meta(ge=0, le=100)]
+
+
+class Weights(msgspec.Struct, frozen=True):
+    compressibility: Weight = settings.HEALTH_WEIGHTS["compressibility"]
+    file_revisits: Weight = settings.HEALTH_WEIGHTS["file_revisits"]
+    bash_errors: Weight = settings.HEALTH_WEIGHTS["bash_errors"]
+    tool_diversity: Weight = settings.HEALTH_WEIGHTS["tool_diversity"]
+    blind_retries: Weight = settings.HEALTH_WEIGHTS["blind_retries"]
+    null_edits: Weight = settings.HEALTH_WEIGHTS["null_edits"]
+
+    def __post_init__(self) -> None:
+        if not any(msgspec.structs.astuple(self)):
+            raise ValueError("Expected at least one weight above 0")
+
+
+class Spirals(msgspec.Struct, frozen=True):
+    window: Annotated[int, msgspec.Meta(ge=4, le=50)] = settings.HEALTH_WINDOW
+    threshold: Annotated[float, msgspec.Meta(ge=0, le=1)] = settings.HEALTH_THRESHOLD
+    cooldown: Annotated[int, msgspec.Meta(ge=0, le=100)] = settings.ALERT_COOLDOWN
+    weights: Weights = Weights()
+
+
+class Config(msgspec.Struct, frozen=True):
+    timezone: str | None = None
+    report_days: Annotated[int, msgspec.Meta(ge=1, le=36_500)] | None = None
+    check_commands: tuple[Annotated[str, msgspec.Meta(min_length=1)], ...] = ()
+    spirals: Spirals = Spirals()
+
+    def __post_init__(self) -> None:
+        if self.timezone is not None:
+            import pytz  # type: ignore[import-untyped]
+
+            if self.timezone not in pytz.all_timezones_set:
+                raise ValueError("Expected a zone name such as Europe/Paris - at `$.timezone`")
+
+    @property
+    def detector_settings(self) -> DetectorSettings:
+        spirals = self.spirals
+        weights = msgspec.structs.asdict(spirals.weights)
+        return DetectorSettings(
+            self.check_commands, spirals.window, spirals.threshold, spirals.cooldown, weights
+        )
+
+
+_TYPE_WORDS = {
+    "`int`": "a whole number",
+    "`int | null`": "a whole number",
+    "`float`": "a number",
+    "`str`": "text",
+    "`str | null`": "text",
+    "`bool`": "true or false",
+    "`array`": "a list",
+    "`object`": "a section of `key: value` lines",
+}
+
+
+def load_config(home: Home) -> Config:
+    path = home.config
+    if not path.exists():
+        return Config()
+    from beast_ledger.pipelines.yaml_file import read_yaml
+
+    values = read_yaml(path)
+    try:
+        return msgspec.convert(_known_keys(values or {}, Config, ""), Config, strict=False)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).partition(" - at `$")
+        key = place.strip(".`")
+        problem = problem.partition(", got")[0].removeprefix("Expected ")
+        problem = re.sub("`[^`]+`", lambda name: _TYPE_WORDS.get(name[0], name[0]), problem)
+        subject = f"`{key}`" if key else "the file"
+        raise LedgerError(
+            f"{path}: {subject} needs {problem}. Correct it, or remove it to get the default."
+        ) from None
+    except KeyError as error:
+        raise LedgerError(f"{path}: {error.args[0]}") from None
+
+
+def _known_keys(values: Any, section: type[msgspec.Struct], prefix: str) -> Any:
+    """Drop keys left empty, and refuse an unknown one with the nearest that exists."""
+    if not isinstance(values, dict):
+        return values
+    types = {field.name: field.type for field in msgspec.structs.fields(section)}
+    known = {}
+    for key, value in values.items():
+        if key not in types:
+            import difflib
+
+            nearest = difflib.get_close_matches(str(key).lower(), types, n=1)
+            hint = f"Did you mean `{prefix}{nearest[0]}`? " if nearest else ""
+            raise KeyError(f"unknown key `{prefix}{key}`. {hint}The keys here are: {', '.join(types)}.")
+        if value is not None:
+            is_section = isinstance(types[key], type) and issubclass(types[key], msgspec.Struct)
+            known[key] = _known_keys(value, types[key], f"{prefix}{key}.") if is_section else value
+    return known

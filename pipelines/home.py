@@ -1,0 +1,94 @@
+"""Where everything lives under `BEAST_HOME`."""
+
+from __future__ import annotations
+
+import json
+import os
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from beast_ledger import LedgerError
+
+
+class Side(NamedTuple):
+    """Marks a home that holds given files, or the demo, instead of the user's own history."""
+
+    paths: list[Path]
+    is_synthetic: bool
+
+
+class Home:
+    def __init__(self, root: Path) -> None:
+        self.root = Path(os.path.abspath(root.expanduser()))
+        self.ledger = self.root / "ledger.duckdb"
+        self.lock = self.root / "writer.lock"
+        self.staging = self.root / "staging"
+        self.backups = self.root / "backups"
+        self.reports = self.root / "reports"
+        self.dagster = self.root / "dagster"
+        self.last_failure = self.root / "last_failure.txt"
+        self._side_marker = self.root / "side.json"
+
+    @classmethod
+    def from_environment(cls) -> Home:
+        return cls(Path(os.environ.get("BEAST_HOME") or "~/.beast-ledger"))
+
+    @property
+    def side(self) -> Side | None:
+        try:
+            marker = json.loads(self._side_marker.read_bytes())
+            return Side([Path(path) for path in marker["paths"]], marker["is_synthetic"])
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise LedgerError(f"{self._side_marker} cannot be read. Delete {self.root}.") from error
+
+    @property
+    def main(self) -> Home:
+        """The user's own home: this one, or the one that holds this side home."""
+        return Home(self.root.parent.parent) if self.side else self
+
+    @property
+    def config(self) -> Path:
+        return self.main.root / "config.yaml"
+
+    def side_home(self, name: str) -> Home:
+        return Home(self.main.root / "side" / name)
+
+    def side_home_for(self, paths: Sequence[Path]) -> Home:
+        """Create, or find again, the side home for exactly these paths."""
+        real = sorted({path.resolve() for path in paths})
+        stem = "".join(c if c.isascii() and c.isalnum() else "-" for c in real[0].stem)[:24].strip("-")
+        home = self.side_home(f"{stem or 'files'}-{zlib.crc32(repr(real).encode()):08x}")
+        home.mark_as_side(Side(real, is_synthetic=False))
+        return home
+
+    def mark_as_side(self, side: Side) -> None:
+        marker = {"paths": [str(path) for path in side.paths], "is_synthetic": side.is_synthetic}
+        write_private(self._side_marker, json.dumps(marker))
+
+
+def make_private_folder(folder: Path) -> None:
+    """Create a folder, and any missing above it, for the user alone."""
+    try:
+        if not folder.is_dir():
+            make_private_folder(folder.parent)
+            folder.mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise LedgerError(
+            f"Cannot create the folder {folder}: {error.strerror}. Set BEAST_HOME to a folder you can write."
+        ) from error
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replace a file in one step, so that a reader or a crash never meets half of it."""
+    make_private_folder(path.parent)
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(text.encode("utf-8", "replace"))
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,98 @@
+"""Adds what is new in the transcripts to the archive."""
+
+import shutil
+from pathlib import Path
+
+from beast_ledger.pipelines.job import Job, changed_files, source_problems
+from beast_ledger.pipelines.sources.claude_code import READER_VERSION
+from beast_ledger.pipelines.sources.discovery import SourceFile
+from beast_ledger.pipelines.sources.read_file import ReadTask, read_files
+from beast_ledger.pipelines.spool import spooled
+from beast_ledger.pipelines.warehouse.reader import scalar
+from beast_ledger.pipelines.warehouse.writer import Staging
+from beast_ledger.pipelines.workers import Workers, batches
+
+_BATCH_BYTES = 12 * 1024 * 1024
+
+
+def ingest(job: Job, staging: Staging, workers: Workers) -> None:
+    listing = job.list_sources(staging.connection)
+    if changed := changed_files(staging.connection, listing.files):
+        folder = staging.new_folder("ingest")
+        workers.run(
+            read_files,
+            list(batches(_tasks(staging, changed), _BATCH_BYTES)),
+            (folder,),
+            lambda done, total: job.progress("Reading transcripts", done, total),
+        )
+        job.progress("Archiving", 0, 0)
+        _load_files(staging, folder)
+        _load_entries(staging, folder)
+        shutil.rmtree(folder)
+    job.warnings += source_problems(staging.connection, listing)
+
+
+def _tasks(staging: Staging, files: list[SourceFile]) -> list[tuple[ReadTask, int]]:
+    rows = staging.execute("select path, source_id, cursor, size_bytes from internal.source_files").fetchall()
+    known = {path: rest for path, *rest in rows}
+    first_free_id = max((source_id for source_id, _, _ in known.values()), default=0) + 1
+    tasks = []
+    for number, file in enumerate(files):
+        source_id, cursor, size_before = known.get(file.name, (first_free_id + number, None, 0))
+        new_bytes = file.size - size_before if file.size > size_before else file.size
+        tasks.append((ReadTask(source_id, file, cursor), new_bytes))
+    return tasks
+
+
+def _column_types(staging: Staging, table: str, *without: str) -> dict[str, str]:
+    described = staging.execute(f"describe {table}").fetchall()
+    return {name: kind for name, kind, *_ in described if name not in without}
+
+
+def _load_files(staging: Staging, folder: Path) -> None:
+    file_types = _column_types(staging, "internal.source_files", "read_at") | {"read_from": "bigint"}
+    count_types = _column_types(staging, "internal.row_counts", "day") | {"epoch_day": "integer"}
+    for statement in (
+        f"create temp table files as from {spooled(folder, 'source_files', file_types)}",
+        """insert or replace into internal.source_files by name
+        select * exclude (read_from), now() as read_at from files""",
+        """delete from rejected_lines using files
+        where rejected_lines.path = files.path and byte_offset >= read_from""",
+        f"""insert into rejected_lines by name
+        from {spooled(folder, "rejected_lines", _column_types(staging, "rejected_lines"))}""",
+        "delete from internal.row_counts where source_id in (select source_id from files where read_from = 0)",
+        f"""insert into internal.row_counts by name
+        select * exclude (epoch_day), date '1970-01-01' + epoch_day as day
+        from {spooled(folder, "row_counts", count_types)}""",
+    ):
+        staging.execute(statement)
+
+
+def _load_entries(staging: Staging, folder: Path) -> None:
+    types = _column_types(staging, "internal.entries", "entry_no", "reader_version", "occurred_at")
+    last_old = scalar(staging.connection, "select coalesce(max(entry_no), 0) from internal.entries")
+    staging.execute(
+        f"""insert into internal.entries by name
+        select
+            * exclude (occurred_us) replace (coalesce(is_copy, false) as is_copy),
+            to_timestamp(0) + to_microseconds(occurred_us) as occurred_at,
+            {READER_VERSION} as reader_version
+        from {spooled(folder, "entries", types | {"occurred_us": "bigint"})}"""
+    )
+    # A file read again replaces what it said of the same rows. Rows that it has lost stay archived.
+    staging.execute(
+        f"""create temp table superseded as
+        select entry_no, session_id from internal.entries
+        where
+            entry_no <= {last_old}
+            and source_id in (select source_id from files where read_from = 0)
+            and (source_id, split_part(entry_id, '#', 1)) in (
+                select source_id, entry_id from internal.entries where entry_no > {last_old}
+            )"""
+    )
+    staging.execute("delete from internal.entries where entry_no in (select entry_no from superseded)")
+    staging.execute(
+        f"""insert into internal.pending
+        select 'owned_entries', session_id from internal.entries where entry_no > {last_old}
+        union select 'owned_entries', session_id from superseded"""
+    )

@@ -1,0 +1,32 @@
+"""Runs the rate queries, for the tables and for a report's own period, and adds the intervals."""
+
+from datetime import date
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from beast_ledger import sql
+from beast_ledger.models.intervals import clustered_rate
+from beast_ledger.pipelines.warehouse.reader import records
+
+
+def choose_scores(connection: DuckDBPyConnection, today: date, condition: str = "true") -> None:
+    """Set the scores that the rate queries count."""
+    connection.execute(
+        f"""set variable today = date '{today}';
+        create or replace temp table counted as
+        select session_id, day, dimension, score, weight, project, model, client_version
+        from internal.dated_scores where day <= date '{today}' and ({condition});
+        {sql.read("queries/rate_inputs.sql")}"""
+    )
+
+
+def rate_rows(connection: DuckDBPyConnection, table: str) -> list[dict[str, Any]]:
+    """The query's last column, named for what is counted, holds one tally for each session."""
+    rows = records(connection, sql.read(f"tables/{table}.sql"))
+    for row in rows:
+        name, tallies = row.popitem()
+        rate = clustered_rate(tallies or [])
+        row |= {name: rate.hits, "applicable": rate.total, "session_count": rate.sessions}
+        row |= {"rate": rate.rate, "rate_low": rate.low, "rate_high": rate.high}
+    return rows

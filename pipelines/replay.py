@@ -1,0 +1,90 @@
+"""Reads turns back from the archive and runs the detectors over them. This runs in worker processes."""
+
+from collections.abc import Iterator
+from operator import attrgetter
+from pathlib import Path
+from typing import NamedTuple
+
+import duckdb
+import msgspec
+from duckdb import DuckDBPyConnection
+
+from beast_ledger import sql
+from beast_ledger.models.detectors.base import Detector
+from beast_ledger.models.turn import Call, Event, Message, Turn
+from beast_ledger.pipelines.config import Config
+from beast_ledger.pipelines.detectors import all_detectors
+from beast_ledger.pipelines.spool import Spool
+from beast_ledger.pipelines.warehouse.reader import OFFLINE, attach_read_only, quote
+from beast_ledger.pipelines.workers import batches
+
+CALLS_IN_MEMORY = 4_000
+_NO_TURN = "no turn:"
+_WANTED = "turn_id in (select turn_id from wanted)"
+
+
+class PlannedTurn(NamedTuple):
+    session_id: str
+    turn_id: str
+    is_owned: bool  # A fork's detectors see the turns that it copied, but report only on its own.
+    size: int
+
+
+def plan_turns(connection: DuckDBPyConnection) -> list[PlannedTurn]:
+    """List the turns of the sessions in the temporary table `pending`, in order."""
+    return [PlannedTurn(*row) for row in connection.execute(sql.read("queries/replay_plan.sql")).fetchall()]
+
+
+def load_turns(connection: DuckDBPyConnection, plan: list[PlannedTurn]) -> Iterator[tuple[PlannedTurn, Turn]]:
+    """Yield the planned turns, holding only a few thousand calls at a time however long a session is."""
+    for window, _ in batches([(planned, planned.size) for planned in plan], CALLS_IN_MEMORY):
+        turns = _load_window(connection, {planned.turn_id for planned in window})
+        for planned in window:
+            yield planned, turns[planned.turn_id]
+
+
+def _load_window(connection: DuckDBPyConnection, turn_ids: set[str]) -> dict[str, Turn]:
+    wanted = quote(msgspec.json.encode(turn_ids).decode())
+    connection.execute(
+        f"create or replace temp table wanted as select unnest({wanted}::json::varchar[]) as turn_id"
+    )
+    turns = {key: Turn(key, 0, "none", "unanswered", "") for key in turn_ids if key.startswith(_NO_TURN)}
+    for row in connection.execute(
+        f"""select turn_id, position, kind, status, coalesce(prompt, ''), has_end_marker, is_rewound
+        from turns where {_WANTED}"""
+    ).fetchall():
+        turns[row[0]] = Turn(*row)
+    for row in connection.execute(
+        f"""select turn_id, message_id, position, agent_id, coalesce(text, ''), output_tokens
+        from messages where {_WANTED} order by position, message_id"""
+    ).fetchall():
+        turns[row[0]].messages.append(Message(*row[1:]))
+    for row in connection.execute(
+        f"""select turn_id, kind, position, coalesce(detail, ''), coalesce(text, ''), tool_call_id
+        from turn_events where {_WANTED} and agent_id is null order by position, event_id"""
+    ).fetchall():
+        turns[row[0]].events.append(Event(*row[1:]))
+    for row in connection.execute(sql.read("queries/replay_calls.sql")).fetchall():
+        call = Call(*row[1:])
+        call.input = msgspec.json.decode(row[7])
+        turns[row[0]].calls.append(call)
+    for turn in turns.values():
+        turn.calls.sort(key=attrgetter("position", "id"))
+    return turns
+
+
+def run_detectors(plan: list[PlannedTurn], ledger: Path, folder: Path, config: Config) -> None:
+    with duckdb.connect(config=OFFLINE | {"threads": 1}) as connection, Spool(folder) as spool:
+        attach_read_only(connection, ledger)
+        connection.execute("set enable_progress_bar = false")
+        session_id = None
+        detectors: list[Detector] = []
+        for planned, turn in load_turns(connection, plan):
+            if planned.session_id != session_id:
+                session_id = planned.session_id
+                detectors = [detector(config.detector_settings) for detector in all_detectors()]
+            findings = [finding for detector in detectors for finding in detector.observe(turn)]
+            if planned.is_owned:
+                owner = {"session_id": session_id, "turn_id": None if turn.kind == "none" else turn.id}
+                for table, row in findings:
+                    spool.add(table, owner | row)

@@ -1,0 +1,73 @@
+"""Runs the detectors over the pending sessions, and stores what they find."""
+
+from itertools import groupby
+from operator import attrgetter
+from pathlib import Path
+
+from beast_ledger.pipelines.detectors import detector_versions
+from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.replay import CALLS_IN_MEMORY, plan_turns, run_detectors
+from beast_ledger.pipelines.spool import spooled
+from beast_ledger.pipelines.warehouse.catalog import Table
+from beast_ledger.pipelines.warehouse.writer import Staging
+from beast_ledger.pipelines.workers import Workers, batches
+
+_VERDICT = "turn_id, session_id, dimension, score, reason, evidence, quote, tool_call_ids, version"
+
+
+def detect(job: Job, staging: Staging, workers: Workers, tables: list[Table]) -> None:
+    plan = plan_turns(staging.connection)
+    sessions = [list(turns) for _, turns in groupby(plan, attrgetter("session_id"))]
+    sized = [(turns, sum(turn.size for turn in turns)) for turns in sessions]
+    work = [
+        ([turn for turns in batch for turn in turns], size)
+        for batch, size in batches(sized, CALLS_IN_MEMORY * 3 // 4)
+    ]
+    folder = staging.new_folder("findings")
+    staging.release()
+    workers.run(
+        run_detectors,
+        work,
+        (staging.path, folder, job.config),
+        lambda done, total: job.progress("Scoring turns", done, total),
+    )
+    staging.select_pending("detectors")
+    for name, version in detector_versions(job.config).items():
+        staging.set_state(f"version:{name}", version)
+    for table in tables:
+        if table.name == "score_observations":
+            _store_observations(staging, folder, table)
+        else:
+            staging.replace_pending(table.relation, f"from {spooled(folder, table.name, table.types)}")
+
+
+def _store_observations(staging: Staging, folder: Path, table: Table) -> None:
+    """Other versions' scores stay. This version's change only where the turn has."""
+    for statement in (
+        f"""create temp table observed as
+        select found.* replace (
+            'structural' as source,
+            versions.value as version,
+            turns.started_at as occurred_at,
+            now() as scored_at,
+            1.0 as sampling_probability
+        )
+        from {spooled(folder, table.name, table.types)} as found
+        inner join turns using (turn_id)
+        inner join internal.state as versions on versions.key = 'version:' || found.dimension
+        where turns.status = 'finished'""",
+        f"""create temp table unchanged as
+        select turn_id, dimension from (
+            select {_VERDICT} from observed
+            intersect
+            select {_VERDICT} from score_observations where session_id in (select session_id from pending)
+        )""",
+        """delete from score_observations
+        where
+            session_id in (select session_id from pending)
+            and source = 'structural'
+            and version = (select value from internal.state where key = 'version:' || dimension)
+            and (turn_id, dimension) not in (select turn_id, dimension from unchanged)""",
+        "insert into score_observations by name from observed anti join unchanged using (turn_id, dimension)",
+    ):
+        staging.execute(statement)

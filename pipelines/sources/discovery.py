@@ -1,0 +1,86 @@
+"""Finds transcript files, and tells from sizes and times alone which have changed."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from beast_ledger import LedgerError
+
+
+class SourceFile(NamedTuple):
+    path: str
+    size: int
+    stamp: str  # Changes whenever the file's content, or our right to read it, may have.
+    inode: str
+
+    @property
+    def name(self) -> str:
+        """The path as it is stored. DuckDB cannot hold a name that is not valid UTF-8."""
+        return self.path.encode("utf-8", "backslashreplace").decode()
+
+
+class Listing(NamedTuple):
+    files: list[SourceFile]
+    problems: list[str]
+
+
+def default_transcript_folder() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser() / "projects"
+
+
+def check_paths(paths: Sequence[Path]) -> None:
+    """Refuse a PATH that the user gave if it is missing, unreadable or holds no transcript."""
+    for path in paths:
+        if not os.path.exists(path):
+            raise LedgerError(f"{path} does not exist. Give a transcript (.jsonl) or a folder of them.")
+        if not os.access(path, os.R_OK):
+            raise LedgerError(f"{path} cannot be read. Check its permissions.")
+        if not (path.is_file() or next(_walk(str(path), set(), []), None)):
+            raise LedgerError(
+                f"{path} holds no transcripts (.jsonl files). "
+                f"Claude Code keeps them in {default_transcript_folder()}."
+            )
+
+
+def list_sources(roots: Iterable[Path], known_paths: Iterable[str] = ()) -> Listing:
+    """List the transcripts under the roots, and the files read before that still exist."""
+    problems: list[str] = []
+    paths: set[str] = set()
+    visited: set[str] = set()
+    for root in roots:
+        real = os.path.realpath(root)
+        paths.update(_walk(real, visited, problems) if os.path.isdir(real) else [real])
+    files = []
+    for path in sorted(paths.union(known_paths)):
+        try:
+            info = os.stat(path)
+        except (FileNotFoundError, NotADirectoryError):
+            continue  # The client deletes old transcripts. The archive keeps what they said.
+        except OSError as error:
+            problems.append(f"{path} cannot be read: {error.strerror}")
+            continue
+        if stat.S_ISREG(info.st_mode):
+            stamp = f"{info.st_size}:{info.st_mtime_ns}:{info.st_ctime_ns}"
+            files.append(SourceFile(path, info.st_size, stamp, str(info.st_ino)))
+    return Listing(files, problems)
+
+
+def _walk(folder: str, visited: set[str], problems: list[str]) -> Iterator[str]:
+    if folder in visited:
+        return
+    visited.add(folder)
+    try:
+        with os.scandir(folder) as listing:
+            children = list(listing)
+    except OSError as error:
+        problems.append(f"{folder} cannot be listed: {error.strerror}")
+        return
+    for child in children:
+        path = os.path.realpath(child.path) if child.is_symlink() else child.path
+        if os.path.isdir(path) if child.is_symlink() else child.is_dir():
+            yield from _walk(path, visited, problems)
+        # macOS leaves `._name` resource forks beside files that it copies.
+        elif child.name.lower().endswith(".jsonl") and not child.name.startswith("._"):
+            yield path

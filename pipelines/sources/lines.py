@@ -1,0 +1,134 @@
+"""Streams the JSON objects of a JSON Lines file, and says which lines it could not read."""
+
+import codecs
+import json
+import re
+from collections.abc import Iterator
+from typing import BinaryIO, Generic, NamedTuple, TypeVar
+
+import msgspec
+
+LONGEST_LINE = 64 * 1024 * 1024
+_CHUNK = 1024 * 1024
+_PADDING = b" \t\r\n\x00\x1a"
+_RECORD_START = re.compile(r'\{\s?"(?:parentUuid|type|uuid|sessionId|isSidechain|cwd|message|timestamp)"')
+_SALVAGE_ATTEMPTS = 64
+_SALVAGE_CHARS = 2 * LONGEST_LINE
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+Row = TypeVar("Row")
+
+
+class Damage(NamedTuple):
+    reason: str
+
+
+class JsonLines(Generic[Row]):
+    """Iterates over `(byte offset, row or Damage)`. Afterwards, `offset` is where to resume."""
+
+    def __init__(self, file: BinaryIO, offset: int, row_type: type[Row]) -> None:
+        self.offset = offset
+        self._file = file
+        self._decode = msgspec.json.Decoder(row_type).decode
+
+    def __iter__(self) -> Iterator[tuple[int, Row | Damage]]:
+        decode = self._decode
+        for size, line, is_whole in self._lines():
+            start = self.offset
+            if line is None:
+                self.offset += size if is_whole else 0
+                yield start, Damage("the line is over 64 MB")
+                continue
+            try:
+                found: list[Row | Damage] = [decode(line)]
+            except (ValueError, RecursionError):
+                found = self._read_leniently(line)
+                if not is_whole and any(isinstance(item, Damage) for item in found):
+                    return  # The client may still be writing it.
+            self.offset += size
+            for item in found:
+                yield start, item
+
+    def _lines(self) -> Iterator[tuple[int, bytes | None, bool]]:
+        """Yield each line's size on disk, its UTF-8 bytes (None if too long), and whether it has ended."""
+        self._file.seek(0)
+        mark = self._file.read(2)
+        self._file.seek(self.offset)
+        if mark in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+            yield from self._utf16_lines("utf-16-le" if mark == codecs.BOM_UTF16_LE else "utf-16-be")
+            return
+        readline = self._file.readline
+        while line := readline(LONGEST_LINE + 1):
+            size = len(line)
+            if size <= LONGEST_LINE or line.endswith(b"\n"):
+                yield size, line, line.endswith(b"\n")
+                continue
+            while not line.endswith(b"\n") and (line := readline(_CHUNK)):
+                size += len(line)
+            yield size, None, bool(line)
+
+    def _utf16_lines(self, encoding: str) -> Iterator[tuple[int, bytes | None, bool]]:
+        """Windows PowerShell writes UTF-16 when a file is copied with `>`."""
+        newline = "\n".encode(encoding)
+        line, size = bytearray(), 0
+        while piece := self._file.readline(_CHUNK):
+            if len(piece) % 2:
+                piece += self._file.read(1)
+            size += len(piece)
+            if size <= 2 * LONGEST_LINE:
+                line += piece
+            if piece.endswith(newline):
+                yield size, line.decode(encoding, "replace").encode() if len(line) == size else None, True
+                line, size = bytearray(), 0
+        if size:
+            yield size, line.decode(encoding, "replace").encode() if len(line) == size else None, False
+
+    def _read_leniently(self, line: bytes) -> list[Row | Damage]:
+        """Read past padding, a byte order mark, invalid UTF-8 and lone surrogates."""
+        text = line.strip(_PADDING).removeprefix(codecs.BOM_UTF8).strip(_PADDING).decode("utf-8", "replace")
+        if not text:
+            return []
+        try:
+            value = _LENIENT.decode(text)
+            if not isinstance(value, dict):
+                return [Damage("the line is not a JSON object")]
+            return [self._as_row(value)]
+        except RecursionError:
+            return [Damage("the JSON is nested too deeply")]
+        except ValueError:
+            return self._salvage(text)
+
+    def _salvage(self, text: str) -> list[Row | Damage]:
+        """Recover whole records that share a line with a torn one, as a crash mid-write leaves them."""
+        found: list[Row | Damage] = []
+        covered = resume = spent = 0
+        for _ in range(_SALVAGE_ATTEMPTS):
+            match = _RECORD_START.search(text, resume)
+            if match is None or spent > _SALVAGE_CHARS:
+                break
+            try:
+                value, resume = _LENIENT.raw_decode(text, match.start())
+                # Objects nested in a record have no session id of their own.
+                if "sessionId" in value and "type" in value:
+                    found.append(self._as_row(value))
+                    covered += resume - match.start()
+            except (ValueError, RecursionError) as error:
+                resume = match.end()
+                spent += getattr(error, "pos", len(text))
+        return found if covered == len(text) else [Damage("the line is not valid JSON"), *found]
+
+    def _as_row(self, value: object) -> Row:
+        return self._decode(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+
+
+def _finite(number: str) -> float | None:
+    value = float(number)
+    return value if abs(value) < float("inf") else None
+
+
+_LENIENT = json.JSONDecoder(
+    strict=False,
+    parse_float=_finite,
+    parse_constant=_finite,
+    parse_int=lambda digits: int(digits) if len(digits) < 19 else None,
+)

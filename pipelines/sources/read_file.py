@@ -1,0 +1,130 @@
+"""Reads what is new in transcript files into spool files. This runs in worker processes."""
+
+import zlib
+from collections import Counter
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from beast_ledger.models.clipping import keep_note
+from beast_ledger.pipelines.sources.claude_code import READER_VERSION, ReaderState, TranscriptReader
+from beast_ledger.pipelines.sources.claude_code_rows import BOOKKEEPING_TYPES, CONVERSATION_TYPES, Row
+from beast_ledger.pipelines.sources.discovery import SourceFile
+from beast_ledger.pipelines.sources.entry import MalformedRowError
+from beast_ledger.pipelines.sources.lines import Damage, JsonLines
+from beast_ledger.pipelines.spool import Spool
+
+_SAMPLE_BYTES = 64 * 1024
+_BUFFER_BYTES = 256 * 1024
+
+
+class Cursor(msgspec.Struct):
+    """Where reading stopped, and enough to notice that the bytes before that have changed."""
+
+    offset: int = 0
+    size: int = 0
+    inode: str = ""
+    sample: int = 0
+    reader_version: int = READER_VERSION
+    state: ReaderState = msgspec.field(default_factory=ReaderState)
+
+
+class ReadTask(msgspec.Struct):
+    source_id: int
+    file: SourceFile
+    cursor: str | None
+
+
+def read_files(tasks: list[ReadTask], folder: Path) -> None:
+    with Spool(folder) as spool:
+        for task in tasks:
+            _read_file(task, spool)
+
+
+def _sample(file: BinaryIO, offset: int) -> int:
+    """A checksum of the start of the file and of the bytes just before the offset."""
+    size = min(offset, _SAMPLE_BYTES)
+    file.seek(0)
+    head = zlib.crc32(file.read(size))
+    file.seek(offset - size)
+    return zlib.crc32(file.read(size), head)
+
+
+def _resume_point(task: ReadTask, file: BinaryIO) -> Cursor:
+    try:
+        cursor = msgspec.json.decode(task.cursor or "{}", type=Cursor)
+    except msgspec.ValidationError:
+        return Cursor()  # Another version of the reader wrote it.
+    has_only_grown = (
+        cursor.reader_version == READER_VERSION
+        and task.file.size > cursor.size
+        and task.file.inode == cursor.inode
+        and _sample(file, cursor.offset) == cursor.sample
+    )
+    return cursor if has_only_grown else Cursor()
+
+
+def _read_file(task: ReadTask, spool: Spool) -> None:
+    start, cursor_text, problem = None, task.cursor, None
+    try:
+        with open(task.file.path, "rb", buffering=_BUFFER_BYTES) as file:
+            cursor = _resume_point(task, file)
+            start = cursor.offset
+            cursor.offset = _read_rows(task, file, cursor, spool)
+            cursor.size, cursor.inode = task.file.size, task.file.inode
+            cursor.sample = _sample(file, cursor.offset)
+            cursor_text = msgspec.json.encode(cursor).decode()
+    except OSError as error:
+        problem = error.strerror or type(error).__name__
+    spool.add(
+        "source_files",
+        {
+            "source_id": task.source_id,
+            "path": task.file.name,
+            "size_bytes": task.file.size,
+            "stamp": task.file.stamp,
+            "reader_version": READER_VERSION,
+            "read_from": start,
+            "cursor": None if problem and start is not None else cursor_text,
+            "problem": problem,
+        },
+    )
+
+
+def _read_rows(task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> int:
+    reader = TranscriptReader(task.source_id, cursor.state)
+    lines = JsonLines(file, cursor.offset, Row)
+    row_types: Counter[tuple[str, int]] = Counter()
+    last_rejected = -1
+    for offset, row in lines:
+        reason = None
+        if isinstance(row, Damage):
+            reason = row.reason
+        elif not isinstance(row.type, str):
+            reason = "the row has no type"
+        else:
+            try:
+                if row.type in CONVERSATION_TYPES:
+                    spool.extend("entries", reader.read(row))
+                else:
+                    reader.skip(row)
+            except MalformedRowError as error:
+                reason = str(error)
+            row_types[row.type, cursor.state.occurred_us // 86_400_000_000] += 1
+        if reason and offset != last_rejected:
+            last_rejected = offset
+            reader.note_damage()
+            spool.add("rejected_lines", {"path": task.file.name, "byte_offset": offset, "reason": reason})
+    for (row_type, day), count in row_types.items():
+        spool.add(
+            "row_counts",
+            {
+                "source_id": task.source_id,
+                "row_type": keep_note(row_type),
+                "epoch_day": day or None,
+                "is_known": row_type in CONVERSATION_TYPES or row_type in BOOKKEEPING_TYPES,
+                "row_count": count,
+            },
+        )
+    return lines.offset

@@ -1,0 +1,1 @@
+"""The DuckDB file: who may write it, how it is published and how its tables are built."""

@@ -1,0 +1,151 @@
+"""Brings tables up to date, step by step, in one staged copy of the ledger."""
+
+import time
+from collections.abc import Collection
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from beast_ledger import __version__, sql
+from beast_ledger.pipelines.detectors import detector_versions
+from beast_ledger.pipelines.ingest import ingest
+from beast_ledger.pipelines.job import Job, fingerprint
+from beast_ledger.pipelines.rates import choose_scores, rate_rows
+from beast_ledger.pipelines.scoring import detect
+from beast_ledger.pipelines.spool import Spool, spooled
+from beast_ledger.pipelines.warehouse import catalog
+from beast_ledger.pipelines.warehouse.catalog import Table
+from beast_ledger.pipelines.warehouse.reader import quote, read_state, scalar
+from beast_ledger.pipelines.warehouse.writer import Staging, staged_ledger
+from beast_ledger.pipelines.workers import Workers
+
+_BY_SESSION = ("identity", "per_session", "detectors")
+
+
+class Built(NamedTuple):
+    row_count: int
+    seconds: float
+
+
+def build_tables(job: Job, names: Collection[str]) -> dict[str, Built]:
+    """Build the named tables, and publish them together or not at all."""
+    wanted = _steps_for(names)
+    built = {}
+    with (
+        staged_ledger(
+            job.home, job.config.timezone, lambda: job.progress("Waiting for another run", 0, 0)
+        ) as staging,
+        Workers() as workers,
+    ):
+        builder = _Builder(job, staging, workers)
+        builder.define_tables()
+        for step, tables in catalog.steps().items():
+            if step in wanted:
+                started = time.perf_counter()
+                builder.run(step, tables)
+                seconds = time.perf_counter() - started
+                built |= {table.name: Built(builder.count(table), seconds) for table in tables}
+        is_complete = wanted == set(catalog.steps())
+        staging.set_state("settled", job.settled_mark(staging.connection) if is_complete else "")
+        staging.set_state("copy_seconds", str(staging.copy_seconds))
+        if is_complete:
+            staging.set_state("refreshed_at", datetime.now(UTC).isoformat())
+    return built
+
+
+def _steps_for(names: Collection[str]) -> set[str]:
+    """The tables' own steps, and those between them and the archive, so that none is built on stale rows."""
+    asked = {catalog.tables()[name].step for name in names}
+    wanted = set(asked)
+    for step, tables in reversed(catalog.steps().items()):
+        if step in wanted:
+            wanted |= catalog.upstream_steps(tables) - {"ingest"}
+    return wanted
+
+
+class _Builder:
+    def __init__(self, job: Job, staging: Staging, workers: Workers) -> None:
+        self._job = job
+        self._staging = staging
+        self._workers = workers
+        self._has_chosen_scores = False
+
+    def define_tables(self) -> None:
+        """Recreate each step's tables where its definition, or one upstream, has changed."""
+        state = read_state(self._staging.connection)
+        marks: dict[str, str] = {}
+        for step, tables in catalog.steps().items():
+            marks[step] = fingerprint(
+                __version__,
+                [(table, table.query) for table in tables],
+                [marks[upstream] for upstream in sorted(catalog.upstream_steps(tables))],
+                detector_versions(self._job.config) if step == "detectors" else None,
+            )
+            if state.get(f"defined:{step}") != marks[step]:
+                for table in tables:
+                    self._staging.execute(_definition(table))
+                if tables[0].build in _BY_SESSION:
+                    self._enqueue(step, "(select distinct session_id from internal.entries)")
+                self._staging.set_state(f"defined:{step}", marks[step])
+
+    def run(self, step: str, tables: list[Table]) -> None:
+        table, staging = tables[0], self._staging
+        if step == "ingest":
+            ingest(self._job, staging, self._workers)
+            return
+        self._job.progress("Building tables", 0, 0)
+        if table.build in _BY_SESSION and staging.select_pending(step):
+            if step == "detectors":
+                detect(self._job, staging, self._workers, tables)
+            else:
+                if table.build == "identity":
+                    self._widen_pending()
+                staging.replace_pending(table.relation, table.query)
+            staging.execute(f"delete from internal.pending where step = {quote(step)}")
+        elif table.build in ("whole", "rates"):
+            query = self._spool_rates(table) if table.build == "rates" else table.query
+            staging.execute(f"delete from {table.relation}")
+            staging.execute(f"insert into {table.relation} by name ({query}\n)")
+
+    def count(self, table: Table) -> int:
+        return int(scalar(self._staging.connection, f"select count(*) from {table.relation}"))
+
+    def _enqueue(self, step: str, sessions: str) -> None:
+        self._staging.execute(
+            f"insert into internal.pending select {quote(step)}, session_id from {sessions}"
+        )
+
+    def _widen_pending(self) -> None:
+        """New rows can change who owns old ones, so sessions that share anything are rebuilt together."""
+        others = "select count(*) from internal.entries anti join pending using (session_id)"
+        related = f"insert into pending ({sql.read('queries/related_sessions.sql')})"
+        while scalar(self._staging.connection, others) and self._staging.execute(related).fetchall()[0][0]:
+            pass
+        for step, tables in catalog.steps().items():
+            if tables[0].build in ("per_session", "detectors"):
+                self._enqueue(step, "pending")
+
+    def _spool_rates(self, table: Table) -> str:
+        connection = self._staging.connection
+        if not self._has_chosen_scores:
+            choose_scores(connection, self._job.today(connection))
+            self._has_chosen_scores = True
+        folder = self._staging.new_folder(table.name)
+        with Spool(folder) as spool:
+            spool.extend(table.name, rate_rows(connection, table.name))
+        return f"from {spooled(folder, table.name, table.types)}"
+
+
+def _definition(table: Table) -> str:
+    """The statements that create a table or view, unless it is migrated, and describe it."""
+    statements = []
+    if table.build == "view":
+        statements.append(f"create or replace view {table.relation} as {table.query}\n")
+    elif table.is_derived:
+        parts = [f'"{name}" {kind}' for name, kind in table.types.items()]
+        parts += [f"primary key ({', '.join(table.key)})"] if table.key else []
+        statements.append(f"create or replace table {table.relation} ({', '.join(parts)})")
+    kind = "view" if table.build == "view" else "table"
+    statements.append(f"comment on {kind} {table.relation} is {quote(table.description)}")
+    for name, column in table.columns.items():
+        statements.append(f'comment on column {table.relation}."{name}" is {quote(column.about)}')
+    return f"begin; {'; '.join(statements)}; commit"

@@ -1,0 +1,169 @@
+"""The one way to change the ledger: lock, copy, work on the copy, and publish it by a rename."""
+
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+from filelock import FileLock, Timeout
+
+from beast_ledger import LedgerError
+from beast_ledger.pipelines.home import Home, make_private_folder
+from beast_ledger.pipelines.warehouse import migrations
+from beast_ledger.pipelines.warehouse.reader import OFFLINE, quote, unusable_ledger
+
+_LOCK_WAIT_SECONDS = 1800
+_RENAME_DELAYS = (0.1, 0.2, 0.5, 1.0, 2.0, 0.0)
+_MEMORY_MB = 256  # DuckDB spills to disk beyond this.
+_MOST_MEMORY_MB = 8192
+
+
+class Staging:
+    """A private copy of the ledger, and scratch space that goes with it."""
+
+    def __init__(self, folder: Path, timezone: str | None) -> None:
+        self.folder = folder
+        self.path = folder / "ledger.duckdb"
+        self.copy_seconds = 0.0
+        self._timezone = timezone
+        self._connection: DuckDBPyConnection | None = None
+
+    @property
+    def connection(self) -> DuckDBPyConnection:
+        if self._connection is None:
+            limits = {"memory_limit": f"{_MEMORY_MB}MB", "threads": min(4, os.cpu_count() or 1)}
+            self._connection = duckdb.connect(self.path, config=OFFLINE | limits)
+            self._connection.execute("set enable_progress_bar = false")
+            if self._timezone:
+                self._connection.execute(f"set TimeZone = {quote(self._timezone)}")
+        return self._connection
+
+    def execute(self, statement: str) -> DuckDBPyConnection:
+        """Run one statement. Not every operator can spill, so a vast history may be given more memory."""
+        megabytes = _MEMORY_MB
+        while True:
+            try:
+                return self.connection.execute(statement)
+            except duckdb.OutOfMemoryException:
+                megabytes *= 2
+                if megabytes > _MOST_MEMORY_MB:
+                    raise
+                self.connection.execute(f"set memory_limit = '{megabytes}MB'")
+
+    def set_state(self, key: str, value: str) -> None:
+        self.execute(f"insert or replace into internal.state values ({quote(key)}, {quote(value)})")
+
+    def select_pending(self, step: str) -> int:
+        """Put the sessions that a step must rebuild in the temporary table `pending`, and count them."""
+        created = self.execute(
+            f"""create or replace temp table pending as
+            select distinct session_id from internal.pending where step = {quote(step)}"""
+        )
+        return int(created.fetchall()[0][0])
+
+    def replace_pending(self, relation: str, query: str) -> None:
+        self.execute(f"delete from {relation} where session_id in (select session_id from pending)")
+        self.execute(f"insert into {relation} by name ({query}\n)")
+
+    def new_folder(self, name: str) -> Path:
+        folder = self.folder / name
+        folder.mkdir(mode=0o700)
+        return folder
+
+    def release(self) -> None:
+        """Write everything to the file and close it, so that other processes can read it."""
+        if self._connection is not None:
+            self._connection.execute("checkpoint")
+            self.abandon()
+
+    def abandon(self) -> None:
+        if self._connection is not None:
+            self._connection.close()
+            self._connection = None
+
+
+@contextmanager
+def writer_lock(home: Home, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Hold the home's OS lock, which a killed process releases by dying."""
+    make_private_folder(home.root)
+    lock = FileLock(home.lock, mode=0o600)
+    try:
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            on_wait()
+            lock.acquire(timeout=_LOCK_WAIT_SECONDS)
+    except Timeout:
+        raise LedgerError(
+            f"Another refresh has held {home.lock} for 30 minutes. End it and run again."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def staged_ledger(home: Home, timezone: str | None, on_wait: Callable[[], None]) -> Iterator[Staging]:
+    """Yield a migrated copy of the ledger, and publish it if the block ends without an error."""
+    with writer_lock(home, on_wait):
+        shutil.rmtree(home.staging, ignore_errors=True)  # What killed runs left.
+        staging = Staging(home.staging / os.urandom(8).hex(), timezone)
+        make_private_folder(staging.folder)
+        try:
+            _prepare(home, staging)
+            yield staging
+            staging.release()
+            _set_aside_stray_log(home)
+            _publish(staging.path, home.ledger)
+        finally:
+            staging.abandon()
+            shutil.rmtree(home.staging, ignore_errors=True)
+
+
+def _set_aside_stray_log(home: Home) -> None:
+    """We publish only whole files. A log beside the ledger is another program's, and would be replayed
+    into whichever file has that name next."""
+    log = home.ledger.with_name(f"{home.ledger.name}.wal")
+    if log.exists():
+        make_private_folder(home.backups)
+        os.replace(log, home.backups / f"stray-{time.time_ns()}.wal")
+
+
+def _prepare(home: Home, staging: Staging) -> None:
+    if not home.ledger.exists():
+        migrations.initialise(staging.connection)
+        migrations.migrate(staging.connection, 0)
+        return
+    started = time.perf_counter()
+    shutil.copyfile(home.ledger, staging.path)
+    staging.copy_seconds = time.perf_counter() - started
+    try:
+        applied = migrations.applied_count(staging.connection, home.ledger)
+    except duckdb.Error as error:
+        raise unusable_ledger(home.ledger, error) from None
+    if applied < len(migrations.available()):
+        make_private_folder(home.backups)
+        backup = home.backups / f"ledger-format-{applied}.duckdb"
+        shutil.copyfile(home.ledger, staging.folder / backup.name)
+        _publish(staging.folder / backup.name, backup)
+        migrations.migrate(staging.connection, applied)
+
+
+def _publish(finished: Path, target: Path) -> None:
+    os.chmod(finished, 0o600)
+    with finished.open("rb+") as file:
+        os.fsync(file.fileno())
+    for delay in _RENAME_DELAYS:
+        try:
+            os.replace(finished, target)
+            return
+        except PermissionError:
+            time.sleep(delay)  # Windows refuses while a reader holds the file.
+    raise LedgerError(
+        f"{target} is held by another program, so it was left as it was. Close that and run again."
+    )

@@ -1,0 +1,96 @@
+"""Spreads CPU-bound work over the machine's cores."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from typing import Self, TypeVar
+
+from beast_ledger import LedgerError
+
+_MOST_WORKERS = 4  # Each costs memory, and beyond this the single writer is the limit.
+
+Item = TypeVar("Item")
+
+
+def batches(items: Sequence[tuple[Item, int]], batch_size: int) -> Iterator[tuple[list[Item], int]]:
+    """Group sized items, in order, into batches of about `batch_size`."""
+    batch: list[Item] = []
+    total = 0
+    for item, size in items:
+        batch.append(item)
+        total += size
+        if total >= batch_size:
+            yield batch, total
+            batch, total = [], 0
+    if batch:
+        yield batch, total
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent reports Ctrl-C.
+    gc.set_threshold(50_000)  # Rows hold no cycles, and there are millions of them.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+class Workers:
+    """A pool that starts only when there is more than one batch, and is then reused."""
+
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+
+    def run(
+        self,
+        work: Callable[..., None],
+        sized_batches: Sequence[tuple[object, int]],
+        arguments: tuple[object, ...],
+        on_progress: Callable[[int, int], None],
+    ) -> None:
+        """Call `work(batch, *arguments)` for each batch, reporting the size done and the total."""
+        done, total = 0, sum(size for _, size in sized_batches)
+        for size in self._finish(work, sized_batches, arguments):
+            done += size
+            on_progress(done, total)
+
+    def _finish(
+        self,
+        work: Callable[..., None],
+        sized_batches: Sequence[tuple[object, int]],
+        arguments: tuple[object, ...],
+    ) -> Iterator[int]:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        if len(sized_batches) < 2 or cores < 2:
+            for batch, size in sized_batches:
+                work(batch, *arguments)
+                yield size
+            return
+        # Spawned, not forked: DuckDB's threads and the writer's lock must not be inherited.
+        self._pool = self._pool or ProcessPoolExecutor(
+            min(cores, _MOST_WORKERS), multiprocessing.get_context("spawn"), _start_worker
+        )
+        try:
+            sizes = {self._pool.submit(work, batch, *arguments): size for batch, size in sized_batches}
+            for future in as_completed(sizes):
+                future.result()
+                yield sizes[future]
+        except BrokenProcessPool as error:
+            raise LedgerError(
+                "A worker process was killed, perhaps for lack of memory. The ledger is unchanged; run again."
+            ) from error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)

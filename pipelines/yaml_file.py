@@ -1,0 +1,57 @@
+"""Reads YAML that a person wrote, whatever their editor did to it."""
+
+import codecs
+import re
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from beast_ledger import LedgerError
+
+_LARGEST_FILE = 256 * 1024
+_CURLY_QUOTED = re.compile(r"(?m)(?<=[:\-,\[] )[“‘]([^“”‘’\n]*)[”’](?=\s*(?:$|[,\]#]))")
+
+
+class _Loader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(None, None, f"`{key.value}` is given twice", key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def read_text(path: Path) -> str:
+    """Decode UTF-8, UTF-16 or Windows-1252, with any line endings."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST_FILE + 1)
+    except OSError as error:
+        raise LedgerError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from None
+    if len(data) > _LARGEST_FILE:
+        raise LedgerError(f"{path} is over 256 KB. Check that it is the right file.")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", "replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def read_yaml(path: Path) -> Any:
+    text = read_text(path).replace("\u00a0", " ").expandtabs(4)
+    text = _CURLY_QUOTED.sub(r"'\1'", text)
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise LedgerError(f"{path}{line}: {error.problem}. Correct the YAML there.") from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        reason = str(error).partition("\n")[0]
+        raise LedgerError(f"{path} is not valid YAML: {reason}. Save it as plain text.") from None

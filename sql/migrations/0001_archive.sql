@@ -1,0 +1,94 @@
+-- The archive: what cannot be rebuilt once the client has deleted its transcripts.
+-- Derived tables are not migrated. They are rebuilt when their definition changes.
+
+create table internal.state (
+    key varchar primary key,
+    value varchar not null,
+);
+
+-- Sessions that a step has yet to rebuild.
+create table internal.pending (
+    step varchar not null,
+    session_id varchar not null,
+);
+
+create table internal.source_files (
+    source_id integer primary key,
+    path varchar not null,
+    size_bytes bigint not null,
+    stamp varchar not null,
+    reader_version integer not null,
+    cursor varchar,
+    problem varchar,
+    read_at timestamptz not null,
+);
+
+create sequence internal.entry_numbers;
+
+-- One row for each thing that each file said. Repeats across files are kept here and
+-- settled in owned_entries.
+create table internal.entries (
+    entry_no bigint not null default nextval('internal.entry_numbers'),
+    source_id integer not null,
+    reader_version integer not null,
+    entry_id varchar not null,  -- The row's uuid, with #n for its later entries.
+    row_type varchar not null,
+    kind varchar not null check (kind in ('prompt', 'reply', 'call', 'result', 'event')),
+    session_id varchar not null,  -- As the row says, which a fork rewrites.
+    position bigint not null,
+    occurred_at timestamptz not null,
+    agent_id varchar,
+    opener_id varchar,  -- The prompt that it answers, or the brief in a subagent's own file.
+    is_copy boolean not null,  -- The row shows that a fork copied it.
+    prompt_id varchar,
+    parent_id varchar,
+    cwd varchar,
+    project varchar,
+    client_version varchar,
+    entrypoint varchar,
+    label varchar,  -- Kind of turn, tool, outcome or kind of event.
+    detail varchar,  -- Kind of tool, or the source of an event.
+    text varchar,  -- For a call, its arguments as JSON.
+    text_chars bigint,
+    digest varchar,
+    message_id varchar,
+    model varchar,
+    stop_reason varchar,
+    input_tokens bigint,
+    output_tokens bigint,
+    cache_read_tokens bigint,
+    cache_write_tokens bigint,
+    tool_call_id varchar,
+    is_error boolean,
+    task_id varchar,
+);
+
+create table internal.row_counts (
+    source_id integer not null,
+    row_type varchar not null,
+    day date,
+    is_known boolean not null,
+    row_count bigint not null,
+);
+
+create table rejected_lines (
+    path varchar not null,
+    byte_offset bigint not null,
+    reason varchar not null,
+);
+
+create table score_observations (
+    turn_id varchar,
+    session_id varchar not null,
+    dimension varchar not null,
+    score integer not null check (score in (0, 1)),
+    source varchar not null check (source in ('structural', 'judge', 'legacy')),
+    reason varchar,
+    evidence varchar,
+    quote varchar,
+    tool_call_ids varchar[],
+    occurred_at timestamptz not null,
+    version varchar not null,
+    scored_at timestamptz not null,
+    sampling_probability double not null check (sampling_probability > 0 and sampling_probability <= 1),
+);

@@ -1,0 +1,16 @@
+with entries as (
+    select entry_no, session_id, turn_id, kind, tool_call_id,
+    from internal.owned
+    where session_id in (select session_id from pending) and kind in ('call', 'result')
+)
+
+select
+    calls.tool_call_id,
+    calls.session_id,
+    calls.turn_id,
+    calls.entry_no as call_no,
+    results.entry_no as result_no,
+from entries as calls
+left join (select * from entries where kind = 'result') as results using (tool_call_id)
+where calls.kind = 'call'
+order by calls.entry_no

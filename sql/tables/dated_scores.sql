@@ -1,0 +1,10 @@
+select
+    scores.*,
+    scores.occurred_at::date as day,
+    1 / scores.sampling_probability as weight,
+    sessions.project,
+    turns.model,
+    turns.client_version,
+from scores
+left join turns using (turn_id)
+left join sessions on scores.session_id = sessions.session_id

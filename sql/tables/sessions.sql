@@ -1,0 +1,14 @@
+select
+    session_id,
+    'claude-code' as agent,
+    coalesce(arg_min(project, position), arg_min(cwd, position)) as project,
+    arg_min(cwd, position) as cwd,
+    arg_min(entrypoint, position) as entrypoint,
+    min(occurred_at) as started_at,
+    max(occurred_at) as ended_at,
+from internal.owned
+where
+    session_id in (select session_id from pending)
+    and agent_id is null
+    and row_type in ('user', 'assistant')
+group by session_id

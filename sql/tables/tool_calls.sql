@@ -1,0 +1,25 @@
+select
+    pairs.tool_call_id,
+    pairs.session_id,
+    pairs.turn_id,
+    calls.message_id,
+    calls.agent_id,
+    calls.position,
+    calls.occurred_at as called_at,
+    results.occurred_at as finished_at,
+    calls.cwd,
+    calls.label as tool,
+    calls.detail as tool_kind,
+    calls.text ->> 'command' as command,
+    coalesce(calls.text ->> 'file_path', calls.text ->> 'notebook_path', calls.text ->> 'path') as file_path,
+    calls.text as input,
+    calls.digest as input_digest,
+    results.text as result,
+    results.digest as result_digest,
+    results.text_chars as result_chars,
+    results.is_error,
+    coalesce(results.label, 'unknown') as outcome,
+    results.task_id,
+from internal.call_index as pairs
+inner join internal.entries as calls on pairs.call_no = calls.entry_no
+left join internal.entries as results on pairs.result_no = results.entry_no

@@ -1,0 +1,13 @@
+select
+    entry_id as event_id,
+    session_id,
+    turn_id,
+    agent_id,
+    position,
+    occurred_at,
+    label as kind,
+    detail,
+    text,
+    tool_call_id,
+from internal.owned
+where session_id in (select session_id from pending) and owned.kind = 'event'

@@ -1,0 +1,61 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support.ledger import CORPUS, Ledger
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+
+
+def _scratch_environment(patch, root):
+    for name, folder in {"HOME": "home", "CLAUDE_CONFIG_DIR": "claude", "BEAST_HOME": "beast"}.items():
+        patch.setenv(name, str(root / folder))
+    (root / "home").mkdir()
+    patch.setenv("USERPROFILE", str(root / "home"))
+    patch.delenv("DAGSTER_HOME", raising=False)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _scratch_session(tmp_path_factory):
+    """Covers the fixtures that outlive one test."""
+    with pytest.MonkeyPatch.context() as patch:
+        _scratch_environment(patch, tmp_path_factory.mktemp("session"))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _scratch_test(tmp_path, monkeypatch):
+    _scratch_environment(monkeypatch, tmp_path)
+
+
+@pytest.fixture
+def ledger(tmp_path):
+    """The ledger at this test's `BEAST_HOME`."""
+    return Ledger(tmp_path / "beast")
+
+
+@pytest.fixture
+def projects(tmp_path):
+    """The folder where this test's Claude Code would keep transcripts."""
+    folder = tmp_path / "claude" / "projects" / "-app"
+    folder.mkdir(parents=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    if not CORPUS.is_dir():
+        pytest.skip("the corpus of real transcripts is not beside this checkout")
+    return CORPUS
+
+
+@pytest.fixture(scope="session")
+def corpus_ledger(corpus, tmp_path_factory):
+    return Ledger(tmp_path_factory.mktemp("corpus")).refresh(corpus)
+
+
+def pytest_configure():
+    # Set before DuckDB loads, and inherited by every command that a test starts.
+    os.environ["TZ"] = "UTC"

@@ -1,0 +1,54 @@
+"""Builds and queries real ledgers, without the second or two that a Dagster run adds."""
+
+from pathlib import Path
+
+from beast_ledger.pipelines.config import load_config
+from beast_ledger.pipelines.home import Home
+from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.warehouse import catalog
+from beast_ledger.pipelines.warehouse.build import build_tables
+from beast_ledger.pipelines.warehouse.reader import open_ledger, records
+
+SHARED = Path(__file__).resolve().parents[3] / "shared"
+CORPUS = SHARED / "corpus" / "claude-code"
+_TIMES_OF_RUN = ("scored_at",)
+
+
+class Ledger:
+    def __init__(self, root):
+        self.home = Home(root)
+
+    def job(self, *paths, as_of=None):
+        return Job(self.home, load_config(self.home), list(paths), as_of)
+
+    def refresh(self, *paths, as_of=None):
+        build_tables(self.job(*paths, as_of=as_of), catalog.tables())
+        return self
+
+    def configure(self, text):
+        self.home.root.mkdir(parents=True, exist_ok=True)
+        self.home.config.write_text(text, encoding="utf-8")
+
+    def records(self, query):
+        with open_ledger(self.home, load_config(self.home).timezone) as connection:
+            return records(connection, query)
+
+    def rows(self, query):
+        return [tuple(record.values()) for record in self.records(query)]
+
+    def column(self, query):
+        return [row[0] for row in self.rows(query)]
+
+    def value(self, query):
+        (only,) = self.column(query)
+        return only
+
+    def contents(self):
+        """Every public fact and finding, for comparing two ledgers."""
+        return {
+            table.name: self.rows(
+                f"select columns(lambda name: name not in {list(_TIMES_OF_RUN)}) from {table.name} order by all"
+            )
+            for table in catalog.tables().values()
+            if not table.is_internal and table.group != "archive"
+        }
