@@ -5,22 +5,21 @@ This is a reader's approximation of POSIX shell, good enough to tell what a comm
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 
-_TOKEN = re.compile(
-    r"""[ \t]*+(?:\\\n[ \t]*+)*+(?:
+from beast_ledger.models.patterns import lazy
+
+_TOKEN = lazy(
+    r"""(?xs)[ \t]*+(?:\\\n[ \t]*+)*+(?:
       (?P<comment>\#[^\n]*+)
     | (?P<heredoc><<-?[ \t]*+["'\\]?(?P<marker>\w++)["']?)
     | (?P<redirect>(?:\d|&)?>[>|]?(?:&[\d-])?|<<<|<)
     | (?P<operator>&&|\|\||\|&?|;;?|&|\n|\$?\(|\)|`)
     | (?P<word>(?:[^\s"'\\;&|<>()`$]++|\$(?!\()|\\.?|'[^']*+'?|"(?:[^"\\]++|\\.?)*+"?)++)
     | \s
-    )""",
-    re.VERBOSE | re.DOTALL,
+    )"""
 )
-_QUOTED = re.compile(r"""'([^']*+)'?|"((?:[^"\\]++|\\.?)*+)"?|\\([^\w.])""", re.DOTALL)
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*+=")
+_QUOTED = lazy(r"""(?s)'([^']*+)'?|"((?:[^"\\]++|\\.?)*+)"?|\\([^\w.])""")
 _KEYWORDS = frozenset({"!", "{", "}", "do", "done", "elif", "else", "fi", "if", "then", "until", "while"})
 
 
@@ -41,9 +40,13 @@ class Command:
         return self.words[0].replace("\\", "/").rpartition("/")[2].removesuffix(".exe") if self.words else ""
 
 
+def _is_assignment(word: str) -> bool:
+    return "=" in word and word.partition("=")[0].isidentifier()
+
+
 def _unquote(word: str) -> str:
     if "'" in word or '"' in word or "\\" in word:
-        return _QUOTED.sub(lambda match: match[1] or match[2] or match[3] or "", word)
+        return _QUOTED().sub(lambda match: match[1] or match[2] or match[3] or "", word)
     return word
 
 
@@ -53,7 +56,8 @@ def parse(line: str) -> tuple[Command, ...]:
     commands = [Command("")]
     heredocs: list[tuple[Command, str]] = []
     redirect, position = "", 0
-    while match := _TOKEN.match(line, position):
+    next_token = _TOKEN().match
+    while match := next_token(line, position):
         position, kind, command = match.end(), match.lastgroup, commands[-1]
         if kind == "word":
             word = match["word"]
@@ -61,7 +65,7 @@ def parse(line: str) -> tuple[Command, ...]:
                 if ">" in redirect and not word.startswith("/dev/"):
                     command.writes.append(_unquote(word))
                 redirect = ""
-            elif command.words or not (word in _KEYWORDS or _ASSIGNMENT.match(word)):
+            elif command.words or not (word in _KEYWORDS or _is_assignment(word)):
                 command.words.append(_unquote(word))
         elif kind == "redirect":
             redirect = "" if "&" in match["redirect"][1:] else match["redirect"]

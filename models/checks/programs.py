@@ -1,0 +1,133 @@
+"""What programs are for. One that is in no table is taken to be the program under development."""
+
+from __future__ import annotations
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _kinds_by_name(**names_by_kind: str) -> dict[str, str]:
+    return {name: kind for kind, text in names_by_kind.items() for name in text.split()}
+
+
+# Programs that do one kind of check, whatever their arguments.
+CHECKERS = _kinds_by_name(
+    test="""pytest py.test unittest doctest nose2 nosetests tox nox behave robot jest vitest mocha ava tap
+        jasmine karma uvu wdio testcafe nightwatch rspec cucumber cucumber-js phpunit pest paratest behat
+        codecept ctest gotestsum ginkgo bats shellspec prove busted invoke-pester vstest.console maestro
+        newman hurl k6 molecule kaocha""",
+    types="""tsc tsgo vue-tsc svelte-check mypy dmypy pyright basedpyright pyre pyrefly ty flow srb steep
+        phpstan psalm dialyzer""",
+    lint="""eslint oxlint stylelint tslint jshint standard xo knip flake8 pylint pyflakes bandit golangci-lint
+        staticcheck govulncheck revive rubocop standardrb brakeman phpcs swiftlint ktlint detekt shellcheck
+        hadolint actionlint yamllint luacheck clang-tidy cppcheck hlint clj-kondo tflint semgrep pre-commit
+        prek lefthook ansible-lint cfn-lint kubeconform invoke-scriptanalyzer py_compile compileall xmllint
+        publint""",
+    build="""gcc g++ cc c++ clang clang++ rustc javac kotlinc scalac swiftc ghc elixirc erlc nvcc gfortran
+        msbuild cmake webpack rollup esbuild tsup swc wasm-pack pdflatex xelatex latexmk tectonic
+        sphinx-build hugo flatpak-builder makepkg nix-build pyinstaller emcc""",
+    browser="chrome chromium chromium-browser google-chrome firefox agent-browser playwright-cli lighthouse",
+)
+
+# Words in a subcommand, target, script name or MCP tool name. An earlier kind wins.
+TARGET_WORDS = _kinds_by_name(
+    test="""test tests spec specs e2e unit unittest integration itest nextest coverage cov smoke bench ci
+        verify precommit preflight pytest jest vitest rspec phpunit eunit ct tarpaulin qa""",
+    types="typecheck types type tsc mypy pyright dialyzer",
+    lint="lint clippy vet credo analyze analyse eslint rubocop detekt ktlint validate diagnostics check",
+    build="build compile assemble package bundle dist release archive all",
+)
+
+# Targets that tidy, fetch or describe, and so check nothing.
+IDLE_TARGETS = names(
+    """add cache clean config create deps doc docs download env fetch fmt format generate gen get help i info
+    init install link list lock login logs ls metadata mod new outdated pin ps pub publish pull push remove rm
+    search setup show stop sync tasks tidy tree trust uninstall update upgrade use venv version view which
+    whoami why down kill images pip python tool audit restore require"""
+)
+
+# Programs whose subcommand or target says what they do, with the kind of a bare call.
+RUNNERS = {
+    **dict.fromkeys(names("make gmake ninja xcodebuild scons"), "build"),
+    **dict.fromkeys(names("rake"), "test"),
+    **dict.fromkeys(
+        names(
+            """npm pnpm yarn bun deno turbo nx lerna rush moon just mise task mage invoke poe cargo cross go
+            mix rebar3 gleam gradle gradlew mvn mvnw ant sbt mill lein dotnet swift flutter dart fastlane
+            tuist bazel bazelisk buck2 meson zig stack cabal dune nimble crystal composer rails artisan uv
+            poetry pdm hatch pipenv pixi rye bundle ng next nuxt nuxi vite astro expo eas tauri playwright
+            cypress detox react-scripts react-native docker podman docker-compose terraform tofu helm nix
+            forge hardhat dbt manage.py prisma wrangler mkdocs jekyll maturin trunk pio melos buf"""
+        ),
+        "",
+    ),
+}
+
+# These rewrite files unless told only to look.
+FORMATTERS = names(
+    """prettier biome black isort ruff gofmt gofumpt goimports rustfmt clang-format shfmt stylua swiftformat
+    php-cs-fixer pint dprint taplo"""
+)
+LOOK_ONLY_WORDS = names("check lint ci --check --check-formatted --verify-no-changes --dry-run --test -l -d")
+
+INTERPRETERS = names(
+    """python py pypy node tsx ts-node ruby php perl lua elixir java rscript julia bash sh zsh dash fish pwsh
+    powershell cmd"""
+)
+SHELLS = names("bash sh zsh dash fish pwsh powershell cmd nix-shell")
+
+# Programs that run the rest of their line, with how many words of their own come first.
+WRAPPERS = {
+    **dict.fromkeys(
+        names(
+            """env time nice nohup sudo doas exec stdbuf caffeinate xvfb-run npx pnpx bunx uvx cross-env
+            dotenv xargs watch unbuffer fvm xcrun wsl rtk c8 nyc corepack setsid valgrind sail call"""
+        ),
+        0,
+    ),
+    **dict.fromkeys(names("timeout gtimeout ssh flock"), 1),
+}
+# The same, for a program and subcommand.
+SUBCOMMAND_WRAPPERS = {
+    **{
+        (program, "run"): 0
+        for program in names("uv poetry pdm pipenv pixi rye conda mamba micromamba pipx coverage op doppler")
+    },
+    **{(program, "exec"): 0 for program in names("npm pnpm yarn bundle mise asdf rbenv opam ddev composer")},
+    **{(program, "dlx"): 0 for program in names("pnpm yarn")},
+    **{(program, "x"): 0 for program in names("bun mise")},
+    **{(program, "exec"): 1 for program in names("docker podman docker-compose kubectl direnv")},
+    **{(program, "run"): 1 for program in names("docker podman docker-compose rustup")},
+    ("nix", "develop"): 0,
+}
+# Options of wrappers and runners that are followed by a value.
+VALUE_OPTIONS = names(
+    """-C -c -e -f -F -u -v -w -p -n -k -I -P --cwd --prefix --dir --directory --filter --workspace --project
+    --package --with --from --python --extra --group --env --env-file --file --name --user --workdir --volume
+    --manifest-path --profile --network --platform --entrypoint --only -pl -x -scheme -project -workspace
+    -destination -configuration -sdk -derivedDataPath"""
+)
+
+# Programs that look at, move or describe things.
+INERT = names(
+    """: [ [[ . ag alias apk apt apt-get awk base64 basename bat bc brew break case cat cd chmod choco chown
+    cmp code column comm command continue copy cp cut date declare del df diff dir dirname disown dnf dpkg du
+    echo egrep esac eval exit export false fd fgrep file find findstr for gem gh git glab grep gunzip gzip
+    head hexdump hostname id jj jq kill killall less ln local ls lsof md5 md5sum mkdir mktemp more move mv nl
+    nvm od pacman paste patch pbcopy pgrep pip pkill pod popd printenv printf ps pushd pwd read readlink
+    realpath return rev rg rm rmdir rsync scp sed seq set sha256sum shasum shift sleep sort source stat
+    strings tac tail tar taskkill tee test touch tr trap tree true type uname uniq unset unzip wait wc where
+    whereis which whoami winget xxd yay yq yum zip xcpretty xcbeautify"""
+)
+INERT_CMDLET_VERBS = names(
+    "add convertfrom convertto copy foreach format get measure move new out pop push remove rename select set"
+    " sort stop tee where write"
+)
+
+BROWSER_WORDS = names(
+    """browser playwright puppeteer chrome devtools selenium screenshot preview simulator sim emulator maestro
+    appium mobile"""
+)
+CI_WORDS = names("workflow pipeline pipelines checks actions buildkite circleci jenkins deployment")
+RUN_WORDS = names("run eval evaluate execute exec launch logs sql")
