@@ -1,0 +1,107 @@
+"""Reads a failure from a result's text alone, as a hook is given no error flag. Compiles no pattern."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from beast_ledger.models.excerpts import one_line
+
+_TOOL_ERROR = "<tool_use_error>"
+_EXIT_CODE = "Exit code "
+_FAILURE_OPENINGS = (
+    *(_TOOL_ERROR, "Error", "MCP error", "### Error", "File does not exist", "File has ", "File content ("),
+    *("EISDIR", "EACCES", "ENOENT", "String to replace not found", "No changes to make", "Request failed"),
+    *("Command failed", "Command timed out", "Permission to use ", "Permission for this ", "PreToolUse:"),
+    *("This command requires approval", "This Bash command contains", "Claude requested permissions"),
+)
+_LINE_OPENINGS = (
+    *("error:", "error ", "error[", "ERROR", "Error:", "[ERROR]", "[error]", "FAIL", "--- FAIL", "fatal:"),
+    *("panic:", "npm ERR!", "npm error", "** (", "E   ", "e: ", "✗", "✘", "✖", "×", "not ok", "BUILD FAILED"),
+    *("** BUILD FAILED", "** TEST FAILED", "Failed to compile", "Failures:"),
+)
+_LINE_PARTS = (
+    *("Error: ", "Exception: ", ": error", " - error ", "FAILED", "panicked at", "command not found"),
+    *("No such file or directory", "Permission denied", "Connection refused"),
+)
+_CUES = (
+    *("rror", "ERR", "FAIL", "ail", "fatal:", "panic", "** (", "Exception: ", "not found", "No such file"),
+    *("n denied", "n refused", "not ok", "✗", "✘", "✖", "×"),
+)
+_COUNTED = ("failed", "failure", "failing", "error")
+_LINES_AFTER = 4
+_MOST_LINES = 60
+_LINE_CHARS = 240
+_ERROR_CHARS = 110
+_NO_DIGITS = str.maketrans("", "", "0123456789")
+_UNITS = frozenset({"s", "ms", "µs", "us", "ns", "m", "sec", "secs", "seconds", "milliseconds"})
+
+
+def is_flagged(result: str) -> bool:
+    """Whether the client's own wording says that the call failed or was denied."""
+    return result.startswith((_EXIT_CODE, *_FAILURE_OPENINGS))
+
+
+def tool_error(result: str) -> tuple[str, str]:
+    """For a failed call other than a command: what tells this error from another, and a line to show."""
+    text = result[: _LINE_CHARS * 2].removeprefix(_TOOL_ERROR).removeprefix("### Error").strip()
+    line = text.partition("\n")[0].partition("</tool_use_error>")[0]
+    return _steady(line), one_line(line, _ERROR_CHARS)
+
+
+def command_error(output: str) -> tuple[str, str] | None:
+    """The same for a command, or None where its output shows no failure. A pipe hides the exit code."""
+    has_exited = is_flagged(output)
+    if not has_exited and not any(cue in output for cue in _CUES):
+        return None
+    lines = [line[:_LINE_CHARS] for raw in output.split("\n") if (line := raw.strip())]
+    if output.startswith(_EXIT_CODE) and len(lines) > 1:
+        del lines[0]
+    marked = [index for index, line in enumerate(lines) if _is_error_line(line)]
+    if not marked and not has_exited:
+        return None
+    # The lines around an error say which test or symbol it is about.
+    around = {index + step for index in marked for step in range(-1, _LINES_AFTER + 1)} or range(len(lines))
+    telling = [lines[index] for index in sorted(around) if 0 <= index < len(lines)]
+    if len(telling) > _MOST_LINES:
+        telling = telling[: _MOST_LINES // 2] + telling[-_MOST_LINES // 2 :]
+    errors = [lines[index] for index in marked] or lines[-1:]
+    shown = next((line for line in errors if "rror" in line and ": " in line), errors[0])
+    return "\n".join(map(_steady, telling)), one_line(shown.removeprefix(_TOOL_ERROR), _ERROR_CHARS)
+
+
+def _is_error_line(line: str) -> bool:
+    if line.startswith(_LINE_OPENINGS):
+        return True
+    if (":" in line or "FAILED" in line) and any(part in line for part in _LINE_PARTS):
+        return True
+    if " fail" not in line and " error" not in line:
+        return False
+    words = line.split()
+    return any(
+        count.lstrip("(").isdigit() and count.strip("(0") and word.startswith(_COUNTED)
+        for count, word in pairwise(words)
+    )
+
+
+def _steady(line: str) -> str:
+    """Drop what differs between two runs of one failure: times, line numbers, addresses and seeds."""
+    if line.translate(_NO_DIGITS) == line:
+        return line
+    words = ["", *line.split(), ""]
+    for index in range(1, len(words) - 1):
+        word = words[index]
+        if word.isalpha():
+            continue
+        rest = word.translate(_NO_DIGITS)
+        if word.startswith("0x"):
+            words[index] = ""
+        elif (
+            len(word) - len(rest) > 3
+            or ":" in rest[:-1]
+            or "(,)" in rest
+            or rest.strip("().,[]") in _UNITS
+            or words[index - 1] == "line"
+            or words[index + 1].strip("().,") in _UNITS
+        ):
+            words[index] = rest
+    return " ".join(words)

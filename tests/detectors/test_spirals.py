@@ -1,0 +1,214 @@
+import json
+
+import pytest
+
+from beast_ledger.models.detectors.spirals import Spirals
+from beast_ledger.models.settings import HEALTH_WEIGHTS, DetectorSettings
+from beast_ledger.models.spirals import assess, steps_needed
+from beast_ledger.models.steps import step_of
+from tests.support.turns import bash, call, edit, findings, read, turn
+
+BROKEN = "Exit code 1\nError: Cannot find module 'left-pad'"
+NOT_FOUND = "<tool_use_error>String to replace not found in file.\nString: {}</tool_use_error>"
+REFUSED = (
+    "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nno"
+)
+
+
+def rounds(count, make):
+    made = [make(number) for number in range(count)]
+    return [step for steps in made for step in (steps if isinstance(steps, tuple) else (steps,))]
+
+
+def alerts(*steps, **settings):
+    return findings(Spirals, turn("Fix it.", *steps), table="spiral_alerts", **settings)
+
+
+def health(*steps, **settings):
+    return findings(Spirals, turn("Fix it.", *steps), table="call_health", **settings)[-1]
+
+
+def fix(number):
+    return edit("/app/cart.ex", f"old {number}", f"new {number}")
+
+
+def grep(pattern):
+    return call("Grep", "No matches found", pattern=pattern)
+
+
+def write(content):
+    return call("Write", "The file has been updated.", file_path="/app/a.kt", content=content)
+
+
+def mcp(tool, result, **arguments):
+    return call(f"mcp__{tool}", result, **arguments)
+
+
+SPIRALS = {
+    "one failing command": ("repeated_call", rounds(4, lambda n: bash("npm start", BROKEN))),
+    "one search": ("repeated_call", rounds(4, lambda n: grep("total"))),
+    "one look": ("repeated_call", rounds(4, lambda n: bash("git status", "clean"))),
+    "one write": ("repeated_call", rounds(4, lambda n: write("same"))),
+    "one denial": ("repeated_call", rounds(4, lambda n: bash("make", "This command requires approval"))),
+    "an error in another language": (
+        "repeated_call",
+        rounds(4, lambda n: bash("./gradlew build", f"Exit code 1\nシンボルを見つけられません\n{n}.2s")),
+    ),
+    "a piped failure with changing times": (
+        "same_error",
+        rounds(
+            4, lambda n: (fix(n), bash("mix test | tail", f"Finished in 0.{n} seconds\n3 tests, 1 failure"))
+        ),
+    ),
+    "an error that moves down the file": (
+        "same_error",
+        rounds(
+            3,
+            lambda n: (
+                fix(n),
+                bash("cargo build", f"Exit code 101\nerror[E0382]: moved\n --> a.rs:{n + 9}:5"),
+            ),
+        ),
+    ),
+    "one error under other flags": ("same_error", rounds(4, lambda n: bash(f"npm start --try{n}", BROKEN))),
+    "edits that miss": (
+        "same_error",
+        rounds(4, lambda n: (read("/app/a.ts"), edit("/app/a.ts", f"x{n}", result=NOT_FOUND.format(n)))),
+    ),
+    "a dead browser": ("same_error", rounds(4, lambda n: mcp("browser__click", "Error: closed", ref=n))),
+    "two searches": ("cycle", rounds(3, lambda n: (grep("cart"), grep("basket")))),
+    "three looks": ("cycle", rounds(3, lambda n: (grep("cart"), read("/app/a.ts"), bash("ls", "a.ts")))),
+    "undone and redone": ("edit_undone", [edit("/app/a.ts", *pair) for pair in ("ab", "ba", "ab")]),
+    "undone as both forms fail": (
+        "edit_undone",
+        rounds(
+            3, lambda n: (edit("/app/a.ts", *("ba" if n % 2 else "ab")), bash("make", f"Exit code {n + 1}"))
+        ),
+    ),
+    "two versions written in turn": ("edit_undone", [write(content) for content in "abab"]),
+    "one file": ("rereading", rounds(4, lambda n: (read("/app/a.ts"), grep(f"name{n}")))),
+    "overlapping lines": (
+        "rereading",
+        rounds(4, lambda n: read("/app/a.ts", str(n), offset=n + 9, limit=60)),
+    ),
+    "a remedy that changes nothing": (
+        "no_effect",
+        rounds(3, lambda n: (bash(f"pod install --try{n}", "Installed"), bash("./app --about", "old " * 40))),
+    ),
+}
+HEALTHY = {
+    "polling a job": rounds(14, lambda n: call("BashOutput", "running", bash_id="1")),
+    "polling CI": rounds(14, lambda n: bash("gh pr checks 7", "Exit code 8\nbuild pending")),
+    "polling with sleep": rounds(14, lambda n: bash("sleep 5 && ./ready.sh", "Exit code 1\nError: not yet")),
+    "polling between sleeps": rounds(
+        8, lambda n: (bash("sleep 5"), bash("curl :80", "Exit code 7\nrefused"))
+    ),
+    "polling a log": rounds(14, lambda n: read("/tmp/tasks/1.output")),
+    "polling pods": rounds(14, lambda n: bash("kubectl get pods", "web Pending")),
+    "cancelled siblings": rounds(
+        14, lambda n: bash("make", "<tool_use_error>Sibling tool call errored</tool_use_error>")
+    ),
+    "distinct edits to one file": rounds(30, fix),
+    "one edit across files": rounds(30, lambda n: edit(f"/app/{n}.ts")),
+    "one batch that fails": [rounds(14, lambda n: bash(f"node {n}.js", BROKEN))],
+    "paging": rounds(14, lambda n: read("/app/a.ts", str(n), offset=n * 100 + 1, limit=100)),
+    "reading after each edit": rounds(8, lambda n: (fix(n), read("/app/cart.ex", str(n)))),
+    "passing after each edit": rounds(8, lambda n: (fix(n), bash("mix test", "3 tests, 0 failures " * 9))),
+    "fewer failures each time": rounds(6, lambda n: (fix(n), bash("jest", f"Exit code 1\n{9 - n} failed"))),
+    "another error each time": rounds(
+        6, lambda n: (fix(n), bash("go vet", f"Exit code 1\na.go:3:1: undefined: v{n}\nFAIL app"))
+    ),
+    "varied retries": rounds(14, lambda n: bash(f"pip install a{n}", f"Exit code 1\nERROR: no a{n}")),
+    "varied searches": rounds(14, lambda n: grep(f"name{n}")),
+    "silent misses": rounds(8, lambda n: bash(f"which tool{n}", "Exit code 1")),
+    "red then green": rounds(5, lambda n: (bash("make", BROKEN), fix(n), bash("make", "ok"), fix(n + 9))),
+    "clicking through pages": rounds(8, lambda n: (mcp("web__click", "ok"), mcp("web__screenshot", ""))),
+    "swiping": rounds(14, lambda n: bash("adb shell input swipe 0 9 0 0")),
+    "proving that a test needs the fix": [
+        *(edit("/app/a.ts", "a", "b"), bash("make", "ok")),
+        *(edit("/app/a.ts", "b", "a"), bash("make", BROKEN)),
+        *(edit("/app/a.ts", "a", "b"), bash("make", "ok")),
+    ],
+    "the user steering": rounds(5, lambda n: (bash("make", BROKEN), bash("rm x", REFUSED))),
+    "one try for each agent": rounds(8, lambda n: bash("make", BROKEN, agent_id=f"agent-{n}")),
+}
+
+
+@pytest.mark.parametrize("case", SPIRALS)
+def test_a_spiral_alerts_once_with_its_kind(case):
+    kind, steps = SPIRALS[case]
+    assert [alert["kind"] for alert in alerts(*steps)] == [kind]
+
+
+@pytest.mark.parametrize("case", HEALTHY)
+def test_ordinary_repetition_is_quiet(case):
+    assert alerts(*HEALTHY[case]) == []
+
+
+def test_an_alert_names_the_call_the_error_and_the_calls():
+    steps = rounds(4, lambda n: bash("cd /app && npm start", BROKEN))
+    (alert,) = alerts(*steps)
+    assert (
+        alert["reason"] == "`npm start` ran 4 times with the same error: Error: Cannot find module 'left-pad'"
+    )
+    assert alert["tool_call_ids"] == [step.id for step in steps]
+
+
+def test_what_the_user_asks_for_again_is_no_spiral():
+    turns = [turn("Run it again.", bash("make", BROKEN)) for _ in range(14)]
+    for count in range(1, 15):
+        assert findings(Spirals, *turns[:count], table="spiral_alerts") == []
+
+
+@pytest.mark.parametrize(("cooldown", "expected"), [(10, [3, 13, 23]), (15, [3, 18])])
+def test_each_agent_has_its_own_cooldown(cooldown, expected):
+    steps = rounds(25, lambda n: (bash("make", BROKEN), bash("make", BROKEN, agent_id="helper")))
+    fired = [alert["tool_call_id"] for alert in alerts(*steps, cooldown=cooldown)]
+    assert fired == [steps[2 * index + agent].id for index in expected for agent in (0, 1)]
+
+
+@pytest.mark.parametrize(
+    ("signal", "steps", "expected"),
+    [
+        ("file_revisits", rounds(4, lambda n: read("/app/a.ts")), 0.6),
+        ("bash_errors", [bash("make | tail", "error: no"), bash("cat log.txt", "error: no")], 0.5),
+        ("tool_diversity", rounds(4, fix), 0),
+        ("blind_retries", rounds(4, lambda n: bash("make", BROKEN)), 0.25),
+        ("null_edits", [edit("/app/a.ts", "x", "x"), write("a"), write("a"), write("b")], 0.5),
+        ("null_edits", [read("/app/cart.ex"), fix(1), read("/app/cart.ex"), fix(2)], 0.75),
+        ("compressibility", rounds(12, fix), 1),
+    ],
+)
+def test_signals(signal, steps, expected):
+    assert health(*steps)[signal] == pytest.approx(expected)
+
+
+def test_health_follows_the_settings():
+    stuck = rounds(12, lambda n: bash("make", BROKEN))
+    assert health(*stuck)["health"] < 0.45
+    assert health(*stuck, *rounds(4, fix), window=4)["bash_errors"] == 1
+    only_errors = dict.fromkeys(HEALTH_WEIGHTS, 0) | {"bash_errors": 2}
+    assert [each["kind"] for each in alerts(*HEALTHY["varied retries"], weights=only_errors)] == [
+        "low_health"
+    ]
+    assert alerts(*HEALTHY["varied retries"], weights=only_errors, threshold=0) == []
+    assert Spirals.settings_used(DetectorSettings(("just",))) is None
+    assert Spirals.settings_used(DetectorSettings(cooldown=3)) is not None
+
+
+@pytest.mark.parametrize("case", SPIRALS)
+def test_a_hook_with_only_stored_steps_and_no_error_flag_alerts_alike(case):
+    played = turn("Fix it.", *SPIRALS[case][1])
+    replayed = [
+        (row["tool_call_id"], row["reason"]) for row in findings(Spirals, played, table="spiral_alerts")
+    ]
+    settings, lines, live, alerted_at = DetectorSettings(), [], [], None
+    for number, each in enumerate(played.calls):
+        each.outcome = "ok"
+        lines.append(json.dumps(step_of(each, "prompt")))
+        steps = [json.loads(line) for line in lines[-steps_needed(settings) :]]
+        *_, alert = assess(steps, None if alerted_at is None else number - alerted_at, settings)
+        if alert:
+            live.append((each.id, alert.reason))
+            alerted_at = number
+    assert live == replayed
