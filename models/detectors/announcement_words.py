@@ -1,0 +1,260 @@
+"""How an agent says that it is about to act, and the words that make such a sentence something else."""
+
+from beast_ledger.models.detectors.phrasebook import Phrases
+
+# Work done with tools. Verbs that as often promise a habit ("use", "keep", "follow") are left out.
+_WORK = (
+    r"(?:add|address|adjust|amend|analy[sz]e|apply|audit|begin|build|bump|change|check|clean|clone|commit"
+    r"|compare|compile|configure|continue|convert|correct|create|debug|delete|deploy|diagnose|dig|dive"
+    r"|do (?:that|this|it|the|a|so)|double-check|download|draft|edit|examine|execute|explore|extend|extract"
+    r"|fetch|figure out|find|finish|fix|generate|get (?:started|to work|on|going|right|the)|go (?:ahead"
+    r"|through)|grep|handle|implement|inspect|install|integrate|investigate|kick off|launch|load|locate|look"
+    r"|make (?:the|that|this|these|those|a|it)|merge|migrate|modify|move|open|patch|port|proceed|pull|push"
+    r"|put|query|read|rebase|rebuild|refactor|research|regenerate|remove|rename|replace|reproduce|resolve"
+    r"|restart|restore|retry|revert|review"
+    r"|rewrite|re-?run|run|scaffold|scan|search|set up|spawn|split|start|swap"
+    r"|switch|tackle|take (?:a|another|care)|test|trace|track down|update|upgrade|validate|verify|wire"
+    r"|work on|write)\b"
+)
+_WORKING = (
+    r"(?:adding|applying|beginning|checking|committing|continuing|creating|digging|diving|doing (?:it|that"
+    r"|this|so)|editing|fixing|getting started|implementing|inspecting|installing|investigating"
+    r"|looking (?:at|into|for)|making|moving on|opening|patching|proceeding|pushing|reading|refactoring"
+    r"|removing|rewriting|re-?running|running(?! (?:now|on|at|fine))|searching|starting|updating|verifying"
+    r"|working on|writing)\b"
+)
+_SOON = r"(?:(?:now|first|next|just|quickly|also|then|immediately|actually|\w{3,12}ly) ){0,2}"
+_CLAUSE = r"(?:^|(?<=[,;:—–-] )|(?<=—)|(?<=\bso )|(?<=\bnow )|(?<=\bnext )|(?<=\bbut )|(?<=\bfirst ))"
+_I_NEED_TO = r"(?:^(?:going|now|i (?:now |still )?need) to|(?:now|next|first),? (?:i need to|i should|we'll))"
+_I_WILL = r"(?:i'll|i will|i(?:'m| am) (?:now )?(?:going to|about to|gonna))"
+
+# An English intent holds one of these. Testing for them first spares a hook from compiling the rest.
+ENGLISH_HINTS = ("let", "'ll", "will", "ing", " to ", "gonna", "should", "on it")
+
+INTENT = Phrases(
+    en=rf"""
+        {_CLAUSE}(?:let me|allow me to) \w
+        (?:{_I_WILL}|{_CLAUSE}(?:let's|time to)|{_I_NEED_TO}|my next step is to) {_SOON}{_WORK}
+        (?:now|next),? {_I_WILL} \w
+        {_I_WILL} (?:now \w|\w.{{0,80}} (?:now|next|right away|immediately)\W{{0,3}}$)
+        {_CLAUSE}(?:i'm |i am )?{_WORKING}(?!.{{0,80}} (?:is|are|was|should|will|would
+            can)\b)[^,;]{{0,80}}(?:\b(?:now|next)\W{{0,3}}|\.\.\.|…)$
+        ^(?:i'm now|i am now|now i'm|now) {_WORKING}(?! (?:on|at|in)\b)
+        ^(?:proceeding|moving on) (?:to|with)\b
+        ^starting (?:with|on) [^,;:]{{1,60}}:?$|^on it\W{{0,3}}$
+    """,
+    es=r"""
+        voy a (?:\w+ )?\w+[aei]r(?:l[oae]s?)?\b|(?:déjame|permíteme|permítame|déjeme|procedo a|paso a) \w
+        (?:ahora|primero|a continuación),? (?:\w{2,3} )?(?:vamos a|\w{3,}[aei]ré\b)
+        ahora (?:mismo )?(?:l[oa]s? )?(?:reviso|ejecuto|corrijo|arreglo|actualizo|implemento|añado|hago)\b
+        (?:revisar|ejecutar|corregir|arreglar|actualizar|implementar|proceder|empezar|comenzar)é\b
+    """,
+    pt=r"""
+        (?:vou|irei) (?:\w+ )?\w+[aei]r\b|(?:deixa eu|deixe-me|deixa-me|deixe eu|permita-me) \w
+        (?:agora|primeiro|em seguida),? (?:vamos \w+[aei]r|\w{3,}[aei]rei)\b
+    """,
+    fr=r"""
+        je vais \w|(?:laisse|laissez|permettez)-moi \w|je m'en occupe|je m'y mets
+        je (?:\w{2,3} )?(?:lance|relance|corrige|vérifie|commence|procède|regarde|modifie|passe à
+            mets à jour)\b
+        ^(?:maintenant,? )?(?:vérifions|lançons|corrigeons|commençons|regardons)\b
+    """,
+    de=r"""
+        ich werde \w|(?:jetzt|nun|zuerst|zunächst|als nächstes) werde ich|lass(?:t|en sie)? mich \w
+        ich (?:prüf|überprüf|schau|seh|führ|beheb|korrigier|start|beginn|fang|pass|änder|les
+            mach)e .{0,60}\b(?:jetzt|nun|gleich|zuerst|sofort)\b
+        (?:jetzt|nun|zuerst|als nächstes) (?!habe|sehe|verstehe|kenne|warte|würde|könnte)\w{3,}e ich\b
+        ich (?:implementier|aktualisier|erstell|schreib|kümmer|füg|test)e .{0,60}\b(?:jetzt|nun|gleich
+            sofort)\b
+    """,
+    it=r"""
+        (?:fammi|lasciami) \w+re\b|(?:procedo|vado|provvedo) (?:a|ad|con|subito)\b
+        (?:ora|adesso) (?:l[oa] )?(?:controllo|eseguo|correggo|verifico|aggiorno|sistemo|leggo|modifico
+            lancio)\b
+    """,
+    nl=r"ik ga (?:nu|eerst|de|het|dit|dat)\b|nu ga ik|laat (?:me|mij) \w|ik zal (?:nu|eerst)\b",
+    pl=r"""
+        (?:teraz|najpierw|zaraz) (?:\w+ )?(?:sprawdzę|uruchomię|poprawię|naprawię|dodam|zaktualizuję)
+        pozwól,? że
+    """,
+    tr=r"(?:şimdi|hemen|önce) .{0,80}(?:[ae]c[ae]ğ[ıi]m|[ae]y[ıi]m|yorum)\b",
+    vi=r"(?:tôi|mình|em) sẽ \w|để (?:tôi|mình) (?:kiểm tra|sửa|chạy|xem)",
+    id=r"saya akan \w|(?:biar|mari) saya \w",
+    sv=r"låt mig \w|nu ska jag|jag ska nu",
+    ru=r"""
+        (?:проверю|запущу|исправлю|посмотрю|прочитаю|добавлю|обновлю|начну|изучу|внесу|создам|поправлю)\b
+        (?:напишу|сделаю|удалю|перепишу|реализую|займусь|приступаю|приступлю|перехожу к|найду|открою)\b
+        (?:сейчас|теперь) (?:я )?(?:запускаю|исправляю|проверяю|проверим|запустим|исправим|добавим|обновим)\b
+        ^(?:запускаю|исправляю|проверяю|начинаю)\b|давай(?:те)? (?:я|проверим|посмотрим|запустим|исправим)\b
+    """,
+    uk=r"(?:перевірю|виправлю|подивлюся|прочитаю|додам|оновлю|почну|створю|зроблю)\b",
+    zh=r"""
+        (?:^|[，,：:—]|现在|現在|那|先)[让讓]我(?!知道)
+        我(?:们|們)?(?:现在|現在|马上|馬上|这就|這就|立即|立刻|接下来|接下來)(?![已的可能看明理知了有是没不])
+        我(?:先|来|來|去|将|將)(?!不)
+        (?:现在|現在|接下来|接下來|下面|首先|下一步)[，,]?我(?:们|們)?(?![已的可能看明理知了有是没不])
+        (?:^|[，,])(?:现在|現在|马上|馬上)(?:就|来|來|去|开始|開始|修复|修改)
+    """,
+    ja=r"""
+        (?:確認|修正|実行|実装|追加|更新|調査|作成|削除|変更|検索|開始|着手|対応|適用|テスト|ビルド
+            コミット)を?(?:し|いたし|していき|してみ|を行い)(?:ます|ましょう)ね?\W{0,3}$
+        (?:見てみ|見ていき|調べ|調べてみ|直し|読み|読み込み|進め|始め|取り掛かり|取りかかり|書き換え)(?:ます
+            ましょう)ね?\W{0,3}$
+    """,
+    ko=r"(?:[하보치리들읽찾]겠습니다|겠어요|[할볼칠릴]게요|해봅시다)\W{0,3}$",
+)
+
+# Japanese has one form for "I will do" and "it does", so a long reply needs a word that puts it next.
+NEXT_IN_JAPANESE = Phrases(
+    ja="これから|今から|まず|次に|では|続いて|続けて|早速|すぐ|今すぐ|ので|てみま|ていきま"
+)
+
+# The intent is to talk, to hold back, or to behave in some way from now on.
+NOT_WORK = Phrases(
+    en=r"""
+        (?:let me|allow me to|i'll|i will|going to
+            let's) (?:now |just |also |briefly |quickly |first )?(?:know|explain|summari[sz]e|recap|clarify|be
+            say|tell|think|put it|rephrase|answer|ask|note|stop|pause|leave|stay|stand|hold|keep|remember
+            refrain|avoid|let|not|never|need|have to|wrap|end|close|hand|skip|consider|assume|treat|call|sign
+            step back|give you|walk you|wait|sleep|see you|present|provide)\b
+        going forward|moving forward|from (?:now|here) on|in (?:the )?future|next (?:time|session|week)
+        always\b
+        later\W{0,3}$|tomorrow|for now|each time|every time|as we go|instead of asking|by default
+    """,
+    es=r"""
+        explic|resum|saber\b|esper|dejar|en cuenta|a partir de ahora|en adelante|próxima vez|no voy
+        en el futuro
+    """,
+    pt=r"""
+        explic|resum|saber\b|aguard|deixar|parar\b|lembrar|a partir de agora|daqui p|próxima vez|não vou|ficar
+    """,
+    fr=r"expliqu|résum|savoir|attend|laisser|arrêter|désormais|dorénavant|à l'avenir|prochaine fois|rester",
+    de=r"""
+        erklär|zusammenfass|wissen|wart|künftig|zukünftig|in zukunft|ab (?:jetzt|sofort)|nicht|merken|achten
+    """,
+    it=r"spieg|riassum|sapere|aspett|attend|d'ora in",
+    nl=r"weten|uitleggen|wacht|voortaan",
+    tr=r"bekl|bundan sonra",
+    vi=r"chờ|đợi|không|từ giờ|lần sau",
+    id=r"tunggu|menunggu|tidak|ingat",
+    sv=r"veta|vänta|förklara",
+    ru=r"объясн|подожд|жду|впредь|в дальнейшем|в следующий раз|в будущем|позже|потом\b|не \w+[ую]\b",
+    zh=r"""
+        解[释釋]|[总總][结結]|[说說]明一下|以[后後]|今[后後]|下次|[记記]住|注意|停|保持|不[会會再动動]
+        到[这這]
+    """,
+    ja=r"今後|次回|以後|以降|説明|待[ちっつ]|後ほど|後で|自動|これ[でに]|により",
+    ko=r"앞으로|다음부터|다음에는|설명|기다리|대기|않겠|주의|명심|기억|마치겠|마무리|나중에",
+)
+
+# The act hangs on the user, or on something that is still running.
+WAITING = Phrases(
+    en=r"""
+        (?<!see )(?<!check )(?<!verify )(?<!test )(?<!out )(?:if|when)\b|whenever|once\b(?! more| again)
+        unless|until
+        as soon as|the moment|otherwise|afterwards|meanwhile|meantime|wait|in the background
+        ^after\b|after (?:you|that|it|they|we|ci|lunch|approval|review)\b
+        after .{1,50}(?:finish|complet|land|pass|merge|done|return)
+        still running|say the word|say so|just say|let me know|tell me
+        (?:give|send|ping|show) me(?! a (?:mom|sec|min))
+        please(?! hold)|paste\b|reply\b
+        your (?:go|ok|approval|answer|confirmation|call|signal|word|end|side|choice)
+        ^(?!i |i'|let me ).{0,200}\b(?:and|then|or) i'll|^(?:confirm|pick|choose|share|send|approve)\b
+        from there\b|you (?:can|could|want|need|prefer|should)
+        report back|in (?:a few|about|~?\d+) ?(?:min|sec|hour|m\b|s\b)|check (?:back|in)\b
+    """,
+    es=r"""
+        si (?:quieres|me|lo|te|prefieres|está|no)|^si\b|cuando|en cuanto|una vez|avísame|dime|confírma
+        segundo plano|por favor
+    """,
+    pt=r"""
+        se (?:você|quiser|preferir|sim|não)|^se\b|quando|assim que|depois que|me (?:avis|dig|diz|envi|mand)
+        segundo plano
+    """,
+    fr=r"si (?:tu|vous|oui|ça|c')|dès que|quand|lorsque|une fois|dis-moi|dites-moi|arrière-plan",
+    de=r"wenn|falls|sobald|nachdem|bescheid|hintergrund|bitte\b|danach|dann\b",
+    it=r"se (?:vuoi|mi|preferisci)|appena|quando|dimmi|fammi sapere",
+    nl=r"als (?:je|u|dat)|zodra|wanneer",
+    pl=r"jeśli|jeżeli|gdy|kiedy|daj znać",
+    tr=r"istersen|isterseniz|\w+[ıi]nc[ae]\b|sonra",
+    vi=r"nếu|khi\b",
+    id=r"jika|kalau|setelah|begitu",
+    sv=r"om du|när\b",
+    ru=r"""
+        если|когда|как только|после|скажи|дай(?:те)? знать|пришли|напиши|подтверди|скинь|в фоне|хотите|хочешь
+    """,
+    uk=r"якщо|коли|щойно|після|скажи",
+    zh=r"""
+        如果|若|要是|的[话話]|(?<![然最])[后後](?!端|缀)|等|一旦|告[诉訴]我|[请請](?!求)|[随隨][时時]
+        [发發][给給]?我|[说說]一[声聲]|需要我|[你您](?:确认|確認|先|来|可以)
+    """,
+    ja=r"たら|れば|なら[、ば]|場合|次第|ください|下さい|いただけ|バックグラウンド|必要に応じ|後[、に]",
+    ko=r"면[ ,]|경우|대로|주세요|후에?[ ,]|뒤에?[ ,]|백그라운드",
+)
+
+# An earlier sentence that gives the next move to the user, or to a job.
+HANDOVER = Phrases(
+    en=r"""
+        please\b|let me know|(?:tell|give|send|ping|show) me|say the word|say so|waiting|in the background
+        (?:is|are|still) running|(?:if|once|when) you\b|you(?:'ll)? (?:need|have) to|your (?:go|approval|call)
+        ^(?:now |just )?(?:run|try|paste|confirm|pick|choose|share|send|approve|restart|reload|refresh
+            log in)\b
+    """,
+    es=r"avísame|dime|por favor|segundo plano|si quieres",
+    pt=r"me (?:avis|dig|diz|envi|mand)|se quiser",
+    fr=r"di(?:te)?s-moi|arrière-plan|si (?:tu|vous)\b",
+    de=r"bescheid|bitte\b|hintergrund",
+    ru=r"скажи|дай(?:те)? знать|пришли|подтверди|скинь|в фоне|пожалуйста",
+    zh=r"告[诉訴]我|[请請](?!求)|[后後]台|[发發][给給]?我|如果[你您需]",
+    ja=r"ください|いただけ|バックグラウンド",
+    ko=r"주세요|주시면|백그라운드",
+)
+
+# The agent takes the next step whatever came before, unless the sentence itself holds back.
+AT_ONCE = Phrases(
+    en=r"^(?!(?:if|once|when|while|after) ).{0,200}\blet me (?!know)(?!.{0,200}(?:again in|once \w))"
+)
+
+# A line that introduces a command as the agent's own next step.
+OWN_COMMAND = Phrases(
+    en=r"let me (?:now |first |quickly )?(?:run|execute|check|verify|search|test)\b.{0,120}:$"
+)
+
+# What comes after such a line is steps still to take, and not the thing promised.
+LEADS_TO_STEPS = Phrases(
+    en=rf"{_I_WILL} {_SOON}(?:do|make|apply|run|execute|start|proceed|fix|implement)\b.{{0,80}}:$"
+)
+
+# A last sentence that only comments on the intent before it.
+AFTERTHOUGHT = Phrases(
+    en=r"""
+        ^(?:this|that|it)(?: will|'ll| should| won't| way)\b|^(?:then|after that),? i'll
+        ^(?:just |give me )?(?:one|a) (?:moment|sec|minute)|^(?:hang on|hold on|stand by|here goes)
+    """,
+    es="^un momento",
+    pt="^um momento",
+    fr="^un (?:instant|moment)",
+    de="^einen moment",
+    ru="^(?:секунду|минуту|один момент)",
+    zh="^请?稍[等候]",
+    ja="^少々お待ち",
+    ko="^잠시만",
+)
+
+# The user asked to hear what the agent would do, and for no more than that.
+ONLY_TALK = Phrases(
+    en=r"""
+        (?:don't|do not) (?:\w+ ){1,4}yet|(?:don't|do not) (?:do|change|edit|touch|run|implement) anything
+        (?:just|only) (?:tell|explain|describe|outline|plan|answer|say|reply|respond)
+        what(?:'s| is) (?:your|the) plan
+        (?:what|how) (?:would|will) you\b|(?:reply|respond) with|(?:no|without|not use(?: any)?) tools
+    """,
+    es=r"solo (?:dime|explica)|no hagas nada",
+    pt=r"só (?:me )?(?:diga|explique)|não faça nada",
+    fr=r"ne (?:fais|modifie) rien",
+    de=r"noch nichts",
+    ru=r"пока (?:ничего )?не (?:делай|меняй|трогай)",
+    zh=r"先不要|先别|不要(?:改|动)",
+    ja=r"まだ.{0,12}ないで",
+    ko=r"아직.{0,12}지 ?마",
+)
