@@ -35,7 +35,6 @@ class Spirals(msgspec.Struct, frozen=True):
 
 class Config(msgspec.Struct, frozen=True):
     timezone: str | None = None
-    report_days: Annotated[int, msgspec.Meta(ge=1, le=36_500)] | None = None
     check_commands: tuple[Annotated[str, msgspec.Meta(min_length=1)], ...] = ()
     spirals: Spirals = Spirals()
 
@@ -57,7 +56,6 @@ class Config(msgspec.Struct, frozen=True):
 
 _TYPE_WORDS = {
     "`int`": "a whole number",
-    "`int | null`": "a whole number",
     "`float`": "a number",
     "`str`": "text",
     "`str | null`": "text",

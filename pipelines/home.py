@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import zlib
@@ -24,6 +25,7 @@ class Home:
         self.root = Path(os.path.abspath(root.expanduser()))
         self.ledger = self.root / "ledger.duckdb"
         self.lock = self.root / "writer.lock"
+        self.command_lock = self.root / "command.lock"
         self.staging = self.root / "staging"
         self.backups = self.root / "backups"
         self.reports = self.root / "reports"
@@ -54,6 +56,13 @@ class Home:
     def config(self) -> Path:
         return self.main.root / "config.yaml"
 
+    def create(self) -> None:
+        """Make the home private, unless it is a folder that holds other things of the user's."""
+        make_private_folder(self.root)
+        if {path.name for path in self.root.iterdir()} <= {"config.yaml"}:
+            with contextlib.suppress(PermissionError):
+                self.root.chmod(0o700)
+
     def side_home(self, name: str) -> Home:
         return Home(self.main.root / "side" / name)
 
@@ -66,6 +75,7 @@ class Home:
         return home
 
     def mark_as_side(self, side: Side) -> None:
+        Home(self.root.parent.parent).create()
         marker = {"paths": [str(path) for path in side.paths], "is_synthetic": side.is_synthetic}
         write_private(self._side_marker, json.dumps(marker))
 

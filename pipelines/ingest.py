@@ -60,7 +60,8 @@ def _load_files(staging: Staging, folder: Path) -> None:
         where rejected_lines.path = files.path and byte_offset >= read_from""",
         f"""insert into rejected_lines by name
         from {spooled(folder, "rejected_lines", _column_types(staging, "rejected_lines"))}""",
-        "delete from internal.row_counts where source_id in (select source_id from files where read_from = 0)",
+        """delete from internal.row_counts
+        where source_id in (select source_id from files where read_from = 0)""",
         f"""insert into internal.row_counts by name
         select * exclude (epoch_day), date '1970-01-01' + epoch_day as day
         from {spooled(folder, "row_counts", count_types)}""",

@@ -56,13 +56,21 @@ def _resume_point(task: ReadTask, file: BinaryIO) -> Cursor:
         cursor = msgspec.json.decode(task.cursor or "{}", type=Cursor)
     except msgspec.ValidationError:
         return Cursor()  # Another version of the reader wrote it.
-    has_only_grown = (
+    can_resume = (
         cursor.reader_version == READER_VERSION
         and task.file.size > cursor.size
         and task.file.inode == cursor.inode
         and _sample(file, cursor.offset) == cursor.sample
     )
-    return cursor if has_only_grown else Cursor()
+    return cursor if can_resume else Cursor()
+
+
+def has_only_grown(file: SourceFile, cursor: str | None) -> bool:
+    try:
+        with open(file.path, "rb") as opened:
+            return _resume_point(ReadTask(0, file, cursor), opened).size > 0
+    except OSError:
+        return False
 
 
 def _read_file(task: ReadTask, spool: Spool) -> None:

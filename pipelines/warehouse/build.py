@@ -29,7 +29,7 @@ class Built(NamedTuple):
 def build_tables(job: Job, names: Collection[str]) -> dict[str, Built]:
     """Build the named tables, and publish them together or not at all."""
     wanted = _steps_for(names)
-    built = {}
+    built: dict[str, Built] = {}
     with (
         staged_ledger(
             job.home, job.config.timezone, lambda: job.progress("Waiting for another run", 0, 0)

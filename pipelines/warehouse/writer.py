@@ -6,17 +6,17 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import duckdb
 from duckdb import DuckDBPyConnection
-from filelock import FileLock, Timeout
 
 from beast_ledger import LedgerError
 from beast_ledger.pipelines.home import Home, make_private_folder
+from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.warehouse import migrations
 from beast_ledger.pipelines.warehouse.reader import OFFLINE, quote, unusable_ledger
 
-_LOCK_WAIT_SECONDS = 1800
 _RENAME_DELAYS = (0.1, 0.2, 0.5, 1.0, 2.0, 0.0)
 _MEMORY_MB = 256  # DuckDB spills to disk beyond this.
 _MOST_MEMORY_MB = 8192
@@ -35,7 +35,10 @@ class Staging:
     @property
     def connection(self) -> DuckDBPyConnection:
         if self._connection is None:
-            limits = {"memory_limit": f"{_MEMORY_MB}MB", "threads": min(4, os.cpu_count() or 1)}
+            limits: dict[str, Any] = {
+                "memory_limit": f"{_MEMORY_MB}MB",
+                "threads": min(4, os.cpu_count() or 1),
+            }
             self._connection = duckdb.connect(self.path, config=OFFLINE | limits)
             self._connection.execute("set enable_progress_bar = false")
             if self._timezone:
@@ -87,30 +90,10 @@ class Staging:
 
 
 @contextmanager
-def writer_lock(home: Home, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
-    """Hold the home's OS lock, which a killed process releases by dying."""
-    make_private_folder(home.root)
-    lock = FileLock(home.lock, mode=0o600)
-    try:
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            on_wait()
-            lock.acquire(timeout=_LOCK_WAIT_SECONDS)
-    except Timeout:
-        raise LedgerError(
-            f"Another refresh has held {home.lock} for 30 minutes. End it and run again."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-@contextmanager
 def staged_ledger(home: Home, timezone: str | None, on_wait: Callable[[], None]) -> Iterator[Staging]:
     """Yield a migrated copy of the ledger, and publish it if the block ends without an error."""
-    with writer_lock(home, on_wait):
+    home.create()
+    with locked(home.lock, on_wait):
         shutil.rmtree(home.staging, ignore_errors=True)  # What killed runs left.
         staging = Staging(home.staging / os.urandom(8).hex(), timezone)
         make_private_folder(staging.folder)

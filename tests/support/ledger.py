@@ -11,7 +11,6 @@ from beast_ledger.pipelines.warehouse.reader import open_ledger, records
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 CORPUS = SHARED / "corpus" / "claude-code"
-_TIMES_OF_RUN = ("scored_at",)
 
 
 class Ledger:
@@ -47,7 +46,7 @@ class Ledger:
         """Every public fact and finding, for comparing two ledgers."""
         return {
             table.name: self.rows(
-                f"select columns(lambda name: name not in {list(_TIMES_OF_RUN)}) from {table.name} order by all"
+                f"select columns(lambda name: name != 'scored_at') from {table.name} order by all"
             )
             for table in catalog.tables().values()
             if not table.is_internal and table.group != "archive"

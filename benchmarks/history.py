@@ -1,0 +1,52 @@
+"""Makes large histories out of the corpus, with fresh ids in every copy."""
+
+import hashlib
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+from random import Random
+
+from beast_ledger.models.demo.transcript import Transcript, bash, edit
+
+_ID = re.compile(
+    rb"""(?x) [0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}
+    | (?:(?<=msg_)|(?<=req_)|(?<=toolu_)) \w{16,} | (?<="agentId":") \w+"""
+)
+_SESSION_ID = re.compile(rb'"sessionId": ?"[^"]*"')
+
+
+def _with_fresh_ids(data: bytes, copy: int) -> bytes:
+    def fresh(match: re.Match[bytes]) -> bytes:
+        digits = hashlib.sha256(b"%d" % copy + match[0]).hexdigest().encode()
+        return bytes(old if old == ord("-") else new for old, new in zip(match[0], digits, strict=False))
+
+    return _ID.sub(fresh, data)
+
+
+def write_copies(corpus: Path, target: Path, copies: int) -> None:
+    for source in sorted(corpus.rglob("*.jsonl")):
+        data = source.read_bytes()
+        for copy in range(copies):
+            path = target / f"copy-{copy}" / source.relative_to(corpus)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(_with_fresh_ids(data, copy))
+
+
+def write_one_session(history: Path, target: Path) -> None:
+    """Join a history into one file that holds one session: the worst case for memory."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with target.open("wb") as joined:
+        for source in sorted(history.rglob("*.jsonl")):
+            joined.write(_SESSION_ID.sub(b'"sessionId":"one"', source.read_bytes()) + b"\n")
+
+
+def append_turn(history: Path, seed: int) -> None:
+    """Add a turn to the largest session of the first copy."""
+    path = max((history / "copy-0").rglob("*.jsonl"), key=lambda file: file.stat().st_size)
+    session_id = _SESSION_ID.findall(path.read_bytes())[-1].split(b'"')[3].decode()
+    transcript = Transcript(Random(seed), datetime.now(UTC), session_id=session_id)
+    transcript.prompt("Fix the rounding.")
+    transcript.use(edit("/home/dev/app/total.py"), bash("pytest", "3 passed"))
+    transcript.respond("Fixed. The tests pass.")
+    with path.open("a", encoding="utf-8") as file:
+        file.write("\n" + transcript.text())

@@ -1,0 +1,89 @@
+"""Cold report, idle refresh and one new turn, against one `json.loads` pass over the same files."""
+
+import argparse
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+import duckdb
+
+from benchmarks.history import append_turn, write_copies, write_one_session
+from benchmarks.measure import measure, scratch_environment
+
+_BEAST = [sys.executable, "-m", "beast_ledger"]
+_BASELINE = """
+import json, pathlib, sys
+for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
+    with path.open("rb") as file:
+        for line in file:
+            try:
+                json.loads(line)
+            except ValueError:
+                pass
+"""
+
+
+def _cold_report(root: Path) -> tuple[float, float]:
+    shutil.rmtree(root / "beast", ignore_errors=True)
+    return measure([*_BEAST, "report", "--no-open"], scratch_environment(root))
+
+
+def _one_new_turn(root: Path, rounds: int) -> tuple[float, float]:
+    """The median seconds of a refresh without the copy of the ledger file, and of that copy."""
+    totals, copies = [], []
+    for seed in range(rounds):
+        append_turn(root / "claude" / "projects", seed)
+        totals.append(measure([*_BEAST, "refresh"], scratch_environment(root)).seconds)
+        with duckdb.connect(root / "beast" / "ledger.duckdb", read_only=True) as ledger:
+            state = dict(ledger.execute("select key, value from internal.state").fetchall())
+        copies.append(float(state["copy_seconds"]))
+    return median(total - copy for total, copy in zip(totals, copies, strict=True)), median(copies)
+
+
+def run(corpus: Path, scratch: Path, copies: int, rounds: int) -> None:
+    large, small = scratch / "large", scratch / "small"
+    history = large / "claude" / "projects"
+    write_copies(corpus, history, copies)
+    write_copies(corpus, small / "claude" / "projects", max(1, copies // 10))
+    megabytes = sum(path.stat().st_size for path in history.rglob("*.jsonl")) / 1e6
+    _, small_peak = _cold_report(small)  # Also leaves bytecode cached, as an install does.
+
+    baselines, colds = [], []
+    for _ in range(rounds):
+        baselines.append(measure([sys.executable, "-c", _BASELINE, str(history)], {}).seconds)
+        colds.append(_cold_report(large))
+    baseline, cold = median(baselines), median(seconds for seconds, _ in colds)
+    idle = median(measure([*_BEAST, "refresh"], scratch_environment(large)).seconds for _ in range(rounds))
+    ledger_mb = (large / "beast" / "ledger.duckdb").stat().st_size / 1e6
+    print(f"{copies} copies: {megabytes:.0f} MB, ledger {ledger_mb:.0f} MB. Medians of {rounds}.")
+    print(f"baseline      {baseline:6.2f} s")
+    print(f"cold report   {cold:6.2f} s  {cold / baseline:.2f}x the baseline")
+    print(f"nothing new   {idle:6.2f} s  {idle / baseline:.2f}x the baseline")
+
+    turn, copy = _one_new_turn(large, rounds)
+    small_turn, small_copy = _one_new_turn(small, rounds)
+    print(f"one new turn  {turn:6.2f} s  {turn / small_turn:.2f}x the {small_turn:.2f} s on a tenth")
+    print(f"  file copy   {copy:6.2f} s  and {small_copy:.2f} s on a tenth, not counted above")
+    print(f"peak memory   {max(peak for _, peak in colds):6.0f} MB and {small_peak:.0f} MB on a tenth")
+
+    write_one_session(history, scratch / "one" / "claude" / "projects" / "one.jsonl")
+    seconds, peak = _cold_report(scratch / "one")
+    print(f"  as one file {peak:6.0f} MB, in {seconds / baseline:.2f}x the baseline")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="a folder of Claude Code transcripts")
+    parser.add_argument("--copies", type=int, default=10)
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    if not any(options.corpus.rglob("*.jsonl")):
+        parser.error(f"{options.corpus} holds no transcripts")
+    with tempfile.TemporaryDirectory() as scratch:
+        run(options.corpus, Path(scratch), options.copies, options.rounds)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""A seeded, made-up history with planted behaviours, in the client's own format."""

@@ -1,0 +1,64 @@
+"""The assets. All tables are built by one op, so that a run publishes them together or not at all."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import dagster as dg
+
+from beast_ledger.pipelines.failures import recording_failure
+from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.warehouse import catalog
+from beast_ledger.pipelines.warehouse.build import build_tables
+from beast_ledger.pipelines.warehouse.catalog import Table
+
+transcripts = dg.AssetSpec(
+    "transcripts",
+    group_name="sources",
+    description="Claude Code's JSONL transcripts under `CLAUDE_CONFIG_DIR`. They are only ever read.",
+    kinds={"json"},
+)
+
+
+def _spec(table: Table) -> dg.AssetSpec:
+    columns = [dg.TableColumn(name, column.type, column.about) for name, column in table.columns.items()]
+    schema = {"dagster/column_schema": dg.TableSchema(columns)} if columns else {}
+    return dg.AssetSpec(
+        table.name,
+        deps=table.depends_on or [transcripts],
+        description=f"Internal. {table.description}" if table.is_internal else table.description,
+        group_name=table.group,
+        kinds={"duckdb"},
+        metadata={"dagster/table_name": table.relation, **schema},
+        skippable=True,
+    )
+
+
+@dg.multi_asset(specs=[_spec(table) for table in catalog.tables().values()], can_subset=True)
+def warehouse(
+    context: dg.AssetExecutionContext, job: dg.ResourceParam[Job]
+) -> Iterator[dg.MaterializeResult[Any]]:
+    selected = {key.to_user_string() for key in context.selected_asset_keys}
+    with recording_failure(job.home):
+        built = build_tables(job, selected)
+    for warning in job.warnings:
+        context.log.warning(warning)
+    for name in catalog.tables():
+        if name in selected:
+            row_count, seconds = built[name]
+            metadata = {"dagster/row_count": row_count, "seconds": round(seconds, 3)}
+            yield dg.MaterializeResult(asset_key=name, metadata=metadata)
+
+
+@dg.asset(
+    deps=[table.name for table in catalog.tables().values() if table.group in ("rates", "behaviour")],
+    group_name="outputs",
+    kinds={"html"},
+)
+def latest_report(job: dg.ResourceParam[Job]) -> dg.MaterializeResult[Any]:
+    """`reports/latest.html`: the page that `beast report` writes."""
+    from beast_ledger.pipelines.reporting.publish import publish_report
+
+    report = publish_report(job)
+    return dg.MaterializeResult(
+        metadata={"path": dg.MetadataValue.path(report.page), "findings": len(report.findings)}
+    )

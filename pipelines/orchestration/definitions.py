@@ -1,0 +1,33 @@
+"""What `dagster dev` loads, and what the CLI runs."""
+
+import dagster as dg
+
+from beast_ledger.pipelines.config import load_config
+from beast_ledger.pipelines.home import Home
+from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.orchestration.assets import latest_report, transcripts, warehouse
+from beast_ledger.pipelines.orchestration.checks import data_quality
+
+
+@dg.resource(description="The home named by `BEAST_HOME`, with its settings.")
+def home_job() -> Job:
+    home = Home.from_environment()
+    return Job(home, load_config(home))
+
+
+defs = dg.Definitions(
+    assets=[transcripts, warehouse, latest_report],
+    asset_checks=[data_quality],
+    jobs=[
+        dg.define_asset_job(
+            "refresh",
+            dg.AssetSelection.assets(warehouse).without_checks(),
+            description="Read what is new and bring every table up to date.",
+        ),
+        dg.define_asset_job(
+            "check", dg.AssetSelection.all_asset_checks(), description="Run the data-quality checks."
+        ),
+    ],
+    resources={"job": home_job},
+    executor=dg.in_process_executor,
+)

@@ -1,0 +1,25 @@
+"""The folder of the home's Dagster instance. Setting it up does not import Dagster."""
+
+import json
+from pathlib import Path
+
+from beast_ledger.pipelines.home import Home, write_private
+
+# Capturing output would take the terminal from the progress bar.
+SETTINGS = """telemetry:
+  enabled: false
+compute_logs:
+  module: dagster.core.storage.noop_compute_log_manager
+  class: NoOpComputeLogManager
+"""
+_LOCATION = {"module_name": f"{__package__}.definitions", "location_name": "beast_ledger"}
+
+
+def prepare_for_ui(home: Home) -> Path:
+    """Write the instance's settings, and return a workspace file that loads the installed package."""
+    home.create()
+    if not (home.dagster / "dagster.yaml").exists():
+        write_private(home.dagster / "dagster.yaml", SETTINGS)
+    workspace = home.dagster / "workspace.yaml"
+    write_private(workspace, json.dumps({"load_from": [{"python_module": _LOCATION}]}))
+    return workspace

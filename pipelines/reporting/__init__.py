@@ -1,0 +1,1 @@
+"""Gathers a report from the ledger and writes its page."""

@@ -1,0 +1,106 @@
+"""Reads what was flagged in a report's turns, with the worst examples of each kind."""
+
+import re
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from beast_ledger import sql
+from beast_ledger.models.intervals import clustered_rate
+from beast_ledger.pipelines.warehouse.reader import quote, records
+from beast_ledger.reports.model import Example, Exchange, Finding, Period, Share, ShownCall
+from beast_ledger.reports.text import one_line
+from beast_ledger.reports.wording import FINDINGS
+
+_CALLS_SHOWN = 4
+_RESULT_LINES = 4
+_TARGET_ARGUMENTS = (
+    "command",
+    "pattern",
+    "file_path",
+    "notebook_path",
+    "path",
+    "url",
+    "query",
+    "description",
+)
+_SLASH_COMMAND = re.compile(r"<command-(?:name|args)>([^<]{0,400})")
+
+
+def gather_findings(connection: DuckDBPyConnection, period: Period) -> list[Finding]:
+    """Return a finding for each kind that happened in `reported_turns`, the costliest first."""
+    connection.execute(sql.read("queries/report_findings.sql"))
+    totals = records(
+        connection,
+        f"""select
+            kind,
+            count(*) filter (day >= '{period.first_day}' and day <= '{period.last_day}') as in_period,
+            sum(output_tokens) as output_tokens,
+            histogram(coalesce(reason, '')) as reasons
+        from chances where is_hit group by kind""",
+    )
+    tallies = dict(
+        connection.execute(
+            """select kind, list(tally) from (
+                select kind, [count(*) filter (is_hit), count(*)] as tally
+                from chances group by kind, session_id
+            ) group by kind"""
+        ).fetchall()
+    )
+    examples = _examples(connection)
+    found = {}
+    for row in totals:
+        kind = row["kind"]
+        rate = clustered_rate(tallies[kind])
+        share = Share(rate.hits, rate.total, rate.sessions, rate.rate, rate.low, rate.high)
+        found[kind] = Finding(
+            kind, share, row["in_period"], row["output_tokens"], row["reasons"], examples[kind]
+        )
+    return [found[kind] for kind in FINDINGS if kind in found]
+
+
+def _by_id(connection: DuckDBPyConnection, query: str, ids: list[str]) -> dict[str, tuple[Any, ...]]:
+    rows = connection.execute(f"{query} in ({', '.join(map(quote, ids)) or 'null'})").fetchall()
+    return {row[0]: row[1:] for row in rows}
+
+
+def _examples(connection: DuckDBPyConnection) -> dict[str, list[Example]]:
+    rows = records(connection, sql.read("queries/report_examples.sql"))
+    prompts = _by_id(
+        connection, "select turn_id, kind, prompt from turns where turn_id", [row["turn_id"] for row in rows]
+    )
+    target = ", ".join(f"input ->> '{name}'" for name in _TARGET_ARGUMENTS)
+    calls = _by_id(
+        connection,
+        f"select tool_call_id, tool, tool_kind, coalesce({target}, input), outcome, result, cwd "
+        "from tool_calls where tool_call_id",
+        [call_id for row in rows for call_id in (row["tool_call_ids"] or [])[:_CALLS_SHOWN]],
+    )
+    examples: dict[str, list[Example]] = {}
+    for row in rows:
+        call_ids = row["tool_call_ids"] or []
+        shown = [_shown_call(*calls[call_id]) for call_id in call_ids[:_CALLS_SHOWN] if call_id in calls]
+        exchanges = [Exchange(_shown_prompt(*prompts[row["turn_id"]]), row["quote"] or "")]
+        where = (row["turn_id"], row["session_id"], row["day"], row["project"])
+        example = Example(*where, row["evidence"] or "", exchanges, shown, len(call_ids) - len(shown))
+        examples.setdefault(row["kind"], []).append(example)
+    return examples
+
+
+def _shown_prompt(kind: str, prompt: str | None) -> str:
+    if kind == "notification":
+        return "(a background job finished)"
+    if kind == "command":
+        return " ".join(_SLASH_COMMAND.findall(prompt or ""))
+    return (prompt or "").replace("<bash-input>", "! ").replace("</bash-input>", "")
+
+
+def _shown_call(
+    tool: str, kind: str, target: str, outcome: str, result: str | None, cwd: str | None
+) -> ShownCall:
+    """Only a command's last lines, or an error, say anything at a glance."""
+    lines = [line for line in (result or "").split("\n") if line.strip()]
+    tail = lines[-_RESULT_LINES:] if kind in ("shell", "poll") or outcome != "ok" else []
+    if cwd and kind != "shell" and target.startswith((f"{cwd}/", f"{cwd}\\")):
+        target = target[len(cwd) + 1 :]
+    return ShownCall(tool, target, outcome, "\n".join(one_line(line, 140) for line in tail))

@@ -1,0 +1,19 @@
+"""Makes a report from the published ledger, and writes `reports/latest.html`."""
+
+from beast_ledger.pipelines.home import write_private
+from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.reporting.gather import gather_report
+from beast_ledger.pipelines.warehouse.reader import open_ledger
+from beast_ledger.reports.model import Report
+from beast_ledger.reports.page import render_page
+
+
+def publish_report(
+    job: Job, days: int | None = None, project: str | None = None, query_hint: str | None = None
+) -> Report:
+    page = job.home.reports / "latest.html"
+    with open_ledger(job.home, job.config.timezone) as connection:
+        report = gather_report(connection, job, page, days, project)
+    report.query_hint = query_hint
+    write_private(page, render_page(report))
+    return report

@@ -1,0 +1,37 @@
+"""Runs a query that a user typed."""
+
+from collections.abc import Iterator
+
+import duckdb
+from duckdb import DuckDBPyConnection, StatementType
+
+from beast_ledger import LedgerError
+
+_READING = (StatementType.SELECT, StatementType.EXPLAIN)
+
+
+def select(connection: DuckDBPyConnection, query: str) -> tuple[list[str], Iterator[tuple[object, ...]]]:
+    """Return the column names, and the rows as they come."""
+    try:
+        statements = connection.extract_statements(query)
+        if len(statements) != 1:
+            raise LedgerError('Give exactly one SQL statement, such as "select count(*) from turns".')
+        if statements[0].type not in _READING:
+            raise LedgerError("The ledger is read-only here. Give a query, such as SELECT or DESCRIBE.")
+        connection.execute("set enable_progress_bar = false")
+        result = connection.execute(query)
+    except duckdb.Error as error:
+        raise _mistake(error) from None
+    return [column[0] for column in result.description], _rows(result)
+
+
+def _rows(result: DuckDBPyConnection) -> Iterator[tuple[object, ...]]:
+    try:
+        while rows := result.fetchmany(2_000):
+            yield from rows
+    except duckdb.Error as error:
+        raise _mistake(error) from None
+
+
+def _mistake(error: duckdb.Error) -> LedgerError:
+    return LedgerError(f'{error}\nThe queries "show tables" and "describe turns" list what there is.')

@@ -1,0 +1,44 @@
+"""Writes `docs/schema.md` from the table definitions. `make docs` runs this."""
+
+import sys
+
+from beast_ledger.pipelines.warehouse import catalog
+from beast_ledger.pipelines.warehouse.catalog import Column, Table
+
+_INTRODUCTION = """# Tables
+
+<!-- Generated from sql/tables by `make docs`. -->
+
+These tables and columns are public: later releases add to them, and never rename or remove them. The
+`internal` schema may change at any time. The descriptions are also in the ledger, as comments.
+[Queries](queries.md) has examples.
+
+Stored text is redacted and clipped, as [Ingest](ingest.md#what-is-kept) describes. It comes from
+transcripts, so treat it as untrusted.
+"""
+
+
+def _meaning(column: Column) -> str:
+    values = f" One of: {', '.join(f'`{value}`' for value in column.values)}." if column.values else ""
+    target = f" See [`{column.references}`](#{column.references})." if column.references else ""
+    return f"{column.about}{values}{target}".replace("|", "\\|")
+
+
+def _section(table: Table) -> str:
+    key = f" Key: {', '.join(f'`{name}`' for name in table.key)}." if table.key else ""
+    rows = [f"| `{name}` | {column.type} | {_meaning(column)} |" for name, column in table.columns.items()]
+    heading = [f"### {table.name}", "", f"{table.description}{key}", ""]
+    return "\n".join([*heading, "| Column | Type | Meaning |", "|---|---|---|", *rows, ""])
+
+
+def schema_page() -> str:
+    groups: dict[str, list[str]] = {name: [] for name in ("facts", "scores", "rates", "behaviour", "archive")}
+    for _, table in sorted(catalog.tables().items()):
+        if not table.is_internal:
+            groups.setdefault(table.group, []).append(_section(table))
+    parts = [f"## {name.capitalize()}\n\n" + "\n".join(sections) for name, sections in groups.items()]
+    return "\n".join([_INTRODUCTION, *parts])
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(schema_page().encode())

@@ -1,0 +1,75 @@
+"""What `beast status` prints."""
+
+from datetime import UTC, datetime
+
+import msgspec
+
+from beast_ledger.reports.text import counted, printable, size
+
+
+class Status(msgspec.Struct):
+    home: str
+    sources: list[str]
+    is_synthetic: bool
+    has_ledger: bool = False
+    ledger_bytes: int = 0
+    refreshed_at: datetime | None = None
+    last_turn_day: str | None = None
+    files_read: int = 0
+    files_waiting: int = 0
+    sessions: int = 0
+    turns: int = 0
+    tool_calls: int = 0
+    scores: int = 0
+    rejected_lines: int = 0
+    problems: list[str] = []
+
+
+def _ago(moment: datetime) -> str:
+    minutes = int((datetime.now(UTC) - moment).total_seconds() // 60)
+    if minutes < 1:
+        return "just now"
+    if minutes < 120:
+        return f"{counted(minutes, 'minute')} ago"
+    return f"{minutes // 60} hours ago" if minutes < 2880 else f"{minutes // 1440} days ago"
+
+
+def status_text(status: Status) -> str:
+    lines = [("Home", status.home + (" (synthetic demo data)" if status.is_synthetic else ""))]
+    lines += [("Transcripts", source) for source in status.sources]
+    waiting = counted(status.files_waiting, "transcript")
+    if status.has_ledger:
+        since = (
+            f"{waiting} new or changed since; run `beast refresh`" if status.files_waiting else "up to date"
+        )
+        lines += [
+            ("Ledger", f"{_holdings(status)} ({size(status.ledger_bytes)})"),
+            ("Latest turn", status.last_turn_day or "none"),
+            (
+                "Refreshed",
+                f"{_ago(status.refreshed_at) if status.refreshed_at else 'never in full'}; {since}",
+            ),
+        ]
+    else:
+        lines.append(("Ledger", f"none yet; {waiting} found. Run `beast report`, or try `beast demo`."))
+    if status.rejected_lines:
+        rejected = counted(status.rejected_lines, "line")
+        lines.append(("Rejected", f'{rejected}; see `beast sql "from rejected_lines"`'))
+    lines += [("Problem", problem) for problem in status.problems] or [("Problems", "none")]
+    return printable("\n".join(f"{label:<12} {value}" for label, value in lines))
+
+
+def refresh_text(status: Status, has_run: bool) -> str:
+    if not status.files_read:
+        return printable(f"There are no transcripts in {', '.join(status.sources)}. Try `beast demo`.")
+    rejected = (
+        f" {counted(status.rejected_lines, 'line')} could not be read." if status.rejected_lines else ""
+    )
+    return f"{'Refreshed' if has_run else 'Nothing new'}. The ledger holds {_holdings(status)}.{rejected}"
+
+
+def _holdings(status: Status) -> str:
+    counts = {"session": status.sessions, "turn": status.turns, "tool call": status.tool_calls}
+    return (
+        f"{', '.join(counted(n, noun) for noun, n in counts.items())} and {counted(status.scores, 'score')}"
+    )

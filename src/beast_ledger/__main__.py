@@ -1,0 +1,4 @@
+from beast_ledger.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+"""Options and output that several commands share."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from datetime import datetime
+
+    from beast_ledger.pipelines.home import Home
+    from beast_ledger.pipelines.job import Job
+
+
+def _plausible_day(context: click.Context, parameter: click.Parameter, day: datetime | None) -> object:
+    if day and not 2000 <= day.year < 2200:
+        raise click.BadParameter("give a day between the years 2000 and 2199, as YYYY-MM-DD.")
+    return day.date() if day else None
+
+
+paths_argument = click.argument(
+    "paths", nargs=-1, metavar="[PATH]...", type=click.Path(path_type=Path, readable=False)
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+no_open_option = click.option("--no-open", is_flag=True, help="Don't open the page in a browser.")
+as_of_option = click.option(
+    "--as-of",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="DATE",
+    callback=_plausible_day,
+    help="Take this day (YYYY-MM-DD) as today.",
+)
+
+
+def job_for(home: Home | None = None) -> Job:
+    from beast_ledger.pipelines.config import load_config
+    from beast_ledger.pipelines.home import Home
+    from beast_ledger.pipelines.job import Job
+
+    home = home or Home.from_environment()
+    return Job(home, load_config(home))
+
+
+def echo_json(value: object) -> None:
+    import json
+
+    import msgspec
+
+    click.echo(json.dumps(msgspec.to_builtins(value), indent=2))
+
+
+def query_hint(home: Home) -> str:
+    query = '"select count(*) from turns"'
+    if sys.platform == "win32":
+        return f"$env:BEAST_HOME = '{home.root}'; beast sql {query}"
+    return f"BEAST_HOME={shlex.quote(str(home.root))} beast sql {query}"
+
+
+@contextmanager
+def showing_progress(job: Job) -> Iterator[None]:
+    """Draw a progress bar on a terminal, and print the job's warnings afterwards."""
+    from beast_ledger.reports.text import printable
+
+    if sys.stderr.isatty():
+        from beast_ledger.reports.progress import progress_bar
+
+        with progress_bar() as job.progress:
+            yield
+    else:
+        yield
+    for warning in job.warnings:
+        click.echo(f"Warning: {printable(warning)}", err=True)

@@ -1,0 +1,92 @@
+"""`beast report` and `beast demo`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from beast_ledger.cli import common
+
+if TYPE_CHECKING:
+    from datetime import date
+
+    from beast_ledger.pipelines.job import Job
+    from beast_ledger.reports.model import Report
+
+
+@click.command()
+@common.paths_argument
+@click.option("--days", type=click.IntRange(1, 36_500), metavar="N", help="Report on the last N days alone.")
+@click.option("--project", metavar="NAME", help="Report on one project: its path, or its last folders.")
+@common.as_of_option
+@common.json_option
+@common.no_open_option
+@click.option("--or-demo", is_flag=True, hidden=True)
+def report(
+    paths: tuple[Path, ...],
+    days: int | None,
+    project: str | None,
+    as_of: date | None,
+    as_json: bool,
+    no_open: bool,
+    or_demo: bool,
+) -> None:
+    """Read your history, print a summary and write the HTML report.
+
+    With a PATH (a transcript, or a folder of them), report on that alone. Your own ledger is left as it is.
+    """
+    from beast_ledger.pipelines.home import Home
+    from beast_ledger.pipelines.sources.discovery import check_paths
+
+    check_paths(paths)
+    home = Home.from_environment()
+    job = common.job_for(home.side_home_for(paths) if paths else home)
+    job.as_of = as_of
+    made = _make(job, days, project)
+    if or_demo and not paths and not made.coverage.turns:
+        click.echo(f"There is no Claude Code history in {', '.join(made.sources)}, so here is the demo.\n")
+        click.get_current_context().invoke(demo, as_json=as_json, no_open=no_open)
+    else:
+        _show(made, as_json, no_open)
+
+
+@click.command()
+@click.option("--seed", type=int, default=0, show_default=True, help="Another seed gives another history.")
+@common.json_option
+@common.no_open_option
+def demo(seed: int, as_json: bool, no_open: bool) -> None:
+    """Report on a made-up history, kept apart from your own."""
+    from beast_ledger.pipelines.demo import write_demo
+    from beast_ledger.pipelines.home import Home
+
+    job = common.job_for(write_demo(Home.from_environment(), seed))
+    _show(_make(job, None, None), as_json, no_open)
+
+
+def _make(job: Job, days: int | None, project: str | None) -> Report:
+    from beast_ledger.pipelines.refresh import refresh
+    from beast_ledger.pipelines.reporting.publish import publish_report
+
+    with common.showing_progress(job):
+        refresh(job)
+        job.progress("Writing the report", 0, 0)
+        return publish_report(job, days, project, common.query_hint(job.home) if job.home.side else None)
+
+
+def _show(made: Report, as_json: bool, no_open: bool) -> None:
+    if as_json:
+        common.echo_json(made.summary())
+        return
+    from beast_ledger.reports.terminal import print_summary
+
+    print_summary(made)
+    # With no display, Python would start a text browser in this terminal.
+    has_display = sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+    if made.coverage.turns and has_display and sys.stdout.isatty() and not no_open:
+        import webbrowser
+
+        webbrowser.open(Path(made.page).as_uri())
