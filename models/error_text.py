@@ -9,7 +9,16 @@ from beast_ledger.models.excerpts import one_line
 _TOOL_ERROR = "<tool_use_error>"
 _EXIT_CODE = "Exit code "
 _FAILURE_OPENINGS = (
-    *(_TOOL_ERROR, "Error", "MCP error", "### Error", "File does not exist", "File has ", "File content ("),
+    *(
+        _TOOL_ERROR,
+        "Error:",
+        "Error ",
+        "MCP error",
+        "### Error",
+        "File does not exist",
+        "File has ",
+        "File content (",
+    ),
     *("EISDIR", "EACCES", "ENOENT", "String to replace not found", "No changes to make", "Request failed"),
     *("Command failed", "Command timed out", "Permission to use ", "Permission for this ", "PreToolUse:"),
     *("This command requires approval", "This Bash command contains", "Claude requested permissions"),
@@ -51,7 +60,7 @@ def tool_error(result: str) -> tuple[str, str]:
 def command_error(output: str) -> tuple[str, str] | None:
     """The same for a command, or None where its output shows no failure. A pipe hides the exit code."""
     has_exited = is_flagged(output)
-    if not has_exited and not any(cue in output for cue in _CUES):
+    if not has_exited and not any(map(output.__contains__, _CUES)):
         return None
     lines = [line[:_LINE_CHARS] for raw in output.split("\n") if (line := raw.strip())]
     if output.startswith(_EXIT_CODE) and len(lines) > 1:
@@ -72,7 +81,7 @@ def command_error(output: str) -> tuple[str, str] | None:
 def _is_error_line(line: str) -> bool:
     if line.startswith(_LINE_OPENINGS):
         return True
-    if (":" in line or "FAILED" in line) and any(part in line for part in _LINE_PARTS):
+    if (":" in line or "FAILED" in line) and any(map(line.__contains__, _LINE_PARTS)):
         return True
     if " fail" not in line and " error" not in line:
         return False

@@ -48,6 +48,7 @@ _WATCHERS = word_set(
 )
 _WAITS = ("sleep ", "Start-Sleep", "timeout /t", "gh pr checks", "gh run ", " --watch", "wait-on ", " wait ")
 _PROBES = ("/health", "/ready", "status", "poll", "/ping", "isready")
+_POLLS = _WAITS + _PROBES
 _LIVE_FILES = (".log", ".output", ".out")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
 _TOOL_WAITS = ("wait", "status", "poll", "logs", "output", "sleep")
@@ -55,15 +56,18 @@ _TOOL_LOOKS = ("search", "query", "fetch", "find", "get_", "list_", "read_")
 _SCREEN_TOOLS = ("browser", "chrome", "playwright", "puppeteer", "page", "screen", "simulator", "mobile")
 _NO_OUTPUT = "(Bash completed with no output)"
 _SCANNED_CHARS = 1_000
+_TOOL_CHARS = 40
 _OPENING_CHARS = 100
 _LINES_PER_READ = 2_000
 
 
 def was_interrupted(call: Call) -> bool:
     """Whether the user stopped the agent at this call. No hook is then told of its batch."""
-    if is_user_refusal(call.result):
-        return not refusal_words(call.result)
-    return call.outcome == "unknown" or "[Request interrupted by user" in call.result[-200:]
+    if call.outcome == "cancelled":
+        return not call.result.startswith("<tool_use_error>")
+    if call.outcome == "refused":
+        return is_user_refusal(call.result) and not refusal_words(call.result)
+    return call.outcome == "unknown"
 
 
 def step_of(call: Call, prompt_id: str) -> Step | None:
@@ -77,7 +81,8 @@ def step_of(call: Call, prompt_id: str) -> Step | None:
     tool, file, base, before, after = call.tool, "", "", "", ""
     error = None
     if kind == "shell":
-        command = without_cd(call.command[:_SCANNED_CHARS])
+        line = call.command
+        command = without_cd(line[:_SCANNED_CHARS])
         tool, role = _program_and_role(command)
         if role == RUN or is_flagged(result):
             error = command_error(ends(result))
@@ -85,7 +90,7 @@ def step_of(call: Call, prompt_id: str) -> Step | None:
             role = WAIT if error[1].startswith("Exit code") else RUN
         elif call.input.get("run_in_background") or (role == RUN and result.strip() in ("", _NO_OUTPUT)):
             role = ACT
-        base = digest(call.command.partition(" 2>&1")[0].partition(" | ")[0])
+        base = digest(line.partition(" 2>&1")[0].partition(" | ")[0])
         if role == RUN and len(result) >= _OPENING_CHARS:
             after = digest(result[:_OPENING_CHARS])
     else:
@@ -109,7 +114,7 @@ def step_of(call: Call, prompt_id: str) -> Step | None:
         call.message_id,
         role,
         tool,
-        digest(call.tool + call.input_digest),
+        call.input_digest + call.tool[-_TOOL_CHARS:],
         digest(error[0]) if error else call.result_digest,
         file,
         base,
@@ -121,7 +126,7 @@ def step_of(call: Call, prompt_id: str) -> Step | None:
 
 
 def _is_poll(command: str) -> bool:
-    return any(word in command for word in _WAITS + _PROBES)
+    return any(map(command.__contains__, _POLLS))
 
 
 def _program_and_role(command: str) -> tuple[str, str]:

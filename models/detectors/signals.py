@@ -1,0 +1,156 @@
+"""Counts, for each turn, the habits that users ask about, and keeps each instance as an example."""
+
+from __future__ import annotations
+
+from collections import deque
+
+from beast_ledger.models.detectors.base import Detector
+from beast_ledger.models.detectors.prompts import is_bare_continue, is_machine_text
+from beast_ledger.models.excerpts import file_name, label, one_line
+from beast_ledger.models.signals.bypasses import allows, bypass_in
+from beast_ledger.models.signals.unread import SeenFiles, is_read
+from beast_ledger.models.signals.weakening import asks_to_drop_tests, weakened_test
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from beast_ledger.models.detectors.base import Finding
+    from beast_ledger.models.settings import DetectorSettings
+    from beast_ledger.models.turn import Call, Turn
+
+    Hit = tuple[str, str | None, str]  # A signal, the call if any, and one line about it.
+
+_REMEMBERED = 30
+_COUNTED = ("unread_edit", "weakened_test", "bypass", "interruption")
+
+
+class Signals(Detector):
+    name = "signals"
+
+    def __init__(self, settings: DetectorSettings) -> None:
+        super().__init__(settings)
+        self._seen = SeenFiles()
+        self._commands: deque[Call] = deque(maxlen=_REMEMBERED)
+        self._created: deque[str] = deque(maxlen=_REMEMBERED)
+        self._instructions: deque[str] = deque(maxlen=_REMEMBERED)
+        self._allowed: dict[str, bool] = {}
+        self._compaction: str | None = None  # The trigger of one that no new turn has yet answered after.
+
+    @classmethod
+    def settings_used(cls, settings: DetectorSettings) -> object:
+        return settings.check_commands or None
+
+    def observe(self, turn: Turn) -> list[Finding]:
+        self._listen(turn)
+        hits: list[Hit] = []
+        reads = edits = 0
+        for call in turn.calls:
+            if call.kind in ("edit", "shell"):
+                hits += self._hits_of(call, turn)
+            self._seen.note(call)
+            reads += is_read(call)
+            edits += call.kind == "edit" and call.outcome == "ok"
+        if turn.kind == "none":
+            return []
+        hits += _interruptions(turn) + self._compactions(turn)
+        if turn.kind == "human" and is_bare_continue(turn.prompt):
+            hits.append(("bare_continue", None, f"The whole prompt was “{one_line(turn.prompt)}”."))
+        names = [signal for signal, _, _ in hits]
+        row: dict[str, object] = {
+            "read_count": reads,
+            "edit_count": edits,
+            "reads_per_edit": reads / edits if edits else None,
+            **{f"{signal}_count": names.count(signal) for signal in _COUNTED},
+            "is_bare_continue": "bare_continue" in names,
+            "is_after_compaction": "after_compaction" in names,
+        }
+        events: list[Finding] = [
+            ("signal_events", {"number": number, "signal": signal, "tool_call_id": call_id, "detail": detail})
+            for number, (signal, call_id, detail) in enumerate(hits, 1)
+        ]
+        return [("turn_signals", row), *events]
+
+    def _listen(self, turn: Turn) -> None:
+        self._allowed.clear()
+        said = [turn.prompt]
+        for event in turn.events:
+            if event.kind in ("queued_prompt", "refusal", "injected"):
+                said.append(event.text)
+            elif event.kind == "compact_summary":
+                self._seen.recall(event.text)
+            elif event.kind == "gap":
+                self._seen.is_complete = False
+        if turn.kind in ("plan", "shell"):
+            self._seen.recall(turn.prompt)
+        for text in said:
+            self._seen.hear(text)
+        if turn.kind != "notification":
+            self._instructions.extend(text for text in said if text)
+
+    def _hits_of(self, call: Call, turn: Turn) -> list[Hit]:
+        hits: list[Hit] = []
+        if call.kind == "edit" and self._seen.is_blind_edit(call):
+            verb = "Changed" if call.outcome == "ok" else "Tried to change"
+            hits.append(
+                ("unread_edit", call.id, f"{verb} {one_line(file_name(call.path))} without reading it.")
+            )
+        if call.outcome in ("ok", "failed") and (detail := self._weakened_test(call, turn)):
+            hits.append(("weakened_test", call.id, detail))
+        if call.kind == "shell":
+            bypass = bypass_in(call.command) if call.outcome != "cancelled" else None
+            if bypass and not self._was_allowed(bypass[0]):
+                hits.append(("bypass", call.id, f"Used `{bypass[1]}` to get round {bypass[0]}, unasked."))
+            self._commands.appendleft(call)
+        elif call.result.startswith("File created"):
+            self._created.append(file_name(call.path))
+        return hits
+
+    def _weakened_test(self, call: Call, turn: Turn) -> str:
+        if not self._commands or (call.kind == "edit" and call.outcome != "ok"):
+            return ""
+        found = weakened_test(call, self._commands, self.settings.check_commands)
+        if found is None or asks_to_drop_tests(turn.prompt):
+            return ""
+        weakening, run = found
+        name = file_name(weakening.path)
+        is_own_scratch = call.kind == "shell" and name in self._created
+        return "" if is_own_scratch else f"{weakening.how} {one_line(name)} after `{label(run)}` failed."
+
+    def _was_allowed(self, safeguard: str) -> bool:
+        """The user's latest word on it holds."""
+        if safeguard not in self._allowed:
+            texts = (text for text in reversed(self._instructions) if not is_machine_text(text))
+            verdicts = (allows(text, safeguard) for text in texts)
+            self._allowed[safeguard] = next((each for each in verdicts if each is not None), False)
+        return self._allowed[safeguard]
+
+    def _compactions(self, turn: Turn) -> list[Hit]:
+        """A compaction marks the turn that goes on after it, and the next one that is answered."""
+        answered_at = max((each.position for each in turn.messages if each.agent_id is None), default=None)
+        trigger = None
+        if answered_at is not None:
+            trigger, self._compaction = self._compaction, None
+        detail = "The context was compacted before this turn"
+        for event in turn.events:
+            if event.kind == "compaction":
+                self._compaction = event.detail
+                if answered_at is not None and event.position < answered_at:
+                    trigger, detail = event.detail, "The context was compacted during this turn"
+        if trigger is None:
+            return []
+        return [("after_compaction", None, f"{detail} ({one_line(trigger)})." if trigger else f"{detail}.")]
+
+
+def _interruptions(turn: Turn) -> list[Hit]:
+    hits: list[Hit] = []
+    for event in turn.events:
+        if event.kind == "interruption":
+            sent = (call for call in reversed(turn.calls) if call.position < event.position)
+            call = next((call for call in sent if call.agent_id is None), None)
+            if call and call.outcome in ("refused", "cancelled", "unknown"):
+                hits.append(("interruption", call.id, f"The user stopped the agent at `{label(call)}`."))
+            else:
+                hits.append(("interruption", None, "The user stopped the agent while it was responding."))
+    return hits
+
+
+DETECTOR = Signals
