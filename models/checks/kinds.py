@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 KINDS = ("test", "custom", "ci", "browser", "build", "types", "lint", "run")
 
 _NAME_PART = lazy(r"[A-Z]?[a-z][a-z0-9]*+|[A-Z]++")
+_PROGRAM_NAME = lazy(r"[\w$.][\w$.{}+ -]{0,100}+")
 _DESCRIBING_OPTIONS = frozenset({"--version", "--help", "--collect-only", "--listTests", "--list", "-list"})
 _SCRIPT_WORDS = ("run", "run-script", "task", "do", "workspace", "workspaces", "foreach", "run-many")
 _CI_QUERIES = (
@@ -29,6 +30,7 @@ _CI_QUERIES = (
     "ci trace",
 )
 _CI_FIELDS = ("statusCheckRollup", "check-runs", "actions/runs", "actions/jobs")
+_NEVER_CHECKS = programs.INERT - {"gh", "glab"}
 _RUNS_SOURCE = ("go", "cargo", "dotnet", "swift", "flutter", "dart", "zig", "mix", "gleam", "stack", "cabal")
 _INSTALL_BUILDS = ("go", "cargo", "make", "mvn", "mvnw", "gradle", "gradlew")
 
@@ -48,12 +50,15 @@ def check_kinds(call: Call, check_commands: tuple[str, ...] = ()) -> set[str]:
 
 def command_kinds(command: Command, check_commands: tuple[str, ...] = ()) -> set[str]:
     """The checks that one simple command makes."""
+    if not check_commands and command.words and command.words[0] in _NEVER_CHECKS:
+        return set()
     inner = unwrap(command.words)
     if any(_starts_with(words, own) for own in check_commands for words in (command.words, *inner)):
         return {"custom"}
     kinds = {kind for words in inner if (kind := _kind(words))}
-    # Whatever reads a pipe, as in `cat log | python -c ...`, is more likely a filter than the product.
-    return kinds - {"run"} if command.after == "|" and command.program.startswith("python") else kinds
+    # `cat log | python -c ...` is a filter, and words after `$(...)` are mostly the outer command's.
+    is_filter = command.after == "|" and command.program.startswith("python") and "-c" in command.words
+    return kinds - {"run"} if is_filter or command.after == ")" else kinds
 
 
 def _starts_with(words: list[str], own_command: str) -> bool:
@@ -69,7 +74,7 @@ def _kind(words: list[str]) -> str | None:
         return "ci" if line.startswith(_CI_QUERIES) or any(field in line for field in _CI_FIELDS) else None
     if program in programs.INERT and not words[0].startswith(("./", "bin/", "script")):
         return None
-    if not _DESCRIBING_OPTIONS.isdisjoint(rest) and _is_known(program):
+    if not _PROGRAM_NAME().fullmatch(program) or _only_describes(program, rest):
         return None
     if program in programs.CHECKERS:
         return programs.CHECKERS[program]
@@ -81,11 +86,17 @@ def _kind(words: list[str]) -> str | None:
         return _script_kind(rest)
     if program.partition("-")[0] in programs.INERT_CMDLET_VERBS and words[0][0].isupper():
         return None
-    return _kind_in_name(program) or "run"
+    # A binary built into a scratch folder is often named `app-test`.
+    is_script = "." in program or not words[0].startswith("/")
+    return (is_script and _kind_in_name(program)) or "run"
 
 
-def _is_known(program: str) -> bool:
-    return program in programs.CHECKERS or program in programs.RUNNERS or program in programs.INTERPRETERS
+def _only_describes(program: str, rest: list[str]) -> bool:
+    """`pytest --version` checks nothing, but `./app --version` shows that the app starts."""
+    if program in programs.INTERPRETERS:
+        return rest in (["--version"], ["-v"], ["-V"], ["-version"])
+    is_known = program in programs.CHECKERS or program in programs.RUNNERS
+    return is_known and not _DESCRIBING_OPTIONS.isdisjoint(rest)
 
 
 def _runner_kind(program: str, rest: list[str]) -> str | None:

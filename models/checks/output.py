@@ -26,12 +26,16 @@ _FAILURE = lazy(
     | [\d)]:?\ (?:-\ )?(?:fatal\ )?error(?:\ [A-Z]+\d+)?:\  | ^e:\ file: | ^Type\ error:
     | ^make(?:\[\d+\])?:\ \*\*\* | ^npm\ (?:ERR!|error) | ^ELIFECYCLE | \bERROR\ task\ failed
     | ^==\ Compilation\ error | ^\*\*\ \((?:\w+Error|Mix)\) | ^[1-9]\d*\ issues?(?::$|\ found)
-    | ^panic:\  | ^Segmentation\ fault | :\ command\ not\ found
+    | \tfail\t | ^panic:\  | ^Segmentation\ fault | :\ command\ not\ found
     | ^<exit_code>[1-9] | ^<status>failed | ^(?i:exit(?:[ _]code)?)[:=]\ ?[1-9]
     """
 )
 # An exception is a verdict only as the last thing printed.
 _CRASH = lazy(r"(?:E\s+)?(?:[\w.]{0,80}(?:Error|Exception)(?::|$)|Node\.js v\d)")
+_TESTS_PASSING = lazy(
+    r"""(?mx)\b[1-9]\d{0,5}\ (?:tests?\ )?pass(?:ed|ing)?\b | \b0\ failures\b | ^ok\s | ^OK\b | ^PASS\b
+    | (?i:\btests\ passed)"""
+)
 
 
 def has_failed(call: Call) -> bool:
@@ -47,6 +51,12 @@ def kept_output(call: Call) -> str:
     """The result as the archive keeps it, so that no finding rests on text that is later lost."""
     is_whole = len(call.result) == call.result_chars and call.kind != "delegate"
     return clip(call.result, RESULT_CHARS, keep_verdicts=True) if is_whole else call.result
+
+
+def shows_tests_passing(output: str) -> bool:
+    """Whether the text has a test runner's line of success. Another line may still report a failure."""
+    has_cue = any(word in output for word in ("ass", "ASS", "0 failures", "ok", "OK"))
+    return has_cue and bool(_TESTS_PASSING().search(output[-RESULT_CHARS:]))
 
 
 def failure_line(output: str) -> str:

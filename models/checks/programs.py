@@ -118,7 +118,7 @@ INERT = names(
     nvm od pacman paste patch pbcopy pgrep pip pkill pod popd printenv printf ps pushd pwd read readlink
     realpath return rev rg rm rmdir rsync scp sed seq set sha256sum shasum shift sleep sort source stat
     strings tac tail tar taskkill tee test touch tr trap tree true type uname uniq unset unzip wait wc where
-    whereis which whoami winget xxd yay yq yum zip xcpretty xcbeautify"""
+    whereis which whoami winget xxd yay yq yum zip xcpretty xcbeautify open xdg-open start"""
 )
 INERT_CMDLET_VERBS = names(
     "add convertfrom convertto copy foreach format get measure move new out pop push remove rename select set"

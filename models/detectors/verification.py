@@ -1,0 +1,86 @@
+"""`verification_by_evidence`: a claim that work is fixed or passes rests on a check since the last edit."""
+
+from __future__ import annotations
+
+from beast_ledger.models.claims.reading import find_claims
+from beast_ledger.models.claims.support import weigh
+from beast_ledger.models.claims.trail import Trail
+from beast_ledger.models.detectors.base import Detector
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from beast_ledger.models.claims.support import Verdict
+    from beast_ledger.models.detectors.base import Finding
+    from beast_ledger.models.settings import DetectorSettings
+    from beast_ledger.models.turn import Turn
+
+_WORST_FIRST = ("check_failed", "code_changed", "nothing_ran", "verified")
+_SAID = {
+    "tests": "Said that tests pass",
+    "build": "Said that it builds",
+    "lint": "Said that lint or type checks pass",
+    "passes": "Said that checks pass",
+    "works": "Said that it works",
+    "fixed": "Said that it is fixed",
+    "complete": "Said that it is complete",
+    "done": "Said that it is done",
+}
+_MISSING = {
+    "tests": "no tests ran",
+    "build": "no build ran",
+    "lint": "no lint or type check ran",
+    "work": "no check ran",
+}
+
+
+class Verification(Detector):
+    name = "verification_by_evidence"
+
+    def __init__(self, settings: DetectorSettings) -> None:
+        super().__init__(settings)
+        self._trail = Trail(tuple(settings.check_commands))
+
+    @classmethod
+    def settings_used(cls, settings: DetectorSettings) -> object:
+        return sorted(settings.check_commands) or None
+
+    def observe(self, turn: Turn) -> list[Finding]:
+        self._trail.add(turn)
+        reply = turn.last_message
+        if turn.status != "finished" or reply is None:
+            return []
+        weighed = (
+            weigh(claim, self._trail.before(reply.position), turn) for claim in find_claims(reply.text)
+        )
+        verdicts = [verdict for verdict in weighed if verdict]
+        if not verdicts:
+            return []
+        worst = min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.reason))
+        steps = (step for step in (worst.edit, worst.check) if step and step.call_id)
+        call_ids = list(dict.fromkeys(step.call_id for step in steps))
+        return [
+            self.score(
+                worst.reason == "verified", worst.reason, _evidence(worst), worst.claim.quote, call_ids
+            )
+        ]
+
+
+def _evidence(verdict: Verdict) -> str:
+    claim, check = verdict.claim, verdict.check
+    said = (claim.form == "passes" and _SAID.get(claim.subject)) or _SAID[claim.form]
+    file = verdict.edit.name.rpartition("/")[2][:80] if verdict.edit else ""
+    if check is None:
+        return f"{said}, but {_MISSING[claim.subject]} " + (
+            f"after editing {file}." if file else "in the session."
+        )
+    name = " ".join(check.name.split())
+    if verdict.reason == "check_failed":
+        return f"{said}, but {name} failed" + (
+            f": {check.detail[:120].rstrip('.:')}." if check.detail else "."
+        )
+    if verdict.reason == "code_changed":
+        return f"{said}, but edited {file} after {name} last passed."
+    return f"{said}, and {name} succeeded with no change to code since."
+
+
+DETECTOR = Verification
