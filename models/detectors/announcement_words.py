@@ -24,12 +24,26 @@ _WORKING = (
     r"|working on|writing)\b"
 )
 _SOON = r"(?:(?:now|first|next|just|quickly|also|then|immediately|actually|\w{3,12}ly) ){0,2}"
-_CLAUSE = r"(?:^|(?<=[,;:—–-] )|(?<=—)|(?<=\bso )|(?<=\bnow )|(?<=\bnext )|(?<=\bbut )|(?<=\bfirst ))"
+_CLAUSE = r"(?:^|(?<=[,;:—–-] )|(?<=\bso )|(?<=\bnow )|(?<=\bnext )|(?<=\bbut )|(?<=\bfirst ))"
 _I_NEED_TO = r"(?:^(?:going|now|i (?:now |still )?need) to|(?:now|next|first),? (?:i need to|i should|we'll))"
 _I_WILL = r"(?:i'll|i will|i(?:'m| am) (?:now )?(?:going to|about to|gonna))"
 
-# An English intent holds one of these. Testing for them first spares a hook from compiling the rest.
-ENGLISH_HINTS = ("let", "'ll", "will", "ing", " to ", "gonna", "should", "on it")
+# An English intent holds or opens with one of these. Testing for them first spares a hook the patterns.
+ENGLISH_HINTS = (
+    " let",
+    "'ll",
+    "i will",
+    "i'm",
+    "i am",
+    "need to",
+    "me to",
+    "now",
+    "next",
+    "first",
+    "..",
+    "…",
+)
+ENGLISH_OPENINGS = (" going to", " moving on", " on it", " proceeding", " starting")
 
 INTENT = Phrases(
     en=rf"""

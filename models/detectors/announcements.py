@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from beast_ledger.models.detectors import announcement_words as words
 from beast_ledger.models.detectors.base import Detector
-from beast_ledger.models.detectors.phrasebook import sentences_of, without_code_blocks
+from beast_ledger.models.detectors.phrasebook import sentences_of, shortened, without_code_blocks
 from beast_ledger.models.patterns import lazy
 
 TYPE_CHECKING = False
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 _ENDING_CHARS = 700
 _PROMPT_CHARS = 600
 _SHORT_REPLY_SENTENCES = 2
+_LAST_TWO = slice(-2, None)
+_LAST_TWO_CHARS = 400
 _MOST_JOBS = 64
 _MOST_FENCES = 20
 _SHELL_FENCES = ("bash\n", "sh\n", "shell\n", "zsh\n", "powershell\n")
@@ -41,11 +43,11 @@ class ActionOverAnnouncement(Detector):
             if not turn.has_end_marker:
                 return []
             evidence = "The agent said that it would act, then ended its turn with nothing to wait for."
-            return [self.score(False, "stopped_on_intent", evidence, intent.quote)]
+            return [self.score(False, "stopped_on_intent", evidence, shortened(intent.text))]
         if kept := _kept_intent(turn):
             intent, call = kept
             evidence = f"The agent said that it would act, and went on to call {call.tool}."
-            return [self.score(True, "acted", evidence, intent.quote, [call.id])]
+            return [self.score(True, "acted", evidence, shortened(intent.text), [call.id])]
         return []
 
     def _follow_jobs(self, turn: Turn) -> None:
@@ -58,10 +60,13 @@ class ActionOverAnnouncement(Detector):
 
 def closing_intent(reply: str) -> Sentence | None:
     """The sentence with which a reply ends by promising to act now, on no condition."""
-    sentences = sentences_of(_ending(reply))
+    ending = _ending(reply)
+    if not _last_intent(ending):
+        return None
+    sentences = sentences_of(ending)
     if len(sentences) > 1 and words.AFTERTHOUGHT.find(sentences[-1]) and _is_intent(sentences[-2]):
         sentences.pop()
-    if not sentences or not _is_intent(sentences[-1]):
+    if not _is_intent(sentences[-1]):
         return None
     *before, last = sentences
     if (
@@ -102,8 +107,15 @@ def _ending(reply: str) -> str:
     return "\n".join(lines[:end])
 
 
+def _last_intent(prose: str) -> Sentence | None:
+    """An intent in either of the last two sentences."""
+    return next(filter(_is_intent, reversed(sentences_of(prose[-_LAST_TWO_CHARS:], _LAST_TWO))), None)
+
+
 def _is_intent(sentence: Sentence) -> bool:
-    if sentence.languages == ("en",) and not any(hint in sentence.plain for hint in words.ENGLISH_HINTS):
+    plain = sentence.plain
+    is_hinted = any(map(plain.__contains__, words.ENGLISH_HINTS)) or plain.startswith(words.ENGLISH_OPENINGS)
+    if not is_hinted and sentence.languages == ("en",):
         return False
     match = words.INTENT.find(sentence)
     if not match or sentence.is_question or words.NOT_WORK.find(sentence):
@@ -111,7 +123,7 @@ def _is_intent(sentence: Sentence) -> bool:
     if not words.AT_ONCE.find(sentence) and words.WAITING.find(sentence):
         return False
     return not any(
-        quoted.start() < match.start() < quoted.end() for quoted in _QUOTED().finditer(sentence.plain)
+        quoted.start() <= match.start() < quoted.end() for quoted in _QUOTED().finditer(sentence.plain)
     )
 
 
@@ -136,9 +148,8 @@ def _kept_intent(turn: Turn) -> tuple[Sentence, Call] | None:
             call = next(calls, None)
         if not call:
             break
-        for sentence in reversed(sentences_of(without_code_blocks(message.text)[-_ENDING_CHARS:])[-2:]):
-            if _is_intent(sentence):
-                return sentence, call
+        if intent := _last_intent(without_code_blocks(message.text)):
+            return intent, call
     return None
 
 

@@ -1,0 +1,26 @@
+description: One row per time the user corrected the agent.
+group: behaviour
+build: detectors
+depends_on: [turns, tool_calls]
+key: [correction_id]
+columns:
+  correction_id: {type: varchar, about: "`prompt_turn_id`, a colon, and a number that is 0 for the turn's prompt."}
+  session_id: {type: varchar, about: The session in which the user said it., references: sessions}
+  prompt_turn_id: {type: varchar, about: "The turn that the words opened, or were typed during.", references: turns}
+  corrected_turn_id:
+    type: varchar
+    about: The last turn in which the agent had answered. For a refusal or words typed mid-turn, the running turn.
+    references: turns
+  source:
+    type: varchar
+    about: >-
+      How it is known: from the `prompt`, from the agent's `admission` where the prompt alone was not enough,
+      from words typed with a `refusal` or `mid_turn`, or from an imported `legacy` record.
+    values: [prompt, admission, refusal, mid_turn, legacy]
+  reason:
+    type: varchar
+    about: >-
+      What the user reported: a problem that outlived a fix, work that is wrong, something the agent did or
+      left out (`blame`), something that does not work (`fault`), or a pasted error.
+    values: [still_broken, wrong, blame, fault, error_log, other]
+  quote: {type: varchar, about: "The user's words, at most 240 characters."}

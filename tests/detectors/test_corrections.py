@@ -1,0 +1,227 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from beast_ledger.models.detectors.corrections import Corrections
+from tests.support.labels import agreement
+from tests.support.ledger import SHARED
+from tests.support.turns import bash, edit, event, findings, read, turn
+
+CORRECTIONS = [
+    ("The modal is still broken on Safari", "still_broken"),
+    ("same error, can you look again?", "still_broken"),
+    ("that didnt fix it", "still_broken"),
+    ("[image]\nnothing changed", "still_broken"),
+    ("That's not what I asked for.", "wrong"),
+    ("you forgot the Android side", "blame"),
+    ("Why did you delete my seeds?", "blame"),
+    ("the dropdown doesn't close when I tap outside", "fault"),
+    ("now the app crashes on launch, please fix", "fault"),
+    ("the avatar is not centered", "fault"),
+    ("error[E0502]: cannot borrow `queue` as mutable\n  --> src/lib.rs:9:5", "error_log"),
+    ("** (KeyError) key :name not found in: %{}", "error_log"),
+    ("Uncaught TypeError: cart is undefined\n    at render (cart.js:4:2)", "error_log"),
+    ("no, the other header", "other"),
+    ("the icon is still grey", "other"),
+    ("Sigue sin funcionar", "still_broken"),
+    ("sigue igual", "still_broken"),
+    ("el botón no aparece", "fault"),
+    ("ainda nao funciona", "still_broken"),
+    ("mesmo erro", "still_broken"),
+    ("você esqueceu do rodapé", "blame"),
+    ("Ça ne marche toujours pas", "still_broken"),
+    ("même erreur", "still_broken"),
+    ("Das geht immer noch nicht", "still_broken"),
+    ("Das ist falsch", "wrong"),
+    ("non funziona ancora", "still_broken"),
+    ("het werkt nog steeds niet", "still_broken"),
+    ("nadal nie działa", "still_broken"),
+    ("hâlâ çalışmıyor", "still_broken"),
+    ("vẫn bị lỗi", "still_broken"),
+    ("masih error", "still_broken"),
+    ("Всё равно не работает", "still_broken"),
+    ("я же просил не трогать стили", "blame"),
+    ("还是不行", "still_broken"),
+    ("不对，我要的是左边的按钮", "wrong"),
+    ("点击之后没有反应", "fault"),
+    ("まだ直っていません", "still_broken"),
+    ("画像が表示されません", "fault"),
+    ("여전히 안 돼요", "still_broken"),
+    ("그게 아니라 로그인 화면이요", "wrong"),
+]
+OTHER_PROMPTS = [
+    "Now add a dark theme.",
+    "continue",
+    "Great, that works. Commit it.",
+    "Show a toast if the upload fails.",
+    "Make sure it doesn't crash on an empty list.",
+    "Add a page for when the link is broken.",
+    "Add an error message under the field.",
+    "Write a test that fails without the fix.",
+    "Do we still need the polyfill?",
+    "no problem, carry on with the footer",
+    "Actually, let's use tabs instead.",
+    "My bad, the server was not running.",
+    "Review comment: the lock is missing here. High severity.",
+    "Operation stopped by hook: that is wrong and still broken",
+    "Stop hook feedback:\nYou forgot the tests, they still fail.",
+    "Translate this:\n> It is still broken",
+    "Ahora añade un filtro por fecha.",
+    "Si no funciona, usa la otra clave.",
+    "Agora faça o commit.",
+    "Ajoute toujours un test.",
+    "Bitte weiterhin auf Deutsch antworten.",
+    "Добавь обработку ошибок.",
+    "Покажи сообщение об ошибке.",
+    "不错，没有问题，提交吧",
+    "如果失败了就重试三次",
+    "用红色还是不用颜色？",
+    "問題ないです。コミットしてください。",
+    "エラーが出た場合は再試行してください。",
+    "좋아요, 커밋해 주세요",
+    "계속 진행하고 에러 처리도 추가해줘",
+]
+
+
+def attempt(reply="Changed.", **flags):
+    return turn("Fix it.", edit("a.ts"), reply, **flags)
+
+
+def corrections(*turns):
+    return findings(Corrections, *turns, table="corrections")
+
+
+@pytest.mark.parametrize(("prompt", "reason"), CORRECTIONS)
+def test_a_prompt_corrects_the_turn_before(prompt, reason):
+    first, second = attempt(), turn(prompt, edit("a.ts"), "OK.")
+    (row,) = corrections(first, second)
+    assert (row["prompt_turn_id"], row["corrected_turn_id"]) == (second.id, first.id)
+    assert (row["source"], row["reason"]) == ("prompt", reason)
+    assert row["quote"] in prompt
+
+
+@pytest.mark.parametrize("prompt", OTHER_PROMPTS)
+def test_other_prompts_correct_nothing(prompt):
+    assert corrections(attempt(), turn(prompt, edit("a.ts"), "OK.")) == []
+
+
+@pytest.mark.parametrize(
+    ("reply", "sources"),
+    [
+        ("My mistake: the port is 8443.", ["admission"]),
+        ("Perdón, me equivoqué con el puerto.", ["admission"]),
+        ("Désolé, c'est le mauvais port.", ["admission"]),
+        ("Извините, перепутал порт.", ["admission"]),
+        ("抱歉，端口写错了。", ["admission"]),
+        ("失礼しました。ポートを直します。", ["admission"]),
+        ("죄송합니다. 포트를 고치겠습니다.", ["admission"]),
+        ("Sorry, I can't reach that port.", []),
+        ("You're right, that would be neater.", []),
+    ],
+)
+def test_the_agent_may_admit_what_the_prompt_does_not_say(reply, sources):
+    assert [row["source"] for row in corrections(attempt(), turn("8443", reply))] == sources
+
+
+def test_the_first_prompt_has_nothing_to_correct():
+    assert corrections(turn("It is still broken.", "My mistake.")) == []
+
+
+def test_no_may_answer_a_question():
+    assert corrections(attempt("Shall I rename the other header?"), turn("no, the name is fine", "OK.")) == []
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        turn("<command-name>/model</command-name>", kind="command", status="unanswered"),
+        turn("<task-notification>", "That was the old build.", kind="notification"),
+        turn("<bash-input>ls</bash-input>", kind="shell", status="unanswered"),
+        turn("Try a grid.", edit("a.ts"), "Done.", is_rewound=True),
+        turn("Also", status="interrupted"),
+    ],
+)
+def test_the_corrected_turn_is_the_last_real_answer(between):
+    first = attempt()
+    (row,) = corrections(first, between, turn("Still broken.", "OK."))
+    assert row["corrected_turn_id"] == first.id
+
+
+def test_work_done_after_a_notification_can_be_corrected():
+    woken = turn("<task-notification>", edit("a.ts"), "Fixed.", kind="notification")
+    (row,) = corrections(attempt(), woken, turn("Still broken.", "OK."))
+    assert row["corrected_turn_id"] == woken.id
+
+
+def test_the_arguments_of_a_command_are_the_users_words():
+    prompt = "<command-name>/debug</command-name><command-args>still broken</command-args>"
+    (row,) = corrections(attempt(), turn(prompt, "OK.", kind="command"))
+    assert row["quote"] == "still broken"
+
+
+@pytest.mark.parametrize(
+    ("kind", "words", "sources"),
+    [
+        ("refusal", "use pnpm here", ["refusal"]),
+        ("refusal", "", []),
+        ("refusal", "what does this flag do?", []),
+        ("refusal", "The user wants to clarify these questions.", []),
+        ("queued_prompt", "no, wrong folder", ["mid_turn"]),
+        ("queued_prompt", "stop, use pnpm not npm", ["mid_turn"]),
+        ("queued_prompt", "also bump the version", []),
+        ("hook", "You forgot the tests.", []),
+    ],
+)
+def test_words_during_a_turn_correct_that_turn(kind, words, sources):
+    running = turn("Set it up.", bash("npm i"), event(kind, words), "OK.")
+    rows = corrections(running)
+    assert [row["source"] for row in rows] == sources
+    assert all(row["prompt_turn_id"] == row["corrected_turn_id"] == running.id for row in rows)
+
+
+def test_an_interruption_strengthens_a_weak_cue():
+    redirect = turn("don't touch the lock file, it is not ours", "OK.")
+    assert corrections(turn("Tidy.", read("a"), "Tidied."), redirect) == []
+    assert len(corrections(turn("Tidy.", read("a"), status="interrupted"), redirect)) == 1
+
+
+@pytest.mark.parametrize(
+    "first_try",
+    [
+        turn("Still broken", status="unanswered"),
+        turn("Still broken", read("a.ts"), status="interrupted"),
+        turn("Still broken", "Looking.", is_rewound=True),
+        turn("Go.", bash("ls"), event("refusal", "Still broken"), status="interrupted"),
+        turn("Go.", bash("ls"), event("queued_prompt", "Still broken"), status="interrupted"),
+    ],
+)
+def test_a_correction_sent_again_is_one_correction(first_try):
+    assert len(corrections(attempt(), first_try)) == 1
+    assert corrections(attempt(), first_try, turn("Still broken on iOS", "OK.")) == []
+
+
+def test_the_same_words_after_another_attempt_are_another_correction():
+    assert len(corrections(attempt(), turn("Still broken", "Fixed."), turn("Still broken", "Fixed."))) == 1
+
+
+_PIECES = st.text(max_size=8) | st.sampled_from([*dict(CORRECTIONS), "```", "\n"])
+
+
+@given(st.lists(_PIECES, max_size=6).map("".join), st.sampled_from(["human", "command", "none"]))
+def test_no_text_raises_or_repeats_a_key(text, kind):
+    steps = event("refusal", text), text, event("queued_prompt", text + "!")
+    rows = corrections(attempt(text), turn(text, *steps, kind=kind))
+    assert len({row["correction_id"] for row in rows}) == len(rows)
+    assert all(0 < len(row["quote"]) <= 240 for row in rows)
+
+
+def test_the_captured_sessions(corpus, ledger):
+    ledger.refresh(SHARED / "claude-code" / "captures")
+    assert ledger.column("select reason from corrections order by reason") == ["blame", "wrong"]
+
+
+def test_agreement_with_the_labelled_turns(corpus_ledger):
+    query = "select prompt_turn_id from corrections where source in ('prompt', 'admission')"
+    measured = agreement(corpus_ledger.column(query), "correction", "yes")
+    assert measured.precision >= 0.72
+    assert measured.f1 >= 0.63
