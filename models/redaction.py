@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 MASK = "[REDACTED]"
 _SHORTEST_SECRET_TEXT = 7
 
-_VENDOR_KEY = rb"""(?x)(?<![A-Za-z0-9])(?:
+_VENDOR_KEY = rb"""(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[23][0-9A-F]))(?:
       sk-(?:ant|proj|svcacct|admin|or)-[\w-]{16,}+
     | sk-(?=[\w-]{0,64}[0-9A-Z])(?=[\w-]{0,32}[A-Za-z0-9]{16})[\w-]{20,}+
     | [sr]k_(?:live|test)_\w{16,}+ | whsec_\w{20,}+
@@ -25,7 +25,7 @@ _VENDOR_KEY = rb"""(?x)(?<![A-Za-z0-9])(?:
     | (?:xai|pplx)-[A-Za-z0-9]{32,}+ | (?:pypi-Ag|dckr_pat_|tskey-|sb_secret_|sntrys_)[\w-]{20,}+
     | dapi[0-9a-f]{32} | AGE-SECRET-KEY-1[A-Z0-9]{40,}+
     | (?:ya29|hvs)\.[\w.-]{20,}+ | SG\.[\w-]{16,64}\.[\w-]{16,}+
-    | (?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+
+    | (?<![_-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+
 )"""
 # Every vendor key is a long run of these characters, and such runs are quick to find.
 _KEY_CHARACTERS = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-."
@@ -82,7 +82,7 @@ def _pattern(source: bytes) -> Pattern[bytes]:
     if pattern is None:
         import re
 
-        pattern = _compiled[source] = re.compile(source.removeprefix(b"(?x)"), re.VERBOSE)
+        pattern = _compiled[source] = re.compile(source, re.VERBOSE)
     return pattern
 
 

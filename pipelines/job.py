@@ -1,5 +1,6 @@
 """What one refresh was asked to do, and whether there is anything to do at all."""
 
+import os
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -79,9 +80,17 @@ class Job:
 
 
 def changed_files(connection: DuckDBPyConnection, files: list[SourceFile]) -> list[SourceFile]:
-    query = f"select path, stamp from internal.source_files where reader_version = {READER_VERSION}"
-    stamps = dict(connection.execute(query).fetchall())
-    return [file for file in files if stamps.get(file.name) != file.stamp]
+    """The files that are new, have changed, or can be read now and could not before."""
+    rows = connection.execute(
+        f"select path, stamp, problem from internal.source_files where reader_version = {READER_VERSION}"
+    ).fetchall()
+    stamps = {path: stamp for path, stamp, _ in rows}
+    unread = {path for path, _, problem in rows if problem}
+    return [
+        file
+        for file in files
+        if stamps.get(file.name) != file.stamp or (file.name in unread and os.access(file.path, os.R_OK))
+    ]
 
 
 def source_problems(connection: DuckDBPyConnection, listing: Listing) -> list[str]:

@@ -76,7 +76,6 @@ def _load_window(connection: DuckDBPyConnection, turn_ids: set[str]) -> dict[str
 def run_detectors(plan: list[PlannedTurn], ledger: Path, folder: Path, config: Config) -> None:
     with duckdb.connect(config=OFFLINE | {"threads": 1}) as connection, Spool(folder) as spool:
         attach_read_only(connection, ledger)
-        connection.execute("set enable_progress_bar = false")
         session_id = None
         detectors: list[Detector] = []
         for planned, turn in load_turns(connection, plan):

@@ -22,7 +22,6 @@ _DEFAULT_DAYS = 7
 def gather_report(
     connection: DuckDBPyConnection, job: Job, page: Path, days: int | None, project: str | None
 ) -> Report:
-    connection.execute("set enable_progress_bar = false")
     today = job.today(connection)
     projects = _match_projects(connection, project) if project else []
     in_project = f"project in ({', '.join(map(quote, projects))})" if projects else "true"

@@ -238,7 +238,7 @@ class TranscriptReader:
         tool = _name(call.get("name")) or "unknown"
         arguments = call.get("input")
         kept, digest = keep_input(arguments if isinstance(arguments, dict) else {})
-        entry = self._add(row, "call", tool, msgspec.json.encode(kept).decode())
+        entry = self._add(row, "call", tool, msgspec.json.encode(kept, order="sorted").decode())
         entry.tool_call_id, entry.digest = call["id"][:_LONGEST_NAME], digest
         entry.detail = tools.kind_of(tool)
         _remember(self.state.open_calls, call["id"][:_LONGEST_NAME], entry.detail)

@@ -18,7 +18,6 @@ def select(connection: DuckDBPyConnection, query: str) -> tuple[list[str], Itera
             raise LedgerError('Give exactly one SQL statement, such as "select count(*) from turns".')
         if statements[0].type not in _READING:
             raise LedgerError("The ledger is read-only here. Give a query, such as SELECT or DESCRIBE.")
-        connection.execute("set enable_progress_bar = false")
         result = connection.execute(query)
     except duckdb.Error as error:
         raise _mistake(error) from None

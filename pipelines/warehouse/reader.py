@@ -41,7 +41,9 @@ def open_ledger(home: Home, timezone: str | None = None) -> DuckDBPyConnection:
 
 def attach_read_only(connection: DuckDBPyConnection, ledger: Path) -> None:
     try:
-        connection.execute(f"attach {quote(ledger)} as ledger (type duckdb, read_only); use ledger")
+        connection.execute(f"attach {quote(ledger)} as ledger (type duckdb, read_only)")
+        # With the empty database gone, the ledger is the default for cursors too.
+        connection.execute("use ledger; detach memory; set enable_progress_bar = false")
     except duckdb.Error as error:
         raise unusable_ledger(ledger, error) from None
 

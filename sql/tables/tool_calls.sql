@@ -1,3 +1,8 @@
+-- DuckDB may apply a filter before the join, to entries whose text is not JSON.
+with calls as not materialized (
+    select *, if(kind = 'call', text, null) as input from internal.entries
+)
+
 select
     pairs.tool_call_id,
     pairs.session_id,
@@ -10,9 +15,9 @@ select
     calls.cwd,
     calls.label as tool,
     calls.detail as tool_kind,
-    calls.text ->> 'command' as command,
-    coalesce(calls.text ->> 'file_path', calls.text ->> 'notebook_path', calls.text ->> 'path') as file_path,
-    calls.text as input,
+    calls.input ->> 'command' as command,
+    coalesce(calls.input ->> 'file_path', calls.input ->> 'notebook_path', calls.input ->> 'path') as file_path,
+    calls.input,
     calls.digest as input_digest,
     results.text as result,
     results.digest as result_digest,
@@ -21,5 +26,5 @@ select
     coalesce(results.label, 'unknown') as outcome,
     results.task_id,
 from internal.call_index as pairs
-inner join internal.entries as calls on pairs.call_no = calls.entry_no
+inner join calls on pairs.call_no = calls.entry_no
 left join internal.entries as results on pairs.result_no = results.entry_no

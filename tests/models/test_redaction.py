@@ -1,0 +1,110 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from beast_ledger.models.clipping import clip, keep_input, keep_result
+from beast_ledger.models.redaction import MASK, redact
+
+BODY = "Qm7xT2" * 7  # Keys are put together here, so that no scanner takes this file for a leak.
+VENDOR_KEYS = [
+    *(prefix + BODY for prefix in ("sk-ant-api03-", "sk-proj-", "sk-", "sk_live_", "ghp_", "github_pat_")),
+    *(prefix + BODY for prefix in ("glpat-", "xoxb-1-", "AIza", "npm_", "hf_", "pypi-Ag", "ya29.")),
+    "AKIA" + "Q7" * 8,
+    f"eyJ{BODY}.eyJ{BODY}.{BODY}",
+    f"SG.{BODY[:22]}.{BODY}",
+]
+
+
+@given(
+    st.sampled_from(VENDOR_KEYS),
+    st.sampled_from(["", " ", "é ", '"', "=", "\n", "/", "\\n"]),
+    st.text(" .,\n"),
+)
+def test_a_vendor_key_goes_wherever_it_stands(key, before, after):
+    cleaned = redact(f"{before}{key} {after}")
+    assert cleaned == f"{before}{MASK} {after}"
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "postgres://admin:{}@db.example/app",
+        "redis://:{}@cache",
+        "DB_PASSWORD={} make run",
+        "export AWS_SECRET_ACCESS_KEY={}",
+        "SMTP_PASS={}",
+        "STRIPE_KEY={}",
+        'password = "{}"',
+        "password: {}",
+        "'apiKey': '{}',",
+        '{{\\"client_secret\\": \\"{}\\"}}',
+        'const authToken: string = "{}";',
+        "Server=db;Uid=sa;Pwd={};",
+        "https://example.test/feed?token={}",
+        "curl -H 'Authorization: Bearer {}' x",
+        "Authorization: Basic {}",
+        "curl -s -u me:{} x",
+        "login --password {} now",
+        "login --password={}",
+    ],
+)
+def test_passwords_in_urls_and_assignments_go(template):
+    assert redact(template.format("hunter2Xy9Zq")) == template.format(MASK)
+
+
+def test_a_password_may_be_a_plain_phrase_or_hold_an_at_sign():
+    assert redact('passphrase: "correct horse battery"') == f'passphrase: "{MASK}"'
+    assert redact("PGPASSWORD=swordfish psql") == f"PGPASSWORD={MASK} psql"
+    assert redact("mysql://root:p@ss@host/db") == f"mysql://root:{MASK}@host/db"
+
+
+@pytest.mark.parametrize("ending", ["-----END RSA PRIVATE KEY-----", ""])
+@pytest.mark.parametrize("newline", ["\n", "\\n", "\n    12\t"])
+def test_a_private_key_goes_even_when_cut_short(newline, ending):
+    key = newline.join(["-----BEGIN RSA " + "PRIVATE KEY-----", BODY, BODY, ending])
+    assert BODY[:6] not in redact(f"key: {key}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "token = next_token",
+        "password = request.form['password']",
+        "def login(password: str, token: Optional[str] = None)",
+        'API_KEY="${API_KEY}"',
+        "max_tokens=4096000000",
+        "if password == stored_password:",
+        "--- PASS: TestRefreshToken (0.01s)",
+        "commit 3f786850e387550fdab836ed7e6dc881de23001b",
+        "task-runner-configuration-defaults.md",
+        "https://example.test:8443/users/me@home",
+        "PWD=/home/dev/app",
+        "sort_key=created_at",
+    ],
+)
+def test_ordinary_code_and_output_stay(text):
+    assert redact(text) == text
+
+
+@given(st.lists(st.text(max_size=8) | st.sampled_from(["password=", "://a:", "@", '"', VENDOR_KEYS[0]])))
+def test_no_surrounding_text_hides_a_key(pieces):
+    assert BODY not in redact(" ".join([*pieces, VENDOR_KEYS[4], *pieces]))
+
+
+def test_texts_that_differ_only_in_the_clipped_part_stay_different():
+    first, second = ("a" * 9000 + middle + "b" * 9000 for middle in "xy")
+    assert clip(first, 100) != clip(second, 100)
+    assert keep_result(first, "shell")[1:] != keep_result(second, "shell")[1:]
+    assert keep_input({"content": first})[1] != keep_input({"content": second})[1]
+
+
+def test_a_calls_digest_ignores_key_order_and_its_description():
+    first = keep_input({"command": "ls", "run_in_background": True, "description": "List"})
+    assert first[1] == keep_input({"run_in_background": True, "command": "ls"})[1]
+
+
+def test_a_verdict_in_the_middle_of_long_output_is_kept():
+    filler = "compiling one more module\n" * 2000
+    kept, _, length = keep_result(f"{filler}3 tests FAILED here\n{filler}", "shell")
+    assert "\n3 tests FAILED here\n" in kept
+    assert len(kept) < 4200 < length
