@@ -40,11 +40,13 @@ _FEWEST_FOR_HEALTH = 6
 
 
 class Alert:
-    __slots__ = ("call_ids", "kind", "reason")
+    __slots__ = ("call_ids", "error", "kind", "reason", "summary")
 
-    def __init__(self, kind: str, reason: str, steps: list[Step]) -> None:
+    def __init__(self, kind: str, summary: str, steps: list[Step], error: str = "") -> None:
         self.kind = kind
-        self.reason = reason
+        self.summary = summary  # Names the agent's own calls, and holds no tool output. No full stop.
+        self.error = error  # A line of tool output, or "".
+        self.reason = f"{summary}: {error}" if error else f"{summary}."
         self.call_ids = [step[ID] for step in steps]
 
 
@@ -104,7 +106,7 @@ def _rounds(steps: list[Step]) -> int:
 
 
 def _error_of(steps: list[Step]) -> str:
-    return next((f": {step[ERROR]}" for step in reversed(steps) if step[ERROR]), ".")
+    return next((step[ERROR] for step in reversed(steps) if step[ERROR]), "")
 
 
 def _repeated_call(steps: list[Step]) -> Alert | None:
@@ -120,8 +122,8 @@ def _repeated_call(steps: list[Step]) -> Alert | None:
             break
     if _rounds(same) < _REPEATS or (last[FILE] and last[ROLE] == LOOK and not last[ERROR]):
         return None
-    ending = f"error: {last[ERROR]}" if last[ERROR] else "result."
-    return Alert("repeated_call", f"`{last[LABEL]}` ran {len(same)} times with the same {ending}", same)
+    summary = f"`{last[LABEL]}` ran {len(same)} times with the same {'error' if last[ERROR] else 'result'}"
+    return Alert("repeated_call", summary, same, last[ERROR])
 
 
 def _cycle(steps: list[Step]) -> Alert | None:
@@ -134,8 +136,8 @@ def _cycle(steps: list[Step]) -> Alert | None:
         if WAIT in roles or (ACT in roles and not any(step[ERROR] for step in involved)):
             continue
         names = " then ".join(f"`{step[LABEL]}`" for step in steps[-length:][:_ROUNDS])
-        reason = f"A cycle of {length} calls, {names}, ran {_ROUNDS} times with the same results"
-        return Alert("cycle", reason + _error_of(involved), involved)
+        summary = f"A cycle of {length} calls, {names}, ran {_ROUNDS} times with the same results"
+        return Alert("cycle", summary, involved, _error_of(involved))
     return None
 
 
@@ -166,7 +168,7 @@ def _same_error(steps: list[Step]) -> Alert | None:
     if _rounds(same) < _REPEATS and not has_tried:
         return None
     return Alert(
-        "same_error", f"`{last[LABEL]}` met the same error in {len(same)} attempts: {last[ERROR]}", same
+        "same_error", f"`{last[LABEL]}` met the same error in {len(same)} attempts", same, last[ERROR]
     )
 
 
@@ -197,8 +199,8 @@ def _edit_undone(steps: list[Step]) -> Alert | None:
     has_run = any(step[BASE] and step[ROLE] != LOOK for step in steps[made:])
     if len(flips) == _ROUNDS and has_run and not any(step[ERROR] for step in steps[made:undone]):
         return None
-    reason = f"`{last[LABEL]}` made a change, undid it and made it again"
-    return Alert("edit_undone", reason + _error_of(steps[made:]), flips)
+    summary = f"`{last[LABEL]}` made a change, undid it and made it again"
+    return Alert("edit_undone", summary, flips, _error_of(steps[made:]))
 
 
 def _rereading(steps: list[Step]) -> Alert | None:
@@ -219,8 +221,8 @@ def _rereading(steps: list[Step]) -> Alert | None:
     same = [step for step in reads if int(step[BEFORE]) <= middle <= int(step[AFTER])]
     if _rounds(same) < _REPEATS:
         return None
-    reason = f"`{last[LABEL]}` covered the same lines {len(same)} times, with no change between."
-    return Alert("rereading", reason, same)
+    summary = f"`{last[LABEL]}` covered the same lines {len(same)} times, with no change between"
+    return Alert("rereading", summary, same)
 
 
 def _no_effect(steps: list[Step]) -> Alert | None:
@@ -245,8 +247,8 @@ def _no_effect(steps: list[Step]) -> Alert | None:
     for tool in dict.fromkeys(step[TOOL] for step in remedies):
         tries = [step for step in remedies + between if step[TOOL] == tool]
         if len(checks) >= _ROUNDS and _rounds(tries) >= _ROUNDS:
-            reason = f"`{last[LABEL]}` gave the same output after each of {len(checks)} tries with `{tool}`."
-            return Alert("no_effect", reason, [step for step in steps if step in checks or step in tries])
+            summary = f"`{last[LABEL]}` gave the same output after each of {len(checks)} tries with `{tool}`"
+            return Alert("no_effect", summary, [step for step in steps if step in checks or step in tries])
     return None
 
 
@@ -259,7 +261,7 @@ def _low_health(steps: list[Step], health: float, settings: DetectorSettings) ->
         return None
     labels = [step[LABEL] for step in active]
     commonest = max(reversed(labels), key=labels.count)
-    reason = (
+    summary = (
         f"Health fell to {health:.2f}; `{commonest}` was {labels.count(commonest)} of {len(active)} calls"
     )
-    return Alert("low_health", reason + _error_of(active), active)
+    return Alert("low_health", summary, active, _error_of(active))

@@ -154,6 +154,17 @@ def test_an_alert_names_the_call_the_error_and_the_calls():
     assert alert["tool_call_ids"] == [step.id for step in steps]
 
 
+@pytest.mark.parametrize(
+    ("result", "error"), [(BROKEN, "Error: Cannot find module 'left-pad'"), ("left-pad is ready", "")]
+)
+def test_a_summary_holds_no_tool_output(result, error):
+    played = turn("Fix it.", *rounds(4, lambda n: bash("npm start", result)))
+    *_, alert = assess([step_of(each, "prompt") for each in played.calls], None, DetectorSettings())
+    assert alert.error == error
+    assert "left-pad" not in alert.summary
+    assert alert.reason.startswith(alert.summary)
+
+
 def test_what_the_user_asks_for_again_is_no_spiral():
     turns = [turn("Run it again.", bash("make", BROKEN)) for _ in range(14)]
     for count in range(1, 15):
