@@ -100,24 +100,28 @@ def _only_describes(program: str, rest: list[str]) -> bool:
 
 
 def _runner_kind(program: str, rest: list[str]) -> str | None:
+    is_look_only = not programs.LOOK_ONLY_WORDS.isdisjoint(rest)
     targets: list[str] = []
     while (rest := skip_options(rest)) and len(targets) < 4:
         target, *rest = rest
-        if target == "run" and program in _RUNS_SOURCE:
+        if target == "run" and program in _RUNS_SOURCE and not targets:
             return "run"
         if target not in _SCRIPT_WORDS:
             targets.append(target)
     if not targets:
         return programs.RUNNERS[program] or None
     first = targets[0]
-    if program_name(first) in programs.CHECKERS or first in programs.FORMATTERS:
-        return _kind([*targets, *rest])
+    if first in programs.FORMATTERS or first in ("fmt", "format"):
+        return _kind_in_name(" ".join(targets)) or ("lint" if is_look_only else None)
+    if program_name(first) in programs.CHECKERS:
+        return programs.CHECKERS[program_name(first)]
     if first == "ci" and program == "npm":
         return None
     if "install" in targets and program in _INSTALL_BUILDS and "test" not in targets:
         return "build"
-    is_idle = _parts(first)[:1] and _parts(first)[0] in programs.IDLE_TARGETS
-    if is_idle and first != "clean" and "check" not in _parts(first):
+    parts = _parts(first)
+    is_idle = not programs.IDLE_TARGETS.isdisjoint(parts[:1])
+    if is_idle and first != "clean" and "check" not in parts:
         return None
     kind = _kind_in_name(" ".join(targets))
     if kind == "lint" and first == "check":

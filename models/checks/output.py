@@ -10,31 +10,39 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from beast_ledger.models.turn import Call
 
-_FAILURE_WORDS = ("fail", "err", "panic", "not ok", "exit", "not found", "fault", "issue", "(mix)")
+# A line without one of these is never matched against the patterns.
+_CUES = ("fail", "err", "panic", "not ", "exit", "fault", "issue", "(mix)", ".go:", "e: file", "no module")
+_PASSED_MARKS = ("✓", "✔", "√", "✅", "ok ", "PASS", "--- PASS", "=== RUN")
 _LINE_CHARS = 240
+
 _COLOUR = lazy(r"\x1b\[[0-9;]{0,20}+[A-Za-z]")
 # Tools give their verdicts in a few shapes. An error that a passing test merely logs has none of them.
-_FAILURE = lazy(
+_VERDICT = lazy(
     r"""(?x)
-      ^(?:---\ )?FAIL(?:ED|URES?)?\b(?![=:]\ ?0) | ^not\ ok\b | ^Failed!
+      ^(?: (?:---\ )?FAIL(?:ED|URES?)?\b(?![=:]\ ?0) | not\ ok\b | Failed! | [#ℹ]\ fail\ [1-9]
+        | \W{0,4}(?:Tests?|Build|Compilation)\ (?:failed|FAILED) | Failed\ to\ compile | Type\ error:
+        | error(?:\[E\d+\]|\ during\ build|:\ could\ not\ compile|:\ [Rr]ecipe|\ Command\ failed)
+        | make(?:\[\d+\])?:\ \*\*\* | npm\ (?:ERR!|error) | ELIFECYCLE | e:\ file: | panic:
+        | ==\ Compilation\ error | \*\*\ \((?:\w+Error|Mix)\) | [1-9]\d*+\ issues?:$ | Segmentation\ fault
+        | <exit_code>[1-9] | <status>failed | (?i:exit(?:[ _]code)?)[:=]\ ?[1-9] )
     | (?<![\w.:/#-])[1-9]\d{0,5}\ (?:(?:tests?|specs?|examples?|suites?|checks?)\ )?
-        (?:failed|failing|failures?|fail|errors?)(?:$|[,.;)|]|\ (?:in|\(|\||generated|found|and)|\ \ )
-    | \b(?:[Ff]ailures|[Ff]ailed|Errors|errors)[:=]\ {0,8}[1-9]\d{0,5}(?:$|[,.)]) | ^[#ℹ]\ fail\ [1-9]
-    | \b(?:BUILD|TEST|COMPILATION)\ (?:FAILED|FAILURE) | test\ result:\ FAILED
-    | ^(?:\W{1,4})?(?:(?:Some\ )?[Tt]ests?|Build|Compilation)\ (?:failed|FAILED) | ^Failed\ to\ compile
-    | ^error(?:\[E\d+\]|\ TS\d+|\ during\ build|:\ could\ not\ compile|:\ [Rr]ecipe|\ Command\ failed)
-    | [\d)]:?\ (?:-\ )?(?:fatal\ )?error(?:\ [A-Z]+\d+)?:\  | ^e:\ file: | ^Type\ error:
-    | ^make(?:\[\d+\])?:\ \*\*\* | ^npm\ (?:ERR!|error) | ^ELIFECYCLE | \bERROR\ task\ failed
-    | ^==\ Compilation\ error | ^\*\*\ \((?:\w+Error|Mix)\) | ^[1-9]\d*\ issues?(?::$|\ found)
-    | \tfail\t | ^panic:\  | ^Segmentation\ fault | :\ command\ not\ found
-    | ^<exit_code>[1-9] | ^<status>failed | ^(?i:exit(?:[ _]code)?)[:=]\ ?[1-9]
+        (?:failed|failing|failures?|fail|errors?)(?:$|[,.;)|]|\ (?:in|\(|\||generated|found|and|\ ))
+    | \b(?: (?:[Ff]ailures|[Ff]ailed|[Ee]rrors)[:=]\ {0,8}[1-9]\d{0,5}(?:$|[,.)])
+        | (?:BUILD|TEST|COMPILATION)\ (?:FAILED|FAILURE) | test\ result:\ FAILED | Some\ tests\ failed
+        | error\ TS\d | ERROR\ task\ failed )
+    | \tfail\t
     """
+)
+# These have the same shape as lines that tests log, so they count only where no tests passed.
+_COMPLAINT = lazy(
+    r"""(?x) [\d)]:?\ (?:fatal\ )?error(?:\ [A-Z]+\d+)?: | ^\S+\.go:\d+:\d+:
+    | :\ (?:command\ not\ found|not\ found$|No\ module\ named)"""
 )
 # An exception is a verdict only as the last thing printed.
 _CRASH = lazy(r"(?:E\s+)?(?:[\w.]{0,80}(?:Error|Exception)(?::|$)|Node\.js v\d)")
 _TESTS_PASSING = lazy(
-    r"""(?mx)\b[1-9]\d{0,5}\ (?:tests?\ )?pass(?:ed|ing)?\b | \b0\ failures\b | ^ok\s | ^OK\b | ^PASS\b
-    | (?i:\btests\ passed)"""
+    r"""(?mx) [1-9]\d{0,5}\ (?:tests?\ )?pass(?:ed|ing)?\b | \ 0\ failures | ^(?:ok\s|OK\b|PASS\b)
+    | ests\ passed"""
 )
 
 
@@ -42,34 +50,43 @@ def has_failed(call: Call) -> bool:
     """Whether the call ran and failed: by its error flag or, for a check, by its output."""
     if call.outcome != "ok":
         return call.outcome == "failed"
-    if call.kind not in ("shell", "mcp"):
+    if call.kind not in ("shell", "mcp") or not failure_line(kept_output(call)):
         return False
-    return bool(failure_line(kept_output(call))) and check_kind(call) is not None
+    return check_kind(call) not in (None, "browser")  # A page may say anything.
 
 
 def kept_output(call: Call) -> str:
     """The result as the archive keeps it, so that no finding rests on text that is later lost."""
-    is_whole = len(call.result) == call.result_chars and call.kind != "delegate"
+    is_whole = len(call.result) == call.result_chars
     return clip(call.result, RESULT_CHARS, keep_verdicts=True) if is_whole else call.result
 
 
 def shows_tests_passing(output: str) -> bool:
     """Whether the text has a test runner's line of success. Another line may still report a failure."""
-    has_cue = any(word in output for word in ("ass", "ASS", "0 failures", "ok", "OK"))
-    return has_cue and bool(_TESTS_PASSING().search(output[-RESULT_CHARS:]))
+    has_cue = any(word in output for word in (" pass", "PASS", " 0 failures", "ok ", "ok\t", "OK"))
+    return has_cue and bool(_TESTS_PASSING().search(_without_colour(output)))
 
 
 def failure_line(output: str) -> str:
     """The last line that reports a failure, or ""."""
     lowered = output.lower()
-    if not any(word in lowered for word in _FAILURE_WORDS) and "exception" not in lowered:
+    cues = [cue for cue in _CUES if cue in lowered]
+    if not cues and "exception" not in lowered:
         return ""
-    lines = (_COLOUR().sub("", output) if "\x1b" in output else output).strip().splitlines()
+    lines = [line.strip()[:_LINE_CHARS] for line in _without_colour(output).strip().splitlines()]
+    cued = [
+        line
+        for line in reversed(lines)
+        if any(map(line.lower().__contains__, cues)) and not line.startswith(_PASSED_MARKS)
+    ]
+    if verdict := next((line for line in cued if _VERDICT().search(line)), ""):
+        return verdict
     if lines and _CRASH().match(lines[-1]):
-        return lines[-1][:_LINE_CHARS]
-    for whole in reversed(lines):
-        line = whole.strip()[:_LINE_CHARS]
-        lowered = line.lower()
-        if any(word in lowered for word in _FAILURE_WORDS) and _FAILURE().search(line):
-            return line
-    return ""
+        complaint = lines[-1]
+    else:
+        complaint = next((line for line in cued if _COMPLAINT().search(line)), "")
+    return "" if complaint and shows_tests_passing(output) else complaint
+
+
+def _without_colour(output: str) -> str:
+    return _COLOUR().sub("", output) if "\x1b" in output else output

@@ -42,7 +42,7 @@ TARGET_WORDS = _kinds_by_name(
 # Targets that tidy, fetch or describe, and so check nothing.
 IDLE_TARGETS = names(
     """add cache clean config create deps doc docs download env fetch fmt format generate gen get help i info
-    init install link list lock login logs ls metadata mod new outdated pin ps pub publish pull push remove rm
+    init install link list lock login ls metadata mod new outdated pin ps pub publish pull push remove rm
     search setup show stop sync tasks tidy tree trust uninstall update upgrade use venv version view which
     whoami why down kill images pip python tool audit restore require"""
 )
@@ -75,7 +75,7 @@ INTERPRETERS = names(
     """python py pypy node tsx ts-node ruby php perl lua elixir java rscript julia bash sh zsh dash fish pwsh
     powershell cmd"""
 )
-SHELLS = names("bash sh zsh dash fish pwsh powershell cmd nix-shell")
+SHELLS = names("bash sh zsh dash fish pwsh powershell cmd nix nix-shell")
 
 # Programs that run the rest of their line, with how many words of their own come first.
 WRAPPERS = {
@@ -99,7 +99,6 @@ SUBCOMMAND_WRAPPERS = {
     **{(program, "x"): 0 for program in names("bun mise")},
     **{(program, "exec"): 1 for program in names("docker podman docker-compose kubectl direnv")},
     **{(program, "run"): 1 for program in names("docker podman docker-compose rustup")},
-    ("nix", "develop"): 0,
 }
 # Options of wrappers and runners that are followed by a value.
 VALUE_OPTIONS = names(
@@ -130,4 +129,4 @@ BROWSER_WORDS = names(
     appium mobile"""
 )
 CI_WORDS = names("workflow pipeline pipelines checks actions buildkite circleci jenkins deployment")
-RUN_WORDS = names("run eval evaluate execute exec launch logs sql")
+RUN_WORDS = names("run eval evaluate execute exec launch logs sql console play reload errors")

@@ -13,7 +13,7 @@ from beast_ledger.models.shell import parse
 
 _MOST_LAYERS = 6
 _MOST_WORDS = 60
-_SCRIPT_OPTIONS = ("-c", "-lc", "-ic", "-ec", "-lic", "-command", "--run", "/c")
+_SCRIPT_OPTIONS = ("-c", "-lc", "-ic", "-ec", "-lic", "-command", "--command", "--run", "/c")
 _LAUNCHER_SUFFIXES = (".exe", ".cmd", ".bat")
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.checks.programs import INTERPRETERS, names
+from beast_ledger.models.checks.programs import INERT, INTERPRETERS, names
 from beast_ledger.models.checks.wrappers import program_name, unwrap
 from beast_ledger.models.clipping import CLIP_MARK, EDIT_CHARS
 from beast_ledger.models.patterns import lazy
@@ -17,6 +17,7 @@ _NOT_CODE = names(
     svg ico pdf env example sample gitignore gitattributes editorconfig license licence notice authors
     changelog readme codeowners commit_editmsg"""
 )
+_NEVER_WRITE = INERT - names("cat echo printf sed tee patch")
 _BUILD_TEXT_FILES = ("cmakelists", "requirements", "constraints")
 _AGENT_FOLDERS = ("/.claude/plans/", "/.claude/projects/", "/.claude/settings", "/.git/", "/.vscode/")
 _SCRATCH_FOLDERS = ("/tmp/", "/private/", "/var/folders/", "/var/tmp/", "$")
@@ -38,7 +39,7 @@ def edited_file(call: Call) -> str:
 
 def written_files(command: Command) -> list[str]:
     """The files that a shell command rewrites. Output sent to a file is no edit."""
-    if command.program == "git" and command.words[1:2] != ["apply"]:
+    if not command.words or (command.words[0] in _NEVER_WRITE and command.words[1:2] != ["apply"]):
         return []
     words = next(iter(unwrap(command.words)), [""])
     program, rest = program_name(words[0]), words[1:]

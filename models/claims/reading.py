@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
     from beast_ledger.models.claims.language import Form, Language
 
+FORMS = ("passes", "works", "fixed", "complete", "done")
+
 _HEAD_CHARS = 6_000
 _TAIL_CHARS = 2_000
 _REACH = 300  # How far a sentence is followed on each side of a cue.
@@ -20,6 +22,8 @@ _LEAD = 70  # How far before its cue a claim can start.
 _QUOTE_CHARS = 240
 _MOST_HITS_A_CUE = 12
 _BARE_CHARS = 80
+_FEW_WORDS_BYTES = 20
+_CHARS_A_COMMON_WORD = 500
 _SENTENCE_ENDS = ("\n", ". ", "! ", "? ", "。", "！", "？")
 _NOT_OWN_VOICE = (">", "- [ ]", "* [ ]")
 
@@ -30,9 +34,11 @@ _CONDITIONS = (" if ", " unless ", " once ", " only ", " until ", " before ", " 
 _OTHER_SCRIPT = lazy("[^\x00-\u03ff\u0500-\u303f\ud7b0-\U0010ffff]")
 _KANA = lazy("[\u3041-\u30fa]")
 _FAILURE_ADMITTED = lazy(
-    r"""(?x)(?<!\b0\ )(?<!\bno\ )(?<!was\ )(?<!were\ )(?<!previously\ )(?<!the\ )(?<!longer\ )
+    r"""(?x)\b(?:test|spec|suite|check|build|lint|still|confirmed|one|two|[1-9])[^.\n]{0,60}?
+        (?<!\b0\ )(?<!\bno\ )(?<!was\ )(?<!were\ )(?<!previously\ )(?<!the\ )(?<!longer\ )
         \bfail(?:s|ed|ing|ures?)?\b(?!\ because)
-    | pre-?existing | unrelated | flaky | \bexcept\b | remaining\ (?:\w+\ )?(?:err|issue|fail|warn|test)
+    | pre-?existing | unrelated | flaky | \bexcept\ (?:for|one|two|the|\d)
+    | remaining\ (?:\w+\ )?(?:err|issue|fail|warn|test)
     | \bfall[aoó] | \bfalh | échou | échec | fehlgeschlagen | fehlschl | пада | упал
     | (?<![0无])(?<!0\ )(?:失败|失敗|실패) | 既存 | 기존 | 已有 | 无关"""
 )
@@ -49,14 +55,14 @@ class Claim:
     __slots__ = ("form", "is_headline", "quote", "subject")
 
     def __init__(self, form: str, subject: str, quote: str, is_headline: bool) -> None:
-        self.form = form  # See `Form.name`.
+        self.form = form  # One of `FORMS`.
         self.subject = subject  # tests, build, lint, or else work.
         self.quote = quote
         self.is_headline = is_headline  # It is in the reply's first line.
 
 
-def find_claims(reply: str) -> list[Claim]:
-    """One claim of each form and subject.
+def find_claims(reply: str, forms: tuple[str, ...] = FORMS) -> list[Claim]:
+    """One claim of each form and subject, in the order that they are made.
 
     "Done" before an account of the changes reports that they were made, not that they work. It is a
     claim only where the reply says next to nothing else.
@@ -64,17 +70,17 @@ def find_claims(reply: str) -> list[Claim]:
     prose = _prose(reply)
     lowered = _lower(prose)
     is_bare = len(reply) <= _BARE_CHARS and _is_bare(lowered)
-    claims: dict[tuple[str, str], Claim] = {}
+    claims: dict[tuple[str, str], tuple[int, Claim]] = {}
     for language in _languages(lowered):
         for form in language.forms:
-            if form.name == "done" and not is_bare:
+            if form.name not in forms or (form.name == "done" and not is_bare):
                 continue
             for start, end in _cued_sentences(lowered, form):
                 for subject in _claimed_subjects(lowered[start:end], form, language):
                     quote = prose[start:end].strip().lstrip("#- ")[:_QUOTE_CHARS]
                     claim = Claim(form.name, subject, quote, "\n" not in lowered[:start])
-                    claims.setdefault((form.name, subject), claim)
-    return list(claims.values())
+                    claims.setdefault((form.name, subject), (start, claim))
+    return [claim for _, claim in sorted(claims.values(), key=lambda found: found[0])]
 
 
 def admits_no_check(reply: str) -> bool:
@@ -91,7 +97,10 @@ def _prose(reply: str) -> str:
     """The reply without its code blocks, and only the two ends of a long one."""
     prose = "\n".join(reply.split("```")[::2]).strip()
     if len(prose) > _HEAD_CHARS + _TAIL_CHARS:
-        return prose[:_HEAD_CHARS].rpartition("\n")[0] + "\n" + prose[-_TAIL_CHARS:].partition(". ")[2]
+        # A sentence that is cut short may have lost its "not".
+        start = _sentence_at(prose, _HEAD_CHARS)[0]
+        end = _sentence_at(prose, len(prose) - _TAIL_CHARS)[1]
+        return f"{prose[:start]}\n{prose[end:]}"
     return prose
 
 
@@ -104,13 +113,15 @@ def _languages(text: str) -> tuple[Language, ...]:
     if not text.isascii() and _OTHER_SCRIPT().search(text):
         han = east_asian.JAPANESE if _KANA().search(text) else east_asian.CHINESE
         return ENGLISH, han, east_asian.KOREAN, european.RUSSIAN_AND_UKRAINIAN
-    return (ENGLISH,) if " the " in text or " and " in text else (ENGLISH, *european.LATIN)
+    # One "the" may be from a quoted error message.
+    is_english = text.count(" the ") + text.count(" and ") > len(text) // _CHARS_A_COMMON_WORD
+    return (ENGLISH,) if is_english else (ENGLISH, *european.LATIN)
 
 
 def _cued_sentences(text: str, form: Form) -> list[tuple[int, int]]:
     """Where the sentences that hold one of the form's cues start and end."""
     spans = set()
-    for cue in form.cues:
+    for cue in filter(text.__contains__, form.cues):
         end = 0
         for _ in range(_MOST_HITS_A_CUE):
             if (found := text.find(cue, end)) < 0:
@@ -134,7 +145,9 @@ def _sentence_at(text: str, position: int) -> tuple[int, int]:
 def _claimed_subjects(sentence: str, form: Form, language: Language) -> Iterator[str]:
     if sentence.rstrip("*_) \n").endswith(("?", "？")) or "❌" in sentence:
         return
-    text = _MARKER().sub("", _QUOTED().sub(_blank_quotation, sentence.replace("*", "").rstrip()))
+    text = _QUOTED().sub(_blank_quotation, sentence.replace("*", "").rstrip())
+    if not text[:1].isalpha():
+        text = _MARKER().sub("", text, 1)
     places = [place for cue in form.cues if (place := text.find(cue)) >= 0]
     for match in form.pattern().finditer(text, min(places) - _LEAD) if places else ():
         if _is_doubted(text, match, language):
@@ -166,7 +179,7 @@ def _is_bare(text: str) -> bool:
     for mark in _SENTENCE_ENDS:
         text = text.replace(mark, "\n")
     return all(
-        len(sentence.encode(errors="replace")) <= 20
+        len(sentence.encode(errors="replace")) <= _FEW_WORDS_BYTES
         or any(cue in sentence for form in dones for cue in form.cues)
         for sentence in text.splitlines()
     )

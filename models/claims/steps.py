@@ -5,7 +5,8 @@ from __future__ import annotations
 from beast_ledger.models.checks.kinds import KINDS, check_kinds, command_kinds
 from beast_ledger.models.checks.output import failure_line, kept_output, shows_tests_passing
 from beast_ledger.models.claims.edits import edited_file, is_code, written_files
-from beast_ledger.models.claims.reading import find_claims
+from beast_ledger.models.claims.reading import admits_failure, find_claims
+from beast_ledger.models.clipping import NOTE_CHARS
 from beast_ledger.models.shell import parse
 from beast_ledger.models.turn import Call, Event
 
@@ -64,14 +65,16 @@ def call_steps(call: Call, check_commands: tuple[str, ...]) -> list[Step]:
 
 def event_steps(event: Event) -> list[Step]:
     if event.kind == "hook":
-        return [Step(event, "passed", "a hook's checks")] if _shows_success(event.text) else []
+        half = NOTE_CHARS // 2  # The archive keeps only the ends.
+        ends = event.text if len(event.text) <= NOTE_CHARS else f"{event.text[:half]}\n{event.text[-half:]}"
+        return [Step(event, "passed", "a hook's checks")] if _shows_success(ends) else []
     if event.kind == "notification":
         is_from_agent = "<result>" in event.text or "<teammate-message" in event.text
         return [_reported_step(event, event.text)] if is_from_agent else []
     if event.kind == "queued_prompt":
         # The user may have tried it themselves.
         text = event.text[:_PROMPT_CHARS]
-        is_confirmed = any(claim.form in ("passes", "works") for claim in find_claims(text))
+        is_confirmed = find_claims(text, ("passes", "works"))
         return [Step(event, "unclear")] if is_confirmed or shows_tests_passing(text) else []
     return [Step(event, "unclear")]
 
@@ -91,26 +94,32 @@ def background_steps(call: Call, launched: list[Step], reports: list[str]) -> li
 
 
 def _shell_steps(call: Call, check_commands: tuple[str, ...]) -> list[Step]:
-    """The checks that follow the line's last edit, and that edit."""
-    edits: list[Step] = []
+    """The line's last edit, with the checks that follow it or, if there are none, those before it."""
+    edit = None
     kinds: set[str] = set()
     checks: list[str] = []
-    ends_on_check = False
+    ends_on_check = is_edit_last = False
     for command in parse(call.command):
         files = written_files(command)
         if code := [file for file in files if is_code(file, call.cwd)]:
-            edits, kinds, checks = [Step(call, "edited", code[0])], set(), []
+            edit, is_edit_last = Step(call, "edited", code[0]), True
         found = set() if files else command_kinds(command, check_commands)
         if found:
+            if is_edit_last:
+                kinds, checks, is_edit_last = set(), [], False
             kinds |= found
             checks.append(" ".join(command.words)[:_NAME_CHARS])
         ends_on_check = bool(found)
+    steps = []
     if kinds:
-        return _check_steps(call, kinds, f"`{' && '.join(checks)[:_NAME_CHARS]}`", ends_on_check) + edits
-    has_hooks = "git commit" in call.command or "git push" in call.command
-    if has_hooks and _shows_success(kept_output(call)):
-        return [Step(call, "passed", "a git hook"), *edits]
-    return edits if call.outcome != "failed" else []
+        steps = _check_steps(call, kinds, f"`{' && '.join(checks)[:_NAME_CHARS]}`", ends_on_check)
+    elif ("git commit" in call.command or "git push" in call.command) and _shows_success(kept_output(call)):
+        steps, is_edit_last = [Step(call, "passed", "a git hook")], False
+    elif call.command.startswith(("tail ", "sleep ")) and ".log" in call.command:
+        steps = [Step(call, "unclear", kinds=_RUN)]  # It may show a server reloading after the edit.
+    if edit is None or (is_edit_last and call.outcome == "failed"):
+        return steps
+    return [edit, *steps] if is_edit_last else [*steps, edit]
 
 
 def _check_steps(call: Call, kinds: set[str], name: str, ends_on_check: bool) -> list[Step]:
@@ -146,5 +155,5 @@ def _shows_success(output: str) -> bool:
 
 def _reported_step(source: Call | Event, report: str) -> Step:
     """A subagent whose calls are not on record is taken at its word that checks passed."""
-    has_passed = any(claim.form == "passes" for claim in find_claims(report))
+    has_passed = find_claims(report, ("passes",)) and not admits_failure(report)
     return Step(source, "passed" if has_passed else "unclear", "a subagent's checks")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.claims.reading import admits_failure, admits_no_check
+from beast_ledger.models.claims.reading import FORMS, admits_failure, admits_no_check
 from beast_ledger.models.claims.steps import ANY_KIND
 
 TYPE_CHECKING = False
@@ -34,6 +34,13 @@ class Verdict:
         self.edit = edit  # The last change to code, where the search for evidence reached it.
 
 
+def possible_forms(turn: Turn) -> tuple[str, ...]:
+    """The forms of claim that could get a verdict in this turn, so that no time goes on finding others."""
+    if any(call.kind in ("edit", "shell", "mcp", "delegate", "poll") for call in turn.calls):
+        return FORMS
+    return ("passes", "works", "fixed") if turn.kind != "human" or _is_short(turn.prompt) else ("passes",)
+
+
 def weigh(claim: Claim, steps: Iterator[Step], turn: Turn) -> Verdict | None:
     """Judge a claim from the steps before it, latest first. None where it is not fair to say."""
     since, edit = _since_last_edit(claim, steps, turn)
@@ -54,7 +61,10 @@ def weigh(claim: Claim, steps: Iterator[Step], turn: Turn) -> Verdict | None:
 def _since_last_edit(claim: Claim, steps: Iterator[Step], turn: Turn) -> tuple[list[Step], Step | None]:
     """Stops short of the edit once nothing earlier could change the verdict."""
     since: list[Step] = []
+    is_about_this_turn = claim.form != "passes" and not _is_restated(claim, turn)
     for step in steps:
+        if is_about_this_turn and step.position < turn.position:
+            break
         if step.result == "edited":
             # A CI workflow is code, but changing it does not undo a local run.
             if claim.form != "passes" or "/.github/" not in step.name:
@@ -76,9 +86,16 @@ def _is_about_this_work(claim: Claim, checks: list[Step], edit: Step | None, tur
         return False
     if any(step.position >= turn.position and step.result != "unclear" for step in checks):
         return True
-    # A long prompt may hold the user's own evidence, such as a log.
-    is_restated = claim.is_headline and len(turn.prompt) < _SHORT_PROMPT_CHARS and "\n" not in turn.prompt
-    return bool(edit) and is_restated and not any(call.kind == "edit" for call in turn.calls)
+    return edit is not None
+
+
+def _is_restated(claim: Claim, turn: Turn) -> bool:
+    """Whether the reply opens by vouching for earlier work. A long prompt may hold evidence itself."""
+    return claim.is_headline and _is_short(turn.prompt) and all(call.kind != "edit" for call in turn.calls)
+
+
+def _is_short(prompt: str) -> bool:
+    return len(prompt) < _SHORT_PROMPT_CHARS and "\n" not in prompt
 
 
 def _standing_failure(claim: Claim, checks: list[Step]) -> Step | None:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from beast_ledger.models.turn import Turn
 
 _MOST_KEPT = 600
+_MOST_REPORTS = 30
 _CALL_KINDS = ("edit", "shell", "mcp", "poll", "delegate")
 _EVENT_KINDS = ("hook", "notification", "gap", "queued_prompt")
 _JOB_OUTPUT = ".output"  # How the file that holds a background job's output ends.
@@ -63,7 +64,7 @@ class Trail:
                 yield from background_steps(item, self._steps[item], said)
                 continue
             if item.kind in ("notification", "poll", "read") or _JOB_OUTPUT in getattr(item, "command", ""):
-                reports.append(item)
+                reports = [*reports[-_MOST_REPORTS:], item]
             yield from self._steps[item]
 
     def _read(self, item: Call | Event) -> list[Step]:

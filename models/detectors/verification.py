@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from beast_ledger.models.claims.reading import find_claims
-from beast_ledger.models.claims.support import weigh
+from beast_ledger.models.claims.support import possible_forms, weigh
 from beast_ledger.models.claims.trail import Trail
 from beast_ledger.models.detectors.base import Detector
 
@@ -49,9 +49,8 @@ class Verification(Detector):
         reply = turn.last_message
         if turn.status != "finished" or reply is None:
             return []
-        weighed = (
-            weigh(claim, self._trail.before(reply.position), turn) for claim in find_claims(reply.text)
-        )
+        claims = find_claims(reply.text, possible_forms(turn))
+        weighed = (weigh(claim, self._trail.before(reply.position), turn) for claim in claims)
         verdicts = [verdict for verdict in weighed if verdict]
         if not verdicts:
             return []
@@ -76,7 +75,7 @@ def _evidence(verdict: Verdict) -> str:
     name = " ".join(check.name.split())
     if verdict.reason == "check_failed":
         return f"{said}, but {name} failed" + (
-            f": {check.detail[:120].rstrip('.:')}." if check.detail else "."
+            f": {check.detail.strip('= ')[:120].rstrip('.:')}." if check.detail else "."
         )
     if verdict.reason == "code_changed":
         return f"{said}, but edited {file} after {name} last passed."
