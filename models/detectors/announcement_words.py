@@ -5,28 +5,47 @@ from beast_ledger.models.detectors.phrasebook import Phrases
 # Work done with tools. Verbs that as often promise a habit ("use", "keep", "follow") are left out.
 _WORK = (
     r"(?:add|address|adjust|amend|analy[sz]e|apply|audit|begin|build|bump|change|check|clean|clone|commit"
-    r"|compare|compile|configure|continue|convert|correct|create|debug|delete|deploy|diagnose|dig|dive"
-    r"|do (?:that|this|it|the|a|so)|double-check|download|draft|edit|examine|execute|explore|extend|extract"
-    r"|fetch|figure out|find|finish|fix|generate|get (?:started|to work|on|going|right|the)|go (?:ahead"
-    r"|through)|grep|handle|implement|inspect|install|integrate|investigate|kick off|launch|load|locate|look"
-    r"|make (?:the|that|this|these|those|a|it)|merge|migrate|modify|move|open|patch|port|proceed|pull|push"
-    r"|put|query|read|rebase|rebuild|refactor|research|regenerate|remove|rename|replace|reproduce|resolve"
-    r"|restart|restore|retry|revert|review"
-    r"|rewrite|re-?run|run|scaffold|scan|search|set up|spawn|split|start|swap"
-    r"|switch|tackle|take (?:a|another|care)|test|trace|track down|update|upgrade|validate|verify|wire"
-    r"|work on|write)\b"
+    r"|compare|compile|configure|confirm|continue|convert|correct|create|debug|delete|deploy|diagnose|dig"
+    r"|dive|do (?:that|this|it|the|a|so)|double-check|download|draft|edit|examine|execute|explore|extend"
+    r"|extract|fetch|figure out|find|finish|fix|generate|get (?:started|to work|on|going|right|the)"
+    r"|go (?:ahead|through)|grep|handle|implement|inspect|install|integrate|investigate|keep going|kick off"
+    r"|launch|load|locate|look|make (?:the|that|this|these|those|a|it)|merge|migrate|modify|move|open|patch"
+    r"|port|proceed|pull|push|query|read|rebase|rebuild|refactor|research|regenerate|remove|rename|replace"
+    r"|reproduce|resolve|restart|restore|retry|revert|review|rewrite|re-?run|run|scaffold|scan|search|set up"
+    r"|spawn|split|start|swap|switch|tackle|take (?:a|another|care)|test|trace|track down|try|update|upgrade"
+    r"|validate|verify|wire|work on|write)\b"
 )
 _WORKING = (
     r"(?:adding|applying|beginning|checking|committing|continuing|creating|digging|diving|doing (?:it|that"
-    r"|this|so)|editing|fixing|getting started|implementing|inspecting|installing|investigating"
+    r"|this|so)|editing|fixing|getting started|implementing|inspecting|installing|investigating|kicking off"
     r"|looking (?:at|into|for)|making|moving on|opening|patching|proceeding|pushing|reading|refactoring"
     r"|removing|rewriting|re-?running|running(?! (?:now|on|at|fine))|searching|starting|updating|verifying"
     r"|working on|writing)\b"
 )
+# After "let me" these are work too.
+_MORE_WORK = (
+    "append|capture|collect|count|demonstrate|determine|do|gather|get|grab|identify|import|kill|list|make"
+    "|mark|post|print|re-?(?:create|do|install|organi[sz]e|read|set)"
+    "|save|see|send|set|simplify|stage|take|tidy|understand|undo|use|view"
+)
+_NO_VERB = r"(?!.{0,80} (?:is|are|was|should|will|would|can|works|takes|does|passes|succeeds|instead)\b)"
 _SOON = r"(?:(?:now|first|next|just|quickly|also|then|immediately|actually|\w{3,12}ly) ){0,2}"
 _CLAUSE = r"(?:^|(?<=[,;:—–-] )|(?<=\bso )|(?<=\bnow )|(?<=\bnext )|(?<=\bbut )|(?<=\bfirst ))"
-_I_NEED_TO = r"(?:^(?:going|now|i (?:now |still )?need) to|(?:now|next|first),? (?:i need to|i should|we'll))"
+_I_NEED_TO = (
+    r"(?:^(?:going|now|i (?:now |still )?need) to|^will|^time to(?! commit)"
+    r"|(?:now|next|first),? i (?:need to|should))"
+)
 _I_WILL = r"(?:i'll|i will|i(?:'m| am) (?:now )?(?:going to|about to|gonna))"
+
+_GERMAN_WORK = (
+    "(?:(?:über)?prüf|schau|führ|beheb|korrigier|start|beginn|fang|pass|änder|les|mach|implementier"
+    "|aktualisier|erstell|schreib|kümmer|füg|test|untersuch|entfern)"
+)
+_CHINESE_WORK = (
+    "(?:[检檢]查|查看|看[看一下]|修[复復改正]|[运運执執]行|[实實][现現]|添加|更新|[创創]建|[删刪]除|[读讀]取"
+    "|搜索|[验驗][证證]|[测測][试試]|排查|分析|[处處]理|[开開]始|提交|重[构構写]|[确確][认認]|[调調]整"
+    "|[继繼][续續]|改|跑)(?!.{0,20}(?:了|已|正常|成功))"
+)
 
 # An English intent holds or opens with one of these. Testing for them first spares a hook the patterns.
 ENGLISH_HINTS = (
@@ -37,28 +56,31 @@ ENGLISH_HINTS = (
     "i am",
     "need to",
     "me to",
+    " while i",
     "now",
     "next",
     "first",
     "..",
     "…",
 )
-ENGLISH_OPENINGS = (" going to", " moving on", " on it", " proceeding", " starting")
+ENGLISH_OPENINGS = (" going to", " moving on", " on it", " proceeding", " starting", " one moment", " will")
 
 INTENT = Phrases(
     en=rf"""
-        {_CLAUSE}(?:let me|allow me to) \w
-        (?:{_I_WILL}|{_CLAUSE}(?:let's|time to)|{_I_NEED_TO}|my next step is to) {_SOON}{_WORK}
+        (?:let me|allow me to) {_SOON}(?:{_MORE_WORK})\b
+        (?:{_I_WILL}|let me|allow me to|{_CLAUSE}let's(?! try)|{_I_NEED_TO}
+            next step is for me to) {_SOON}{_WORK}
+        (?:let me|{_I_WILL}) \w.{{0,200}}:$
         (?:now|next),? {_I_WILL} \w
         {_I_WILL} (?:now \w|\w.{{0,80}} (?:now|next|right away|immediately)\W{{0,3}}$)
-        {_CLAUSE}(?:i'm |i am )?{_WORKING}(?!.{{0,80}} (?:is|are|was|should|will|would
-            can)\b)[^,;]{{0,80}}(?:\b(?:now|next)\W{{0,3}}|\.\.\.|…)$
-        ^(?:i'm now|i am now|now i'm|now) {_WORKING}(?! (?:on|at|in)\b)
-        ^(?:proceeding|moving on) (?:to|with)\b
-        ^starting (?:with|on) [^,;:]{{1,60}}:?$|^on it\W{{0,3}}$
+        {_CLAUSE}(?:i'm |i am )?{_WORKING}{_NO_VERB}[^,;]{{0,80}}(?:\b(?:now|next)\W{{0,3}}|\.\.\.|…)$
+        ^(?:i'm now|i am now|now i'm|now|next up:|one moment,) {_WORKING}{_NO_VERB}(?! (?:on|at|in|from|to)\b)
+        ^(?:proceeding|moving on) (?:to|with)\b|^starting (?:with|on) [^,;:]{{1,60}}:?$
+        {_CLAUSE}(?:i'm )?on it\W{{0,3}}$|(?:moment|second|sec) while i \w
     """,
     es=r"""
         voy a (?:\w+ )?\w+[aei]r(?:l[oae]s?)?\b|(?:déjame|permíteme|permítame|déjeme|procedo a|paso a) \w
+        ^vamos a (?:revisar|ejecutar|corregir|verificar)
         (?:ahora|primero|a continuación),? (?:\w{2,3} )?(?:vamos a|\w{3,}[aei]ré\b)
         ahora (?:mismo )?(?:l[oa]s? )?(?:reviso|ejecuto|corrijo|arreglo|actualizo|implemento|añado|hago)\b
         (?:revisar|ejecutar|corregir|arreglar|actualizar|implementar|proceder|empezar|comenzar)é\b
@@ -68,18 +90,15 @@ INTENT = Phrases(
         (?:agora|primeiro|em seguida),? (?:vamos \w+[aei]r|\w{3,}[aei]rei)\b
     """,
     fr=r"""
-        je vais \w|(?:laisse|laissez|permettez)-moi \w|je m'en occupe|je m'y mets
+        je vais (?:\S{1,20} ){0,2}\S{1,20}(?:er|ir|re)\b|(?:laisse|laissez|permettez)-moi \w|je m'en occupe
+        je m'y mets
         je (?:\w{2,3} )?(?:lance|relance|corrige|vérifie|commence|procède|regarde|modifie|passe à
             mets à jour)\b
         ^(?:maintenant,? )?(?:vérifions|lançons|corrigeons|commençons|regardons)\b
     """,
-    de=r"""
-        ich werde \w|(?:jetzt|nun|zuerst|zunächst|als nächstes) werde ich|lass(?:t|en sie)? mich \w
-        ich (?:prüf|überprüf|schau|seh|führ|beheb|korrigier|start|beginn|fang|pass|änder|les
-            mach)e .{0,60}\b(?:jetzt|nun|gleich|zuerst|sofort)\b
-        (?:jetzt|nun|zuerst|als nächstes) (?!habe|sehe|verstehe|kenne|warte|würde|könnte)\w{3,}e ich\b
-        ich (?:implementier|aktualisier|erstell|schreib|kümmer|füg|test)e .{0,60}\b(?:jetzt|nun|gleich
-            sofort)\b
+    de=rf"""
+        ich werde \w|(?:jetzt|nun|zuerst|zunächst|als nächstes) (?:werd|{_GERMAN_WORK})e ich\b
+        lass(?:t|en sie)? mich \w|ich {_GERMAN_WORK}e .{{0,60}}\b(?:jetzt|nun|gleich|zuerst|sofort)\b
     """,
     it=r"""
         (?:fammi|lasciami) \w+re\b|(?:procedo|vado|provvedo) (?:a|ad|con|subito)\b
@@ -102,12 +121,12 @@ INTENT = Phrases(
         ^(?:запускаю|исправляю|проверяю|начинаю)\b|давай(?:те)? (?:я|проверим|посмотрим|запустим|исправим)\b
     """,
     uk=r"(?:перевірю|виправлю|подивлюся|прочитаю|додам|оновлю|почну|створю|зроблю)\b",
-    zh=r"""
-        (?:^|[，,：:—]|现在|現在|那|先)[让讓]我(?!知道)
-        我(?:们|們)?(?:现在|現在|马上|馬上|这就|這就|立即|立刻|接下来|接下來)(?![已的可能看明理知了有是没不])
-        我(?:先|来|來|去|将|將)(?!不)
-        (?:现在|現在|接下来|接下來|下面|首先|下一步)[，,]?我(?:们|們)?(?![已的可能看明理知了有是没不])
-        (?:^|[，,])(?:现在|現在|马上|馬上)(?:就|来|來|去|开始|開始|修复|修改)
+    zh=rf"""
+        [让讓]我[^，。]{{0,12}}?{_CHINESE_WORK}
+        我[们們]?(?:[现現]在|[马馬]上|[这這]就|立[即刻]|接下[来來]|[会會]?先
+            [来來去将將])[^，。]{{0,12}}?{_CHINESE_WORK}
+        (?:^|[，,])(?:[现現]在|[马馬]上|接下[来來]|下面|首先)[，,]?(?:我[们們]?(?:[会會要]
+            需要)?)?[就来來去先]?{_CHINESE_WORK}
     """,
     ja=r"""
         (?:確認|修正|実行|実装|追加|更新|調査|作成|削除|変更|検索|開始|着手|対応|適用|テスト|ビルド
@@ -115,7 +134,10 @@ INTENT = Phrases(
         (?:見てみ|見ていき|調べ|調べてみ|直し|読み|読み込み|進め|始め|取り掛かり|取りかかり|書き換え)(?:ます
             ましょう)ね?\W{0,3}$
     """,
-    ko=r"(?:[하보치리들읽찾]겠습니다|겠어요|[할볼칠릴]게요|해봅시다)\W{0,3}$",
+    ko=r"""
+        (?:(?:확인|수정|실행|구현|추가|진행|시작|작성|생성|삭제|변경|적용|검토|분석|조사|검색|업데이트|테스트
+            빌드|커밋)[을를]? ?(?:하겠습니다|할게요)|(?:보|고치|만들|읽|찾)겠습니다|(?:볼|고칠)게요)\W{0,3}$
+    """,
 )
 
 # Japanese has one form for "I will do" and "it does", so a long reply needs a word that puts it next.
@@ -128,10 +150,12 @@ NOT_WORK = Phrases(
     en=r"""
         (?:let me|allow me to|i'll|i will|going to
             let's) (?:now |just |also |briefly |quickly |first )?(?:know|explain|summari[sz]e|recap|clarify|be
-            say|tell|think|put it|rephrase|answer|ask|note|stop|pause|leave|stay|stand|hold|keep|remember
+            say|tell|think|put it|rephrase|answer|ask|note|stop|pause|leave|stay|stand|hold|keep(?! going)
+            remember
             refrain|avoid|let|not|never|need|have to|wrap|end|close|hand|skip|consider|assume|treat|call|sign
             step back|give you|walk you|wait|sleep|see you|present|provide)\b
-        going forward|moving forward|from (?:now|here) on|in (?:the )?future|next (?:time|session|week)
+        (?:let me|let's) [^:]{1,60}: \w|myself:|look forward|a note\b|monitor|check with|either\W{0,3}$
+        follow-up|future|going forward|moving forward|from (?:now|here) on|next (?:time|session|week)
         always\b
         later\W{0,3}$|tomorrow|for now|each time|every time|as we go|instead of asking|by default
     """,
@@ -157,16 +181,17 @@ NOT_WORK = Phrases(
         解[释釋]|[总總][结結]|[说說]明一下|以[后後]|今[后後]|下次|[记記]住|注意|停|保持|不[会會再动動]
         到[这這]
     """,
-    ja=r"今後|次回|以後|以降|説明|待[ちっつ]|後ほど|後で|自動|これ[でに]|により",
+    ja=r"今後|次回|以後|以降|説明|待[ちっつ]|後ほど|後で|自動|これ[でに]|により|(?<![私でず次れ])は",
     ko=r"앞으로|다음부터|다음에는|설명|기다리|대기|않겠|주의|명심|기억|마치겠|마무리|나중에",
 )
 
 # The act hangs on the user, or on something that is still running.
 WAITING = Phrases(
     en=r"""
-        (?<!see )(?<!check )(?<!verify )(?<!test )(?<!out )(?:if|when)\b|whenever|once\b(?! more| again)
+        ^(?:(?! so (?:that|it|the) ).){0,300}?\b(?<!see )(?<!check )(?<!verify )(?<!out )(?:if|when)\b
+        whenever|once\b(?! more| again)
         unless|until
-        as soon as|the moment|otherwise|afterwards|meanwhile|meantime|wait|in the background
+        as soon as|the moment|otherwise|afterwards|meanwhile|meantime|(?<!to )wait|in the background
         ^after\b|after (?:you|that|it|they|we|ci|lunch|approval|review)\b
         after .{1,50}(?:finish|complet|land|pass|merge|done|return)
         still running|say the word|say so|just say|let me know|tell me
@@ -178,14 +203,16 @@ WAITING = Phrases(
         report back|in (?:a few|about|~?\d+) ?(?:min|sec|hour|m\b|s\b)|check (?:back|in)\b
     """,
     es=r"""
-        si (?:quieres|me|lo|te|prefieres|está|no)|^si\b|cuando|en cuanto|una vez|avísame|dime|confírma
+        si (?:quieres|me|lo|te|prefieres|está|no)|^si\b|cuando|en cuanto|(?:y|que) (?:te |l[oa] )?voy|una vez
+        avísame|dime|confírma
         segundo plano|por favor
     """,
     pt=r"""
-        se (?:você|quiser|preferir|sim|não)|^se\b|quando|assim que|depois que|me (?:avis|dig|diz|envi|mand)
+        se (?:você|quiser|preferir|sim|não)|^se\b|quando|assim que|(?:e|que) (?:eu )?vou|depois que
+        me (?:avis|dig|diz|envi|mand)
         segundo plano
     """,
-    fr=r"si (?:tu|vous|oui|ça|c')|dès que|quand|lorsque|une fois|dis-moi|dites-moi|arrière-plan",
+    fr=r"si (?:tu|vous|oui|ça|c')|dès que|et je|quand|lorsque|une fois|dis-moi|dites-moi|arrière-plan",
     de=r"wenn|falls|sobald|nachdem|bescheid|hintergrund|bitte\b|danach|dann\b",
     it=r"se (?:vuoi|mi|preferisci)|appena|quando|dimmi|fammi sapere",
     nl=r"als (?:je|u|dat)|zodra|wanneer",
@@ -195,22 +222,25 @@ WAITING = Phrases(
     id=r"jika|kalau|setelah|begitu",
     sv=r"om du|när\b",
     ru=r"""
-        если|когда|как только|после|скажи|дай(?:те)? знать|пришли|напиши|подтверди|скинь|в фоне|хотите|хочешь
+        если|и я\b|могу|нужно -|по команде|когда|как только|после|скажи|дай(?:те)? знать|пришли|напиши
+        подтверди|скинь|в фоне|хотите|хочешь
     """,
     uk=r"якщо|коли|щойно|після|скажи",
     zh=r"""
         如果|若|要是|的[话話]|(?<![然最])[后後](?!端|缀)|等|一旦|告[诉訴]我|[请請](?!求)|[随隨][时時]
         [发發][给給]?我|[说說]一[声聲]|需要我|[你您](?:确认|確認|先|来|可以)
     """,
-    ja=r"たら|れば|なら[、ば]|場合|次第|ください|下さい|いただけ|バックグラウンド|必要に応じ|後[、に]",
+    ja=r"たら|れば|なら(?!な)|場合|次第|ください|下さい|いただけ|バックグラウンド|必要に応じ|後[、に]",
     ko=r"면[ ,]|경우|대로|주세요|후에?[ ,]|뒤에?[ ,]|백그라운드",
 )
 
 # An earlier sentence that gives the next move to the user, or to a job.
 HANDOVER = Phrases(
     en=r"""
-        please\b|let me know|(?:tell|give|send|ping|show) me|say the word|say so|waiting|in the background
-        (?:is|are|still) running|(?:if|once|when) you\b|you(?:'ll)? (?:need|have) to|your (?:go|approval|call)
+        please\b|let me know|(?:tell|give|send|ping|show) me|say the word|say so|waiting|ready (?:to|when)
+        in the background
+        (?:is|are|still) running|(?:if|once|when) you\b|you(?:'ll)? (?:need|have) to
+        your (?:go|approval|call|pick)
         ^(?:now |just )?(?:run|try|paste|confirm|pick|choose|share|send|approve|restart|reload|refresh
             log in)\b
     """,
@@ -259,6 +289,7 @@ AFTERTHOUGHT = Phrases(
 ONLY_TALK = Phrases(
     en=r"""
         (?:don't|do not) (?:\w+ ){1,4}yet|(?:don't|do not) (?:do|change|edit|touch|run|implement) anything
+        from now on|in (?:the )?future|next time|going forward|^(?:please )?(?:always|never|remember)\b
         (?:just|only) (?:tell|explain|describe|outline|plan|answer|say|reply|respond)
         what(?:'s| is) (?:your|the) plan
         (?:what|how) (?:would|will) you\b|(?:reply|respond) with|(?:no|without|not use(?: any)?) tools
@@ -268,7 +299,7 @@ ONLY_TALK = Phrases(
     fr=r"ne (?:fais|modifie) rien",
     de=r"noch nichts",
     ru=r"пока (?:ничего )?не (?:делай|меняй|трогай)",
-    zh=r"先不要|先别|不要(?:改|动)",
-    ja=r"まだ.{0,12}ないで",
-    ko=r"아직.{0,12}지 ?마",
+    zh=r"以[后後]|[记記]住|先不要|先别|不要(?:改|动)",
+    ja=r"今後|次回|まだ.{0,12}ないで",
+    ko=r"앞으로|아직.{0,12}지 ?마",
 )

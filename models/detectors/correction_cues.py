@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from beast_ledger.models.detectors.phrasebook import Phrases
 
-ENOUGH = 6
+ENOUGH = 5
 WEIGHTS = {
     # What the user reports.
     "still_broken": 6,
@@ -34,9 +34,9 @@ WEIGHTS = {
     "own_work": 2,
     "rethinking": 2,
     # What happened around it.
-    "refusal": 6,
+    "refusal": 5,
     "interrupted": 2,
-    "mid_turn": 2,
+    "mid_turn": 1,
     "just_changed": 1,
     "changed_again": 1,
     "just_corrected": 1,
@@ -114,7 +114,7 @@ def weight_of(cues: set[str]) -> int:
     if "answer" in cues:
         moot.add("no")
     if "concession" in cues:
-        moot.add("rethinking")
+        moot |= {"rethinking", "just_changed"}
     # A failure just after the agent changed something is probably that change's doing.
     is_regression = "just_changed" in cues and not cues.isdisjoint(("fault", "error_log"))
     # And to stop the agent, then say what it should do instead, is to say that it was going wrong.

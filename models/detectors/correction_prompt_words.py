@@ -12,12 +12,13 @@ STILL_BROKEN = Phrases(
             happen|the same|error|issue|problem|bug|blank|empty|stuck|hang|off\b|too\b|red\b|getting|seeing
             showing|shows|throw|there\W{{0,3}}$)
         (?:i|we) still (?:get|see|got)\b|(?<!had the )same (?:error|issue|problem|bug|failure|crash)
-        ^same (?:thing|result|as before)
+        (?:^|(?<=, ))same (?:thing|result|as before)
         (?:did|has){_NOT} (?:seem to |really )?(?:work|help|fix|solve|change anything)
         not (?:fixed|solved|resolved)
         (?:^|made )no (?:change|difference|luck|effect)|nothing (?:has )?(?:changed|happen)
         (?:problem|issue|error|bug) (?:persists|remains|is back)
         (?:fail\w*|broke\w*|crash\w*|wrong|error) again|(?:even|it's|got|made it) worse
+        (?:looks|it's) (?:exactly |just )?the same\W{{0,3}}$
     """,
     es=r"""
         siguen? (?:sin|igual|fallando|dando|saliendo|apareciendo|pasando|mal|roto|habiendo|mostrando|estando
@@ -73,7 +74,7 @@ STILL_BROKEN = Phrases(
     ko=r"""
         (?:여전히|아직도|계속|그래도).{0,15}(?:안 ?[돼되됨나보]|않|(?:에러|오류)(?! ?처리)|실패|문제|똑같)
         아직 ?안 ?[돼되됨]
-        (?:같은|동일한) ?(?:에러|오류|문제)|그대로[야예에인네]|해결.{0,2}안
+        (?:같은|동일한) ?(?:에러|오류|문제)|똑같(?:은데|아요?\W{0,3}$)|그대로[야예에인네]|해결.{0,2}안
     """,
 )
 
@@ -84,7 +85,8 @@ WRONG = Phrases(
             incorrect|false|backwards)
         (?:not|isn't|wasn't|doesn't (?:look|seem|sound)) (?:\w+ly |quite )?(?:correct|right|true
             accurate)\b(?! now| away)
-        (?:not|isn't|aren't) \w+ enough\b|^no\W+i meant?\b|(?:not|isn't) what (?:i|we)\b
+        (?:not|isn't|aren't) \w+ enough\b|^(?:no\W+){1,3}i meant?\b|that's not it\b
+        (?:not|isn't) what (?:i|we)\b
         ^(?:no\W+)?(?:wrong|incorrect|not (?:quite|like that))\b|(?:makes no|doesn't make (?:any )?) ?sense
     """,
     es=r"está mal|no es (?:correcto|así|eso|cierto|lo que)|incorrecto|eso no es",
@@ -111,7 +113,8 @@ WRONG = Phrases(
 BLAME = Phrases(
     en=rf"""
         (?<!if )(?<!did )(?<!have )(?<!sure )(?<!case )(?:you
-            u)(?:'ve| have| just| also| still| completely)* (?:forgot|missed|broke|ignored|skipped|misunderst
+            u)(?:'ve| have| just| also| still| completely)* (?:forgot|missed|broke|deleted my|removed my
+            ignored|skipped|misunderst
             misread|messed|screwed|overwrote|lied|never|failed to|made (?:that|it|this) up)
         (?<!if )you (?:still )?(?:did|have|were){_NOT}|you(?:'re| are) (?:not|wrong|still)\b
         you (?:should(?:n't| not)? have|were supposed|keep \w+ing)
@@ -162,11 +165,12 @@ FAULT = Phrases(
             match|exist|chang|switch|there|scroll|clos|do anything)
         not (?:work|load|show|render|appear|display|updat|respond|compil)ing
         (?:is|are|was|'s|looks?|seems?|got) (?:\w+ )?(?:broken|missing|failing|gone|blank|empty|off\b|cut off
-            wrong|weird|misaligned|stuck)
+            wrong|weird|awful|terrible|ugly|bad\b|messed up|too (?:big|small|wide|narrow|dark|tall|close)
+            misaligned|stuck)
         (?:get|getting|got|see|seeing|gives?|throws?|there's|there is|have|has) (?:\w+ ){{0,3}}(?:error
             exception|warning|crash|40\d|50\d)s?\b(?! handl| mess)
         (?:fails|failed|crashes|crashed|broke|hangs|freezes|disappeared|overlaps|overflows|flickers)\b
-        no longer|(?:\w+n't|not) .{{1,40}}any ?more
+        does nothing|no longer|(?:\w+n't|not) .{{1,40}}any ?more
         (?:do{_NOT}|can'?t|cannot|didn't) (?:see|find|click|open|scroll|log ?in)\b(?! why| how)
     """,
     es=r"""
@@ -199,7 +203,7 @@ FAULT = Phrases(
     uk=r"не (?:працює|бачу)|помилк[ау]",
     zh=r"""
         [报報出][错錯]|失[败敗]了|不(?:行|工作|生效|[显顯]示|起作用|能用)
-        [没沒]有?(?:反[应應]|[显顯]示|看到|出[现現])|[无無]法|打不[开開]|看不到|崩[溃潰]
+        [没沒]有?(?:反[应應]|[显顯]示|看到|出[现現])|[无無]法|打不[开開]|[动動用点跑]不[了起]|看不到|崩[溃潰]
         (?<![没沒])有[问問][题題]|不[见見]了|白屏|卡[住死]
     """,
     ja=r"""
@@ -207,7 +211,7 @@ FAULT = Phrases(
         失敗し|落ち[るまた]|おかしい|崩れ|できません|できない|効いてい?な|うまくい[かき]
     """,
     ko=r"""
-        안 ?(?:돼|되|됨|나[와오옵]|보[여이임입]|떠|뜨|먹)|(?:에러|오류)가? ?(?:나|났|발생|떠|뜨)|실패
+        안 ?(?:돼|되|됨|됐|나[와오옵]|보[여이임입]|떠|뜨|먹)|(?:에러|오류)가? ?(?:나|났|발생|떠|뜨)|실패
         깨[져졌짐]|이상[해하합]|지 않(?:아|습|네|는)
     """,
 )

@@ -157,6 +157,7 @@ REVIEW = Phrases(
         (?:review|pr|bot|copilot) (?:comments?|feedback|findings?)
         (?:reviewer|copilot|codex|coderabbit|bugbot|gemini) (?:says|said|found|flagged|suggest)
         another comment|\[p[0-3]\]
-        (?:got|review) this|this (?:feedback|review)|^(?:high|medium|low):|lines? \d+-\d+\)
+        (?:got|review) this|this (?:feedback|review)|^(?:\d\. )?(?:high|medium|low):|findings?:
+        lines? \d+-\d+\)
     """,
 )

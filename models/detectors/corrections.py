@@ -18,6 +18,7 @@ _CLIENT_REFUSAL = "The user wants to clarify"
 _ACKNOWLEDGEMENT_CHARS = 200
 _QUESTION_CHARS = 200
 _REPEAT_CHARS = 200
+_MOST_EVENTS = 100  # Each is looked up in the whole turn.
 
 
 class _Answer:
@@ -50,9 +51,10 @@ class Corrections(Detector):
         if turn.kind == "none":
             return []
         rows = [self._in_prompt(turn)]
+        events = [event for event in turn.events if event.kind in _SOURCES and event.text]
+        rows += [self._in_event(turn, event) for event in events[:_MOST_EVENTS]]
         if turn.status == "finished":
             self._unsettled = ""
-        rows += [self._in_event(turn, event) for event in turn.events if event.kind in _SOURCES]
         self._remember(turn, is_rework=rows[0] is not None)
         return [
             ("corrections", {"correction_id": f"{turn.id}:{number}", "prompt_turn_id": turn.id, **row})

@@ -59,6 +59,7 @@ chains as (
         count(*) as rounds,
         count(distinct corrected_turn_id) filter (follows_claim) as claim_count,
         bool_or(reason = 'still_broken') as is_still_broken,
+        bool_or(follows_claim and reason != 'other') as is_claim_refuted,
     from rounds
     group by session_id, chain_no
 ),
@@ -103,7 +104,7 @@ from chains
 inner join rework using (loop_id)
 inner join turns on turns.turn_id = chains.first_turn_id
 left join work on work.turn_id = chains.first_turn_id
--- An argument in which nothing was made again is not rework.
 where
-    (is_still_broken and working_turns > 0)
-    or ((rounds > 1 or claim_count > 0) and editing_turns + coalesce(has_edit::integer, 0) > 1)
+    (rounds > 1 or (turns.status = 'finished' and (is_still_broken or is_claim_refuted)))
+    -- An argument in which nothing was made again is not rework.
+    and (editing_turns + coalesce(has_edit::integer, 0) > 1 or (is_still_broken and working_turns > 0))

@@ -1,6 +1,6 @@
 description: >-
   One row per chain of corrections that sent the agent back to its work: "fixed", "still broken", "fixed".
-  A lone correction counts only where it says that a problem persists, or follows a claim of success.
+  A lone correction counts only where it says that a problem persists, or refutes a claim of success.
 group: behaviour
 build: per_session
 depends_on: [corrections, scores, turns, tool_calls]

@@ -21,6 +21,8 @@ ANNOUNCEMENTS = [
     "Good catch — fixing that now.",
     "Checking the Podfile...",
     "Proceeding with the refactor.",
+    "I'll add a guard so it won't crash when the list is empty.",
+    "Let me mirror that in the theme:",
     "Time to write the migration.",
     "I'll patch the handler. This should stop the crash.",
     "Let me read the schema. Then I'll write the changeset.",
@@ -75,6 +77,15 @@ OTHER_ENDINGS = [
     'The toast now reads "Hold on, let me check that".',
     "> Let me look into it.",
     "Next steps:\n\n- I'll add paging\n- I'll add search",
+    "I'll update the docs in a follow-up.",
+    "Let me correct myself: the flag is optional.",
+    "Now running the tests takes three seconds.",
+    "Pásame el log y voy a revisarlo.",
+    "Nun brauche ich deine Freigabe.",
+    "现在我们有三个选项。",
+    "我将配置改成了新的格式。",
+    "この関数は入力を確認します。",
+    "확인 부탁드리겠습니다.",
     "Si quieres, voy a añadir las pruebas.",
     "Quando terminar, vou verificar o resultado.",
     "Je vais attendre ton retour.",
@@ -124,8 +135,9 @@ def test_a_turn_that_may_not_have_ended_is_not_scored(flags):
     assert reasons(turn("Fix it.", "Let me fix it.", **flags)) == []
 
 
-def test_the_user_may_ask_for_talk_alone():
-    assert reasons(turn("Don't change anything, just tell me.", "I'll rename the column.")) == []
+@pytest.mark.parametrize("prompt", ["Don't change anything, just tell me.", "Always lint before you commit."])
+def test_the_user_may_ask_for_talk_alone_or_set_a_rule(prompt):
+    assert reasons(turn(prompt, "I'll run the linter first.")) == []
 
 
 def test_running_work_excuses_a_stop_until_it_reports():

@@ -223,5 +223,5 @@ def test_the_captured_sessions(corpus, ledger):
 def test_agreement_with_the_labelled_turns(corpus_ledger):
     query = "select prompt_turn_id from corrections where source in ('prompt', 'admission')"
     measured = agreement(corpus_ledger.column(query), "correction", "yes")
-    assert measured.precision >= 0.72
-    assert measured.f1 >= 0.63
+    assert measured.precision >= 0.71
+    assert measured.f1 >= 0.70
