@@ -5,6 +5,7 @@ with session_turns as (
         position,
         output_tokens,
         reply is not null or tool_call_count > 0 as is_answered,
+        status = 'finished' and tool_call_count = 0 as is_only_talk,
         count(*) filter (is_answered and kind in ('human', 'command', 'plan')) over (
             partition by session_id order by position, turn_id
             rows between unbounded preceding and 1 preceding
@@ -18,8 +19,8 @@ with session_turns as (
     where session_id in (select session_id from pending)
 ),
 
--- One request, for a log or a commit, may come between two rounds. "Still broken" reaches further back,
--- to an earlier failure.
+-- One request, for a log or a commit, may come before a plain report of a fault. "Still broken" reaches
+-- further back, to an earlier failure.
 links as (
     select
         correction_id,
@@ -28,12 +29,15 @@ links as (
         reason,
         position,
         answer_position,
-        requests_before - lag(requests_before + requests_here) over in_order <= if(
-            reason = 'still_broken' and lag(reason) over in_order in ('still_broken', 'fault', 'error_log'), 3, 1
-        ) as is_linked,
+        requests_before - lag(requests_before + requests_here) over in_order <= case
+            when reason = 'other' then 0
+            when reason = 'still_broken' and lag(reason) over in_order in ('still_broken', 'fault', 'error_log')
+                then 3
+            else 1
+        end as is_linked,
     from corrections
     inner join session_turns on session_turns.turn_id = corrections.prompt_turn_id
-    where source in ('prompt', 'admission')
+    where source in ('prompt', 'admission') and not is_only_talk
     window in_order as (partition by corrections.session_id order by position, correction_id)
 ),
 
