@@ -37,7 +37,7 @@ links as (
         end as is_linked,
     from corrections
     inner join session_turns on session_turns.turn_id = corrections.prompt_turn_id
-    where source in ('prompt', 'admission') and not is_only_talk
+    where source in ('prompt', 'admission') and not (is_only_talk and reason in ('fault', 'other'))
     window in_order as (partition by corrections.session_id order by position, correction_id)
 ),
 
