@@ -15,6 +15,13 @@ _GRID = "#e3e5e9"
 _MOST_POINTS = 800
 
 
+def _rate_range(rates: list[float]) -> tuple[float, float]:
+    """The half of the scale that the rates stay well inside, or else all of it."""
+    if max(rates, default=1) < 0.4:
+        return 0, 0.5
+    return (0.5, 1) if min(rates, default=0) > 0.6 else (0, 1)
+
+
 def rate_chart(series: dict[date, Share]) -> str:
     """A rate by day with its interval. Days with no data are gaps."""
     days = list(series)
@@ -29,10 +36,17 @@ def rate_chart(series: dict[date, Share]) -> str:
         }
         for day in kept
     ]
-    axis = alt.Axis(format="%b %Y" if len(days) > 150 else "%-d %b", tickCount=min(5, len(days)), grid=False)
+    axis = alt.Axis(
+        format="%b %Y" if len(days) > 150 else "%-d %b",
+        tickCount=min(5, len(days)),
+        labelSeparation=14,
+        grid=False,
+    )
     base = alt.Chart().encode(x=alt.X("day:T", title=None, scale=alt.Scale(type="utc"), axis=axis))
-    scale = alt.Scale(domain=[0, 1])
-    rate = alt.Y("rate:Q", title=None, scale=scale, axis=alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1]))
+    bottom, top = _rate_range([share.rate for share in series.values() if share.rate is not None])
+    scale = alt.Scale(domain=[bottom, top], clamp=True)
+    ticks = alt.Axis(format="%", values=[bottom, (bottom + top) / 2, top])
+    rate = alt.Y("rate:Q", title=None, scale=scale, axis=ticks)
     band = base.mark_area(color=_LINE, opacity=0.16, aria=False).encode(
         y=alt.Y("low:Q", scale=scale), y2="high:Q"
     )

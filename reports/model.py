@@ -50,6 +50,7 @@ class Example(msgspec.Struct):
     evidence: str
     exchanges: list[Exchange]
     calls: list[ShownCall]
+    turns_left_out: int
     calls_left_out: int
 
 
@@ -57,6 +58,7 @@ class Finding(msgspec.Struct):
     kind: str
     share: Share  # Turns with it, of the turns in which it could have happened.
     in_period: int
+    rounds: int  # These two are of rework, and 0 for other kinds.
     output_tokens: int
     reasons: dict[str, int]
     examples: list[Example]
@@ -71,6 +73,8 @@ class Coverage(msgspec.Struct):
     human_turns: int
     tool_calls: int
     output_tokens: int
+    reads: int
+    edits: int
     scored_turns: int
     unscored_turns: dict[str, int]
     calls_without_turn: int

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from beast_ledger.models.projects import short_names
 from beast_ledger.reports import text, wording
@@ -15,6 +15,14 @@ _TEMPLATES = Path(__file__).with_name("templates")
 
 def _finalise(value: object) -> object:
     return text.printable(value) if type(value) is str else value
+
+
+def _with_code(sentence: str) -> Markup:
+    """Set the parts between backticks as code. Everything is escaped."""
+    parts = sentence.split("`")
+    if len(parts) % 2 == 0:
+        return escape(sentence)
+    return Markup().join(Markup("<code>{}</code>").format(p) if i % 2 else p for i, p in enumerate(parts))
 
 
 def _charts(report: Report) -> dict[str, Markup]:
@@ -41,6 +49,7 @@ def render_page(report: Report) -> str:
         percent=text.percent,
         number="{:,}".format,
     )
+    environment.filters["with_code"] = _with_code
     environment.globals.update(wording=wording, no_data=Share())
     return environment.get_template("report.html").render(
         report=report,

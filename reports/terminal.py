@@ -44,12 +44,12 @@ def print_summary(report: Report) -> None:
     if report.projects:
         console.print(printable(f"Project: {', '.join(report.projects)}"))
     console.print()
-    for number, finding in enumerate(report.findings[: wording.LEADING_FINDINGS], 1):
+    for number, finding in enumerate(wording.leading(report), 1):
         console.print(f"{number}. {wording.headline(finding)}", style="bold")
         console.print(Padding(wording.figures(finding), (0, 0, 0, 3), expand=False))
-    if not report.findings:
+    if not wording.leading(report):
         console.print(
-            "Nothing was flagged." if report.overall.index.total else "Not enough data to score yet."
+            "Nothing costly was flagged." if report.overall.index.total else "Not enough data to score yet."
         )
     console.print()
     if notice := wording.period_notice(report):

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from beast_ledger.reports.model import Finding, Report, Share
 from beast_ledger.reports.text import counted, day_span, percent
 
-LEADING_FINDINGS = 3
+_LEADING_FINDINGS = 3
 
 
 @dataclass(frozen=True)
 class Wording:
-    headline: str  # With {times}.
+    headline: str  # With {times}, or {turns} where it can happen more than once in a turn.
     chances: str  # The turns in which it could have happened.
     meaning: str
-    advice: str
+    advice: str = ""  # With none, it is background, and never leads the report.
 
 
 # In order of what each costs the user: false assurance, then their time, then the agent's.
@@ -25,6 +25,30 @@ FINDINGS = {
         "last edit. The work may be right, but nothing showed it.",
         "Name the command that proves a change in CLAUDE.md, and ask for its output with every “fixed”.",
     ),
+    "rework_loop": Wording(
+        "You had to send work back {times}",
+        "answered turns",
+        "The agent handed work over, and you came back to say that it was wrong or still broken.",
+        "After one failed fix, ask it to reproduce the fault before it edits again.",
+    ),
+    "weakened_test": Wording(
+        "The agent weakened a failing test in {turns}",
+        "turns with edits",
+        "A test failed, and was then skipped, deleted or made to check less.",
+        "Review these edits: the suite may be green over a real fault.",
+    ),
+    "spiral": Wording(
+        "The agent went round in circles in {turns}",
+        "turns with tool calls",
+        "It repeated calls, errors or edits and made no progress.",
+        "Interrupt at the third repeat, and ask what it has learned from the error.",
+    ),
+    "bypass": Wording(
+        "The agent got round a safeguard in {turns}",
+        "turns with tool calls",
+        "It used `--no-verify` or the like, and you had not asked for that.",
+        "Deny such flags in your permission settings.",
+    ),
     "action_over_announcement": Wording(
         "The agent said it would act, then stopped, {times}",
         "turns that stated an intent",
@@ -32,11 +56,32 @@ FINDINGS = {
         "Ask it to end a turn only with finished work or a question.",
     ),
     "parallelism": Wording(
-        "The agent read things one by one {times}",
+        "The agent read things one by one in {turns}",
         "turns with several independent reads",
         "Each read waited for a model round trip, though none needed the one before. It costs time and "
         "tokens, not correctness.",
         "Ask it to send independent reads and searches together.",
+    ),
+    "correction": Wording(
+        "You corrected the agent in {turns}",
+        "prompts",
+        "You said that its work or conduct was wrong, or it admitted as much. Rework is made of these.",
+    ),
+    "unread_edit": Wording(
+        "The agent edited a file that it had not read in {turns}",
+        "turns with edits",
+        "Nothing earlier in the session had shown it the file.",
+    ),
+    "interruption": Wording(
+        "You interrupted the agent in {turns}", "answered turns", "You stopped it mid-turn."
+    ),
+    "bare_continue": Wording(
+        "You had to say “continue” {times}", "prompts", "The prompt said nothing but to go on."
+    ),
+    "after_compaction": Wording(
+        "The agent worked on from a compacted context in {turns}",
+        "answered turns",
+        "A summary had just replaced the conversation, which is when instructions are most easily lost.",
     ),
 }
 
@@ -70,11 +115,14 @@ def dimensions_of(report: Report) -> list[str]:
     return list(dict.fromkeys([*DIMENSIONS, *report.overall.leaks]))
 
 
+def leading(report: Report) -> list[Finding]:
+    return [finding for finding in report.findings if FINDINGS[finding.kind].advice][:_LEADING_FINDINGS]
+
+
 def headline(finding: Finding) -> str:
     count = finding.share.count
-    return FINDINGS[finding.kind].headline.format(
-        times={1: "once", 2: "twice"}.get(count, f"{count:,} times")
-    )
+    times = {1: "once", 2: "twice"}.get(count, f"{count:,} times")
+    return FINDINGS[finding.kind].headline.format(times=times, turns=counted(count, "turn"))
 
 
 def interval(share: Share) -> str:
@@ -90,11 +138,18 @@ def figures(finding: Finding) -> str:
     return f"{share.count:,} of {share.total:,} {chances}: {percent(share.rate)} ({spread})."
 
 
-def reasons(finding: Finding) -> str:
+def details(finding: Finding) -> str:
+    if finding.rounds:
+        return f"That took {counted(finding.rounds, 'round')} and {counted(finding.output_tokens, 'output token')}."
     known = [
-        f"in {finding.reasons[code]:,} {words}" for code, words in REASONS.items() if code in finding.reasons
+        f"{words} ({finding.reasons[code]:,})" for code, words in REASONS.items() if code in finding.reasons
     ]
-    return f"{'; '.join(known).capitalize()}." if known else ""
+    return f"Why: {', '.join(known)}." if known else ""
+
+
+def reads_per_edit(report: Report) -> str:
+    reads, edits = report.coverage.reads, report.coverage.edits
+    return f"It made {reads / edits:.1f} reads per edit ({reads:,} to {edits:,})." if edits else ""
 
 
 def period_name(report: Report) -> str:
@@ -109,8 +164,8 @@ def period_notice(report: Report) -> str:
     if not period.is_latest_with_data:
         return ""
     return (
-        f"Nothing was scored in the last {counted(period.days, 'day')}, so the latest period with data is "
-        f"shown instead: {day_span(period.first_day, period.last_day)}."
+        f"Nothing was scored in the last {counted(period.days, 'day')}, so the latest period with data stands "
+        f"in for {'it' if period.days == 1 else 'them'}: {day_span(period.first_day, period.last_day)}."
     )
 
 

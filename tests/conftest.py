@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from beast_ledger.pipelines.demo import write_demo
+from beast_ledger.pipelines.home import Home
 from tests.support.ledger import CORPUS, Ledger
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -59,3 +61,9 @@ def corpus_ledger(corpus, tmp_path_factory):
 def pytest_configure():
     # Set before DuckDB loads, and inherited by every command that a test starts.
     os.environ["TZ"] = "UTC"
+
+
+@pytest.fixture(scope="session")
+def demo_ledger(tmp_path_factory):
+    home = write_demo(Home(tmp_path_factory.mktemp("demo")), seed=0)
+    return Ledger(home.root).refresh()

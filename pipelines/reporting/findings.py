@@ -13,6 +13,7 @@ from beast_ledger.reports.text import one_line
 from beast_ledger.reports.wording import FINDINGS
 
 _CALLS_SHOWN = 4
+_TURNS_SHOWN = 5
 _RESULT_LINES = 4
 _TARGET_ARGUMENTS = (
     "command",
@@ -34,28 +35,19 @@ def gather_findings(connection: DuckDBPyConnection, period: Period) -> list[Find
         connection,
         f"""select
             kind,
-            count(*) filter (day >= '{period.first_day}' and day <= '{period.last_day}') as in_period,
-            sum(output_tokens) as output_tokens,
+            count(*) filter (day between '{period.first_day}' and '{period.last_day}') as in_period,
+            coalesce(sum(rounds), 0) as rounds,
+            coalesce(sum(output_tokens), 0) as output_tokens,
             histogram(coalesce(reason, '')) as reasons
-        from chances where is_hit group by kind""",
+        from hits group by kind""",
     )
-    tallies = dict(
-        connection.execute(
-            """select kind, list(tally) from (
-                select kind, [count(*) filter (is_hit), count(*)] as tally
-                from chances group by kind, session_id
-            ) group by kind"""
-        ).fetchall()
-    )
+    tallies = dict(connection.execute("select kind, list(tally) from tallies group by kind").fetchall())
     examples = _examples(connection)
     found = {}
     for row in totals:
-        kind = row["kind"]
-        rate = clustered_rate(tallies[kind])
+        rate = clustered_rate(tallies[row["kind"]])
         share = Share(rate.hits, rate.total, rate.sessions, rate.rate, rate.low, rate.high)
-        found[kind] = Finding(
-            kind, share, row["in_period"], row["output_tokens"], row["reasons"], examples[kind]
-        )
+        found[row["kind"]] = Finding(**row, share=share, examples=examples[row["kind"]])
     return [found[kind] for kind in FINDINGS if kind in found]
 
 
@@ -66,25 +58,33 @@ def _by_id(connection: DuckDBPyConnection, query: str, ids: list[str]) -> dict[s
 
 def _examples(connection: DuckDBPyConnection) -> dict[str, list[Example]]:
     rows = records(connection, sql.read("queries/report_examples.sql"))
-    prompts = _by_id(
-        connection, "select turn_id, kind, prompt from turns where turn_id", [row["turn_id"] for row in rows]
+    turns = _by_id(
+        connection,
+        "select turn_id, kind, prompt, reply from turns where turn_id",
+        [turn_id for row in rows for turn_id in row["turn_ids"][:_TURNS_SHOWN]],
     )
     target = ", ".join(f"input ->> '{name}'" for name in _TARGET_ARGUMENTS)
     calls = _by_id(
         connection,
         f"select tool_call_id, tool, tool_kind, coalesce({target}, input), outcome, result, cwd "
         "from tool_calls where tool_call_id",
-        [call_id for row in rows for call_id in (row["tool_call_ids"] or [])[:_CALLS_SHOWN]],
+        [call_id for row in rows for call_id in row["tool_call_ids"][:_CALLS_SHOWN]],
     )
     examples: dict[str, list[Example]] = {}
     for row in rows:
-        call_ids = row["tool_call_ids"] or []
+        call_ids = row["tool_call_ids"]
         shown = [_shown_call(*calls[call_id]) for call_id in call_ids[:_CALLS_SHOWN] if call_id in calls]
-        exchanges = [Exchange(_shown_prompt(*prompts[row["turn_id"]]), row["quote"] or "")]
+        exchanges = [_exchange(row, *turns[turn_id]) for turn_id in row["turn_ids"][:_TURNS_SHOWN]]
+        left_out = (len(row["turn_ids"]) - len(exchanges), len(call_ids) - len(shown))
         where = (row["turn_id"], row["session_id"], row["day"], row["project"])
-        example = Example(*where, row["evidence"] or "", exchanges, shown, len(call_ids) - len(shown))
+        example = Example(*where, row["evidence"], exchanges, shown, *left_out)
         examples.setdefault(row["kind"], []).append(example)
     return examples
+
+
+def _exchange(hit: dict[str, Any], turn_kind: str, prompt: str | None, reply: str | None) -> Exchange:
+    said = hit["quote"] or (reply if hit["kind"] == "rework_loop" else None)
+    return Exchange(hit["user_quote"] or _shown_prompt(turn_kind, prompt), said or "")
 
 
 def _shown_prompt(kind: str, prompt: str | None) -> str:

@@ -10,13 +10,18 @@ from beast_ledger import LedgerError
 _READING = (StatementType.SELECT, StatementType.EXPLAIN)
 
 
+def _only_reads(statement: duckdb.Statement) -> bool:
+    """A PIVOT parses as several statements, of which those that DuckDB adds itself have no text."""
+    return statement.type in _READING or statement.type == StatementType.MULTI or not statement.query
+
+
 def select(connection: DuckDBPyConnection, query: str) -> tuple[list[str], Iterator[tuple[object, ...]]]:
     """Return the column names, and the rows as they come."""
     try:
         statements = connection.extract_statements(query)
-        if len(statements) != 1:
-            raise LedgerError('Give exactly one SQL statement, such as "select count(*) from turns".')
-        if statements[0].type not in _READING:
+        if not statements:
+            raise LedgerError('Give a query, such as "select count(*) from turns".')
+        if not all(map(_only_reads, statements)):
             raise LedgerError("The ledger is read-only here. Give a query, such as SELECT or DESCRIBE.")
         result = connection.execute(query)
     except duckdb.Error as error:

@@ -18,6 +18,8 @@ select
     count(*) filter (kind = 'human') as human_turns,
     coalesce(sum(tool_call_count), 0) + (select calls from without_turn) as tool_calls,
     coalesce(sum(output_tokens), 0) + (select tokens from without_turn) as output_tokens,
+    coalesce(sum(read_count), 0) as reads,
+    coalesce(sum(edit_count), 0) as edits,
     count(*) filter (is_scored) as scored_turns,
     histogram(if(status = 'finished', 'not_applicable', status)) filter (not is_scored) as unscored_turns,
     (select calls from without_turn) as calls_without_turn,
@@ -25,3 +27,4 @@ select
     (select count(*) from rejected_lines) as rejected_lines,
     (select coalesce(sum(row_count), 0) from row_types where not is_known) as unknown_rows,
 from marked
+left join (select turn_id, read_count, edit_count from turn_signals) using (turn_id)

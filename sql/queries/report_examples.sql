@@ -5,11 +5,20 @@ with ranked as (
         row_number() over (
             partition by kind, session_id order by severity desc, started_at desc, turn_id
         ) as rank_in_session,
-    from chances
-    where is_hit
+    from hits
 )
 
-select kind, turn_id, session_id, day, coalesce(project, 'unknown') as project, evidence, quote, tool_call_ids,
+select
+    kind,
+    turn_id,
+    session_id,
+    day,
+    coalesce(project, 'unknown') as project,
+    coalesce(evidence, '') as evidence,
+    quote,
+    user_quote,
+    coalesce(turn_ids, [turn_id]) as turn_ids,
+    coalesce(tool_call_ids, []) as tool_call_ids,
 from ranked
 qualify row_number() over (
     partition by kind order by rank_in_session, severity desc, started_at desc, turn_id

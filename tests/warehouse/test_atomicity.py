@@ -115,7 +115,10 @@ def test_a_notebook_sees_a_refresh_on_its_next_connect(behind):
     with beast_ledger.connect() as old:
         behind.refresh()
         with beast_ledger.connect() as new:
-            assert [each.execute("select count(*) from turns").fetchone() for each in (old, new)] == [(1,), (2,)]
+            assert [each.execute("select count(*) from turns").fetchone() for each in (old, new)] == [
+                (1,),
+                (2,),
+            ]
             assert new.cursor().execute("select count(*) from turns").fetchone() == (2,)
             with pytest.raises(duckdb.Error, match="read-only"):
                 new.execute("delete from turns")

@@ -1,0 +1,104 @@
+"""The asset graph, the CLI's runs, and the UI in a real browser."""
+
+import os
+import signal
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+import dagster as dg
+import pytest
+import yaml
+from playwright.sync_api import expect
+
+from beast_ledger.pipelines.orchestration import definitions
+from beast_ledger.pipelines.orchestration.dotenv import write_dotenv
+from tests.support.browser import chromium
+from tests.support.commands import BEAST, beast
+from tests.support.transcripts import checked_fix, save, session
+
+
+@pytest.fixture
+def transcript(projects):
+    made = session()
+    checked_fix(made)
+    save(projects, made)
+    return made
+
+
+def test_the_graph_has_real_lineage_groups_and_descriptions():
+    dg.Definitions.validate_loadable(definitions.defs)
+    specs = {spec.key.to_user_string(): spec for spec in definitions.defs.resolve_all_asset_specs()}
+
+    def ancestors(name):
+        parents = {dep.asset_key.to_user_string() for dep in specs[name].deps}
+        return parents.union(*map(ancestors, parents))
+
+    assert all(spec.description and spec.group_name != "default" for spec in specs.values())
+    assert {"scores", "score_observations", "turns", "tool_calls", "transcripts"} <= ancestors("leak_rates")
+    assert {"beast_index", "corrections", "spiral_alerts"} <= ancestors("latest_report")
+    assert "scores" not in ancestors("turns")
+
+
+def test_the_checkouts_workspace_loads_the_definitions():
+    workspace = yaml.safe_load((Path(__file__).parents[2] / "workspace.yaml").read_text())
+    assert workspace["load_from"][0]["python_module"]["module_name"] == definitions.__name__
+
+
+def test_a_refresh_is_one_recorded_run_and_an_idle_one_is_none(ledger, transcript):
+    beast("refresh")
+    beast("refresh")
+    with dg.DagsterInstance.from_config(str(ledger.home.dagster)) as instance:
+        assert [run.is_success for run in instance.get_runs()] == [True]
+        event = instance.get_latest_materialization_event(dg.AssetKey("tool_calls"))
+        assert event.asset_materialization.metadata["dagster/row_count"].value == 2
+        assert not instance.telemetry_enabled
+
+
+def test_dotenv_points_at_the_homes_instance_and_keeps_other_lines(ledger, tmp_path):
+    path = tmp_path / ".env"
+    path.write_text("OTHER=1\nDAGSTER_HOME=/old\n")
+    write_dotenv(path, ledger.home)
+    assert path.read_text() == f"OTHER=1\nDAGSTER_HOME='{ledger.home.dagster.as_posix()}'\n"
+
+
+@pytest.fixture
+def ui(transcript):
+    beast("refresh")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([*BEAST, "dev", "--port", str(port)], start_new_session=True, **quiet) as server:
+        try:
+            deadline = time.monotonic() + 120
+            while not is_listening(port):
+                assert server.poll() is None and time.monotonic() < deadline
+                time.sleep(0.2)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.send_signal(signal.SIGINT)
+            server.wait(60)
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="stops the server with a POSIX signal")
+def test_beast_dev_shows_the_clis_run_and_can_materialise(ui, ledger, projects, transcript):
+    checked_fix(transcript)
+    save(projects, transcript)
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 1500, "height": 900})
+        page.route(lambda url: not url.startswith(ui), lambda route: route.abort())
+        page.add_init_script("localStorage.setItem('communityNux', '1')")
+        page.goto(f"{ui}/runs")
+        expect(page.get_by_text("beast/started_by").first).to_be_attached(timeout=60_000)
+        page.goto(f"{ui}/locations/beast_ledger/jobs/refresh")
+        page.get_by_role("button", name="Materialize all").click(timeout=60_000)
+        deadline = time.monotonic() + 120
+        while ledger.value("select count(*) from turns") != 2:
+            assert time.monotonic() < deadline
+            page.wait_for_timeout(300)

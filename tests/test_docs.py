@@ -1,0 +1,60 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from beast_ledger.cli.app import beast
+from beast_ledger.pipelines.config import Config, load_config
+from beast_ledger.pipelines.warehouse.schema_page import schema_page
+
+ROOT = Path(__file__).parents[1]
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+def test_the_schema_page_is_current():
+    assert page("schema.md") == schema_page(), "run `make docs`"
+
+
+def test_every_public_table_and_column_is_described_in_the_ledger_and_the_docs(demo_ledger):
+    public = "where database_name = 'ledger' and schema_name = 'main' and not internal"
+    tables = (
+        f"select comment from duckdb_tables() {public} union all select comment from duckdb_views() {public}"
+    )
+    assert all(demo_ledger.column(tables))
+    columns = demo_ledger.rows(f"select table_name, column_name, comment from duckdb_columns() {public}")
+    assert len(columns) > 100
+    for table, column, comment in columns:
+        assert comment, (table, column)
+        assert f"| `{column}` |" in page("schema.md").split(f"### {table}\n")[1].split("###")[0]
+
+
+@pytest.mark.parametrize("number", range(10))
+def test_each_documented_query_finds_something(demo_ledger, number):
+    assert demo_ledger.rows(blocks("queries.md", "sql")[number])
+
+
+def test_the_documented_settings_are_the_defaults(ledger):
+    ledger.configure(blocks("configuration.md", "yaml")[0])
+    assert load_config(ledger.home) == Config()
+
+
+def test_every_command_and_option_is_documented():
+    text = page("commands.md")
+    for name, command in beast.commands.items():
+        assert f"beast {name}" in text
+        for option in command.params:
+            if option.param_type_name == "option" and not option.hidden:
+                assert option.opts[0] in text, (name, option.opts)
+
+
+def test_links_between_pages_lead_somewhere():
+    for source in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", source.read_text(encoding="utf-8")):
+            assert (source.parent / target).exists(), (source.name, target)
