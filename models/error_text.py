@@ -1,10 +1,15 @@
-"""Reads a failure from a result's text alone, as a hook is given no error flag. Compiles no pattern."""
+"""Reads a failure from a result's text, and what tells it from another. Compiles no pattern."""
 
 from __future__ import annotations
 
 from itertools import pairwise
 
 from beast_ledger.models.excerpts import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    # What tells this error from another, a line to show, and the lines that say what it is about, if any do.
+    Failure = tuple[str, str, str]
 
 _TOOL_ERROR = "<tool_use_error>"
 _EXIT_CODE = "Exit code "
@@ -27,6 +32,7 @@ _LINE_OPENINGS = (
     *("error:", "error ", "error[", "ERROR", "Error:", "[ERROR]", "[error]", "FAIL", "--- FAIL", "fatal:"),
     *("panic:", "npm ERR!", "npm error", "** (", "E   ", "e: ", "✗", "✘", "✖", "×", "not ok", "BUILD FAILED"),
     *("** BUILD FAILED", "** TEST FAILED", "Failed to compile", "Failures:"),
+    *("● ", "curl: (", "Cannot GET /", "Cannot POST /", "HTTP/1.1 5", "HTTP/2 5", "Internal Server Error"),
 )
 _LINE_PARTS = (
     *("Error: ", "Exception: ", ": error", " - error ", "FAILED", "panicked at", "command not found"),
@@ -34,9 +40,26 @@ _LINE_PARTS = (
 )
 _CUES = (
     *("rror", "ERR", "FAIL", "ail", "fatal:", "panic", "** (", "Exception: ", "not found", "No such file"),
-    *("n denied", "n refused", "not ok", "✗", "✘", "✖", "×"),
+    *("n denied", "n refused", "not ok", "✗", "✘", "✖", "×", "● ", "curl: (", "Cannot ", "HTTP/"),
+)
+_SERVER_ERRORS = ("000", "500", "502", "503", "504")
+# Lines that say that a run failed, but not why.
+_VERDICTS = (
+    *("FAILURE:", "BUILD FAILED", "** BUILD", "** TEST", "npm ", "error Command", "error: could not compile"),
+    *(
+        "Failed to compile",
+        "Failures:",
+        "FAIL\t",
+        "FAIL ",
+        "> Task",
+        "make",
+        "error: script",
+        "error: recipe",
+    ),
+    *("error: test failed", "error: aborting", "error: failed to push", "ERROR ", "[ERROR]", "● Console"),
 )
 _COUNTED = ("failed", "failure", "failing", "error")
+_SHORTEST_CAUSE = 12
 _LINES_AFTER = 4
 _MOST_LINES = 60
 _LINE_CHARS = 240
@@ -50,23 +73,23 @@ def is_flagged(result: str) -> bool:
     return result.startswith((_EXIT_CODE, *_FAILURE_OPENINGS))
 
 
-def tool_error(result: str) -> tuple[str, str]:
-    """For a failed call other than a command: what tells this error from another, and a line to show."""
+def tool_error(result: str) -> Failure:
+    """The failure of a call other than a command."""
     text = result[: _LINE_CHARS * 2].removeprefix(_TOOL_ERROR).removeprefix("### Error").strip()
     line = text.partition("\n")[0].partition("</tool_use_error>")[0]
-    return _steady(line), one_line(line, _ERROR_CHARS)
+    return _steady(line), one_line(line, _ERROR_CHARS), ""
 
 
-def command_error(output: str) -> tuple[str, str] | None:
-    """The same for a command, or None where its output shows no failure. A pipe hides the exit code."""
-    has_exited = is_flagged(output)
-    if not has_exited and not any(map(output.__contains__, _CUES)):
+def command_error(output: str, has_failed: bool) -> Failure | None:
+    """The failure of a command, if it is known to have failed or says so. A pipe hides the exit code."""
+    has_failed = has_failed or output.strip() in _SERVER_ERRORS
+    if not has_failed and not any(map(output.__contains__, _CUES)):
         return None
-    lines = [line[:_LINE_CHARS] for raw in output.split("\n") if (line := raw.strip())]
+    lines = [line[:_LINE_CHARS] for raw in output.split("\n") if (line := raw.strip())] or [""]
     if output.startswith(_EXIT_CODE) and len(lines) > 1:
         del lines[0]
-    marked = [index for index, line in enumerate(lines) if _is_error_line(line)]
-    if not marked and not has_exited:
+    marked = [index for index, line in enumerate(lines) if _names_error(line) or _counts_errors(line)]
+    if not marked and not has_failed:
         return None
     # The lines around an error say which test or symbol it is about.
     around = {index + step for index in marked for step in range(-1, _LINES_AFTER + 1)} or range(len(lines))
@@ -74,21 +97,31 @@ def command_error(output: str) -> tuple[str, str] | None:
     if len(telling) > _MOST_LINES:
         telling = telling[: _MOST_LINES // 2] + telling[-_MOST_LINES // 2 :]
     errors = [lines[index] for index in marked] or lines[-1:]
-    shown = next((line for line in errors if "rror" in line and ": " in line), errors[0])
-    return "\n".join(map(_steady, telling)), one_line(shown.removeprefix(_TOOL_ERROR), _ERROR_CHARS)
+    causes = [line for line in errors if _is_cause(line)]
+    shown = next(
+        (line for line in causes or errors if "rror" in line and ": " in line), (causes or errors)[0]
+    )
+    gist = "\n".join(map(_steady, errors[-_MOST_LINES:])) if causes else ""
+    return "\n".join(map(_steady, telling)), one_line(shown.removeprefix(_TOOL_ERROR), _ERROR_CHARS), gist
 
 
-def _is_error_line(line: str) -> bool:
-    if line.startswith(_LINE_OPENINGS):
+def _is_cause(line: str) -> bool:
+    is_verdict = line.startswith(_VERDICTS) or len(line) < _SHORTEST_CAUSE or _counts_errors(line)
+    return not is_verdict and _names_error(line)
+
+
+def _names_error(line: str) -> bool:
+    if line.startswith(_LINE_OPENINGS) or line[1:8] == ") test ":
         return True
-    if (":" in line or "FAILED" in line) and any(map(line.__contains__, _LINE_PARTS)):
-        return True
+    return (":" in line or "FAILED" in line) and any(map(line.__contains__, _LINE_PARTS))
+
+
+def _counts_errors(line: str) -> bool:
     if " fail" not in line and " error" not in line:
         return False
-    words = line.split()
     return any(
         count.lstrip("(").isdigit() and count.strip("(0") and word.startswith(_COUNTED)
-        for count, word in pairwise(words)
+        for count, word in pairwise(line.split())
     )
 
 

@@ -5,18 +5,17 @@ from __future__ import annotations
 import zlib
 from math import log
 
+from beast_ledger.models.roles import EDIT, WAIT
 from beast_ledger.models.steps import (
     AFTER,
     BASE,
     BEFORE,
     CALL,
-    EDIT,
     ERROR,
     FILE,
     RESULT,
     ROLE,
     TOOL,
-    WAIT,
 )
 
 TYPE_CHECKING = False

@@ -5,26 +5,24 @@ from __future__ import annotations
 from itertools import pairwise
 
 from beast_ledger.models.health import health_of, signals_of
+from beast_ledger.models.roles import ACT, EDIT, INPUT, LOOK, RUN, START, USER, WAIT
 from beast_ledger.models.steps import (
-    ACT,
     AFTER,
     BASE,
     BATCH,
     BEFORE,
     CALL,
-    EDIT,
+    DENIED,
     ERROR,
     FILE,
+    GIST,
     ID,
     LABEL,
-    LOOK,
+    MISSED,
     PROMPT,
     RESULT,
     ROLE,
-    RUN,
     TOOL,
-    USER,
-    WAIT,
 )
 
 TYPE_CHECKING = False
@@ -32,11 +30,14 @@ if TYPE_CHECKING:
     from beast_ledger.models.settings import DetectorSettings
     from beast_ledger.models.steps import Step
 
-_LOOKBACK = 24
+_LOOKBACK = 32
 _REPEATS = 4
 _ROUNDS = 3
 _LONGEST_CYCLE = 5
 _FEWEST_FOR_HEALTH = 6
+_SHORTEST_TERM = 4
+_CHECK_WORDS = ("test", "spec", "build", "check", "lint", "compile", "tsc", "clippy", "vet", "make", "health")
+_CHANGES = (ACT, INPUT, START)
 
 
 class Alert:
@@ -66,10 +67,10 @@ def assess(
     signals = signals_of(steps[-settings.window :])
     health = health_of(signals, settings.weights)
     is_cooling = calls_since_alert is not None and calls_since_alert < settings.cooldown
-    if is_cooling or not steps or steps[-1][ROLE] in (WAIT, USER, ACT):
+    if is_cooling or not steps or steps[-1][ROLE] == USER:
         return health, signals, None
     alert = _pattern(steps[-_LOOKBACK:])
-    if alert is None and health < settings.threshold:
+    if alert is None and health < settings.threshold and steps[-1][ROLE] in (LOOK, EDIT, RUN):
         alert = _low_health(_since_user(steps[-settings.window :]), health, settings)
     return health, signals, alert
 
@@ -86,18 +87,30 @@ def _since_user(steps: list[Step]) -> list[Step]:
 def _pattern(steps: list[Step]) -> Alert | None:
     last = steps[-1]
     field = FILE if last[FILE] else BASE if last[BASE] else CALL
-    mark = last[field]
-    if not last[ERROR] and [step[field] for step in steps].count(mark) < _ROUNDS:
+    if not (last[ERROR] or last[MISSED]) and [step[field] for step in steps].count(last[field]) < _ROUNDS:
         return None
     steps = _since_user(steps)
-    for find in (_repeated_call, _edit_undone, _cycle, _same_error, _rereading, _no_effect):
+    for find in (
+        _repeated_call,
+        _edit_undone,
+        _cycle,
+        _same_error,
+        _rereading,
+        _fruitless_search,
+        _no_effect,
+    ):
         if alert := find(steps):
             return alert
     return None
 
 
 def _is_change(step: Step) -> bool:
-    return step[ROLE] == ACT or (step[ROLE] in (EDIT, RUN) and not step[ERROR])
+    return step[ROLE] in _CHANGES or (step[ROLE] in (EDIT, RUN) and not step[ERROR])
+
+
+def _may_be_waiting(steps: list[Step], first: Step) -> bool:
+    """With a job started before them, looks that succeed may be polls for what it will bring."""
+    return any(step[ROLE] == START for step in steps[: steps.index(first)][-_REPEATS:])
 
 
 def _rounds(steps: list[Step]) -> int:
@@ -112,6 +125,8 @@ def _error_of(steps: list[Step]) -> str:
 def _repeated_call(steps: list[Step]) -> Alert | None:
     """The same call and result, with nothing between that could have changed the result."""
     last = steps[-1]
+    if last[ROLE] in (WAIT, INPUT) or (last[FILE] and last[ROLE] == LOOK and not last[ERROR]):
+        return None
     same: list[Step] = []
     for step in reversed(steps):
         if step[CALL] == last[CALL]:
@@ -120,7 +135,7 @@ def _repeated_call(steps: list[Step]) -> Alert | None:
             same.insert(0, step)
         elif step[ROLE] == WAIT or _is_change(step):
             break
-    if _rounds(same) < _REPEATS or (last[FILE] and last[ROLE] == LOOK and not last[ERROR]):
+    if _rounds(same) < _REPEATS or (not last[ERROR] and _may_be_waiting(steps, same[0])):
         return None
     summary = f"`{last[LABEL]}` ran {len(same)} times with the same {'error' if last[ERROR] else 'result'}"
     return Alert("repeated_call", summary, same, last[ERROR])
@@ -132,8 +147,7 @@ def _cycle(steps: list[Step]) -> Alert | None:
         lap, involved = marks[-length:], steps[-length * _ROUNDS :]
         if marks[-length * _ROUNDS :] != lap * _ROUNDS or len(set(lap)) == 1 or _rounds(involved) < _ROUNDS:
             continue
-        roles = {step[ROLE] for step in involved}
-        if WAIT in roles or (ACT in roles and not any(step[ERROR] for step in involved)):
+        if not _is_stuck_lap(steps[-length:]):
             continue
         names = " then ".join(f"`{step[LABEL]}`" for step in steps[-length:][:_ROUNDS])
         summary = f"A cycle of {length} calls, {names}, ran {_ROUNDS} times with the same results"
@@ -141,42 +155,91 @@ def _cycle(steps: list[Step]) -> Alert | None:
     return None
 
 
+def _is_stuck_lap(lap: list[Step]) -> bool:
+    """Waits repeat by design, unless they follow a restart. So do clicks, unless the page is seen to stay."""
+    roles = {step[ROLE] for step in lap}
+    if WAIT in roles and START not in roles:
+        return False
+    return INPUT not in roles or LOOK in roles or any(step[ERROR] for step in lap)
+
+
 def _same_error(steps: list[Step]) -> Alert | None:
-    """One error, however the agent tries to get round it. A different outcome is progress."""
+    """One error, however the agent tries to get round it."""
     last = steps[-1]
     if not last[ERROR]:
         return None
-    field = BASE if last[BASE] else FILE if last[FILE] else CALL
+    same = _attempts(steps, RESULT)
+    if _rounds(same) < _REPEATS and not _was_tried_hard(same, steps):
+        same = _attempts(steps, GIST) if last[GIST] else []
+        if _rounds(same) < _REPEATS:
+            return None
+    if last[GIST] == DENIED:
+        summary = f"{len(same)} calls were denied, the last being `{last[LABEL]}`"
+    elif last[ROLE] == EDIT and len({step[RESULT] for step in same}) > 1:
+        summary = f"`{last[LABEL]}` failed in {len(same)} attempts"
+    else:
+        summary = f"`{last[LABEL]}` met the same error in {len(same)} attempts"
+    return Alert("same_error", summary, same, last[ERROR])
+
+
+def _subject(step: Step) -> str:
+    """What a call is an attempt at: a command, reading or editing a file, or using a tool."""
+    return step[BASE] or (step[ROLE] + step[FILE] if step[FILE] else step[TOOL])
+
+
+def _attempts(steps: list[Step], field: int) -> list[Step]:
+    """The failures that match the last in one field, since its subject last succeeded."""
+    last = steps[-1]
+    subject = _subject(last)
     same: list[Step] = []
-    has_waited = has_edited = False
+    has_waited = has_changed = has_variant_passed = False
     for step in reversed(steps):
-        is_same_subject = step[field] == last[field] and step[ROLE] == last[ROLE]
-        if step[ERROR] and step[RESULT] == last[RESULT] and (is_same_subject or _is_variant(step, last)):
-            if has_waited and not has_edited:
+        is_same_subject = _subject(step) == subject
+        if step[ERROR] and step[field] == last[field]:
+            if not is_same_subject and (has_variant_passed or not _is_variant(step, last)):
+                continue
+            if has_waited and not (has_changed or step[ROLE] == START):
                 break
             same.insert(0, step)
-            has_waited = has_edited = False
-        elif is_same_subject:
+            has_waited = has_changed = False
+        elif is_same_subject and not step[ERROR]:
             break
+        elif last[GIST] == DENIED and _is_change(step):
+            break  # The agent found a way that is allowed.
+        elif step[ROLE] == RUN and not step[ERROR]:
+            has_variant_passed |= _verb(step) in last[LABEL]
         has_waited |= step[ROLE] == WAIT
-        has_edited |= step[ROLE] == EDIT
-    # Three are enough where one command kept failing though something was changed before each try.
-    has_tried = _rounds(same) == _ROUNDS and all(
-        old[field] == new[field] and any(map(_is_change, steps[steps.index(old) : steps.index(new)]))
-        for old, new in pairwise(same)
-    )
-    if _rounds(same) < _REPEATS and not has_tried:
-        return None
-    return Alert(
-        "same_error", f"`{last[LABEL]}` met the same error in {len(same)} attempts", same, last[ERROR]
-    )
+        has_changed |= step[ROLE] in (EDIT, START)
+    return same
+
+
+def _verb(step: Step) -> str:
+    """The opening of a command, such as `cargo test`."""
+    return " ".join(step[LABEL].split()[:2])
+
+
+def _was_tried_hard(same: list[Step], steps: list[Step]) -> bool:
+    """Three attempts are enough where a change, or for an edit a fresh look, came before each."""
+    if _rounds(same) < _ROUNDS:
+        return False
+    for old, new in pairwise(same):
+        between = steps[steps.index(old) : steps.index(new)]
+        if new[ROLE] == EDIT:
+            has_tried = any(step[ROLE] == LOOK and step[FILE] == new[FILE] for step in between)
+        else:
+            has_tried = bool(new[BASE]) and any(map(_is_change, between))
+        if not has_tried or _subject(old) != _subject(new):
+            return False
+    return True
 
 
 def _is_variant(step: Step, last: Step) -> bool:
     """Whether two calls with one error are tries at one thing. A bare exit code says too little."""
+    if last[GIST] == DENIED:
+        return True
     if last[BASE]:
         return bool(step[BASE]) and not last[ERROR].startswith("Exit code")
-    return step[TOOL] == last[TOOL] and last[TOOL].startswith("mcp__")
+    return step[TOOL].startswith("mcp__") and last[TOOL].startswith("mcp__")
 
 
 def _edit_undone(steps: list[Step]) -> Alert | None:
@@ -213,7 +276,7 @@ def _rereading(steps: list[Step]) -> Alert | None:
         if step[ROLE] in (WAIT, EDIT) or _is_change(step):
             break
         if step[FILE] == last[FILE] and step[ROLE] == LOOK and not step[ERROR]:
-            if step[CALL] == last[CALL] and step[RESULT] != last[RESULT]:
+            if step[CALL] == last[CALL] and len({step[RESULT], last[RESULT]} - {""}) > 1:
                 break
             reads.insert(0, step)
     start, end = int(last[BEFORE]), int(last[AFTER])
@@ -225,31 +288,69 @@ def _rereading(steps: list[Step]) -> Alert | None:
     return Alert("rereading", summary, same)
 
 
-def _no_effect(steps: list[Step]) -> Alert | None:
-    """One remedy tried in several forms, each followed by a check whose output begins as before."""
+def _fruitless_search(steps: list[Step]) -> Alert | None:
+    """One name sought in several forms or places, and never found. Searches for other names are a survey."""
     last = steps[-1]
-    if not last[BASE] or not last[AFTER] or last[ERROR]:
+    term = _letters(last[MISSED])
+    if len(term) < _SHORTEST_TERM:
         return None
-    checks: list[Step] = []
-    between: list[Step] = []
-    remedies: list[Step] = []
+    misses: list[Step] = []
     for step in reversed(steps):
-        if step[BASE] == last[BASE]:
-            if step[AFTER] != last[AFTER]:
-                break
-            checks.insert(0, step)
-            remedies += between
-            between = []
-        elif step[ROLE] in (EDIT, WAIT, ACT):
+        other = _letters(step[MISSED])
+        if len(other) >= _SHORTEST_TERM and (term in other or other in term):
+            misses.insert(0, step)
+        elif step[ROLE] == WAIT or _is_change(step) or (not step[MISSED] and term in _letters(step[LABEL])):
             break
-        elif step[ROLE] == RUN and step[TOOL] != last[TOOL]:
-            between.append(step)
-    for tool in dict.fromkeys(step[TOOL] for step in remedies):
-        tries = [step for step in remedies + between if step[TOOL] == tool]
-        if len(checks) >= _ROUNDS and _rounds(tries) >= _ROUNDS:
-            summary = f"`{last[LABEL]}` gave the same output after each of {len(checks)} tries with `{tool}`"
-            return Alert("no_effect", summary, [step for step in steps if step in checks or step in tries])
-    return None
+    if _rounds(misses) < _REPEATS:
+        return None
+    summary = f"{len(misses)} searches for one name found nothing, the last being `{last[LABEL]}`"
+    return Alert("fruitless_search", summary, misses)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+def _no_effect(steps: list[Step]) -> Alert | None:
+    """Remedies other than edits, each followed by a look at output that stays as it was."""
+    last = steps[-1]
+    if not last[BASE] or not last[AFTER] or last[ERROR] or _is_check(last):
+        return None
+    looks: list[Step] = []
+    tries: list[Step] = []
+    for step in reversed(steps):
+        if step[ROLE] in (EDIT, INPUT) or (step[BASE] == last[BASE] and step[AFTER] != last[AFTER]):
+            break
+        if step[BASE] == last[BASE]:
+            if not looks or (tries and steps.index(tries[0]) < steps.index(looks[0])):
+                looks.insert(0, step)
+        elif _is_remedy(step, last):
+            tries.insert(0, step)
+    is_poll = last[ROLE] == WAIT and sum(step[ROLE] == START for step in tries) < _ROUNDS
+    if len(looks) < _ROUNDS or is_poll:
+        return None
+    # One remedy in several forms says more than several remedies, which may be unrelated work.
+    by_program = ([step for step in tries if step[TOOL] == each[TOOL]] for each in tries)
+    alike = max(by_program, key=_rounds)
+    if _rounds(alike) >= _ROUNDS:
+        tries, remedy = alike, f"with `{alike[0][TOOL]}`"
+    elif len(looks) >= _REPEATS and last[ROLE] != LOOK:
+        remedy = "to change it"
+    else:
+        return None
+    summary = f"`{last[LABEL]}` gave the same output {len(looks)} times, despite {len(tries)} tries {remedy}"
+    return Alert("no_effect", summary, [step for step in steps if step in looks or step in tries])
+
+
+def _is_remedy(step: Step, look: Step) -> bool:
+    if not step[BASE] or step[ROLE] not in (RUN, ACT, START):
+        return False
+    return not _is_check(step) if look[ROLE] == LOOK else step[TOOL] != look[TOOL]
+
+
+def _is_check(step: Step) -> bool:
+    """A test or build that keeps passing is meant to give the same output."""
+    return any(map(step[LABEL].__contains__, _CHECK_WORDS))
 
 
 def _low_health(steps: list[Step], health: float, settings: DetectorSettings) -> Alert | None:

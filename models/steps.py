@@ -7,11 +7,26 @@ from __future__ import annotations
 
 from beast_ledger.models.clipping import digest
 from beast_ledger.models.error_text import command_error, is_flagged, tool_error
-from beast_ledger.models.excerpts import ends, file_name, label, without_cd, word_set
+from beast_ledger.models.excerpts import ends, label, one_line, without_cd, word_set
+from beast_ledger.models.roles import (
+    ACT,
+    INPUT,
+    LOOK,
+    PROBE,
+    RUN,
+    START,
+    USER,
+    WAIT,
+    WATCH,
+    command_role,
+    is_unfinished,
+    tool_role,
+)
 from beast_ledger.models.tools import error_outcome, is_user_refusal, refusal_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from beast_ledger.models.error_text import Failure
     from beast_ledger.models.turn import Call
 
     Step = list[str]
@@ -26,35 +41,18 @@ RESULT = 6  # Equal for equal results, and for two runs of one failure.
 FILE = 7  # Equal for reads and edits of one file.
 BASE = 8  # Equal for commands that differ only in how their output is cut; "" for other tools.
 BEFORE = 9  # For an edit, the text replaced. For a read, its first line.
-AFTER = 10  # For an edit, the new text. For a read, its last line. For a command, how its output opens.
+AFTER = 10  # For an edit, the new text. For a read, its last line. For a command, a mark of its output.
 LABEL = 11
 ERROR = 12  # A line of the error; "" where the call did not fail.
+GIST = 13  # Equal for failures that are about one thing, though their details differ; "" where unknown.
+MISSED = 14  # What a search looked for and did not find.
 
-LOOK = "look"  # Changes nothing.
-EDIT = "edit"
-RUN = "run"
-ACT = "act"  # Its effect does not show in its result, as with a click, so a repeat proves nothing.
-WAIT = "wait"  # Waits, or polls something that changes by itself.
-USER = "user"  # The user had a say.
-
-_KIND_ROLES = {"read": LOOK, "search": LOOK, "web": LOOK, "edit": EDIT, "poll": WAIT, "ask": USER}
-_LOOKERS = word_set(
-    "cat head tail sed awk nl grep egrep rg ag ls tree find fd wc jq stat file which pwd diff"
-)
-_GIT_LOOKS = word_set("status log diff show blame grep branch ls-files ls-tree rev-parse")
-_WATCHERS = word_set(
-    """ps pgrep lsof top ss netstat date nvidia-smi squeue journalctl systemctl curl wget ping nc dig gh glab
-    docker docker-compose podman kubectl helm aws gcloud az fly flyctl vercel adb xcrun tmux"""
-)
-_WAITS = ("sleep ", "Start-Sleep", "timeout /t", "gh pr checks", "gh run ", " --watch", "wait-on ", " wait ")
-_PROBES = ("/health", "/ready", "status", "poll", "/ping", "isready")
-_POLLS = _WAITS + _PROBES
-_LIVE_FILES = (".log", ".output", ".out")
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
-_TOOL_WAITS = ("wait", "status", "poll", "logs", "output", "sleep")
-_TOOL_LOOKS = ("search", "query", "fetch", "find", "get_", "list_", "read_")
-_SCREEN_TOOLS = ("browser", "chrome", "playwright", "puppeteer", "page", "screen", "simulator", "mobile")
+DENIED = "denied"  # The gist of a call that the permission settings or a hook turned down.
+_EDIT_FAILED = "edit failed"
+_SEARCHERS = word_set("grep egrep rg ag find fd")
 _NO_OUTPUT = "(Bash completed with no output)"
+_NOTHING_FOUND = ("No matches found", "No files found", "Shell cwd was reset", _NO_OUTPUT)
+_UNCHANGED_FILE = ("File unchanged since", "Wasted call")
 _SCANNED_CHARS = 1_000
 _TOOL_CHARS = 40
 _OPENING_CHARS = 100
@@ -78,36 +76,37 @@ def step_of(call: Call, prompt_id: str) -> Step | None:
     result, kind = call.result, call.kind
     if result.startswith("<tool_use_error>") and error_outcome(result) == "cancelled":
         return None
-    tool, file, base, before, after = call.tool, "", "", "", ""
-    error = None
+    file = base = before = after = missed = ""
     if kind == "shell":
         line = call.command
         command = without_cd(line[:_SCANNED_CHARS])
-        tool, role = _program_and_role(command)
-        if role == RUN or is_flagged(result):
-            error = command_error(ends(result))
-        if role == WAIT and error and tool in _WATCHERS and not _is_poll(command):
-            role = WAIT if error[1].startswith("Exit code") else RUN
-        elif call.input.get("run_in_background") or (role == RUN and result.strip() in ("", _NO_OUTPUT)):
-            role = ACT
+        name = one_line(command)
+        tool, role, failure = _read_command(call, command)
         base = digest(line.partition(" 2>&1")[0].partition(" | ")[0])
-        if role == RUN and len(result) >= _OPENING_CHARS:
+        if role == RUN or (role == WAIT and _waits_then_runs(command)):
             after = digest(result[:_OPENING_CHARS])
+        elif role == LOOK and tool in _SEARCHERS and _found_nothing(result):
+            missed = _sought(tool, command)
+        elif role == LOOK and not _found_nothing(result):
+            after = call.result_digest
     else:
-        role = _KIND_ROLES.get(kind) or _role_of_other_tool(call)
-        error = tool_error(result) if is_flagged(result) else None
+        name, tool, role = label(call), call.tool, tool_role(call)
+        failure = tool_error(result) if _has_failed(call) else None
         if kind in ("read", "edit"):
-            path = call.path
-            file = digest(path)
+            file = digest(call.path)
             before, after = _change(call) if kind == "edit" else _lines(call)
-            if kind == "read" and path.endswith(_LIVE_FILES):
-                role = WAIT
-            elif kind == "read" and not error and path.lower().endswith(_PICTURES):
-                role = ACT
-        if error and role == ACT:
-            role = RUN
+        elif kind == "search" and _found_nothing(result):
+            missed = call.argument("pattern")
+    outcome, error, gist = call.result_digest, "", ""
     if is_user_refusal(result):
-        role, error = USER, None
+        role = USER
+    elif failure:
+        outcome, error = digest(failure[0]), failure[1] or "an error"
+        is_denied = error_outcome(result) == "refused"
+        gist = DENIED if is_denied else _EDIT_FAILED if kind == "edit" else failure[2] and digest(failure[2])
+        role = RUN if role in (ACT, INPUT) else role
+    elif role == START or (kind == "read" and result.startswith(_UNCHANGED_FILE)):
+        outcome = ""  # A new process id is no news, and nor is the client's note that a file is as before.
     return [
         call.id,
         prompt_id if call.agent_id is None else "",
@@ -115,49 +114,56 @@ def step_of(call: Call, prompt_id: str) -> Step | None:
         role,
         tool,
         call.input_digest + call.tool[-_TOOL_CHARS:],
-        digest(error[0]) if error else call.result_digest,
+        outcome,
         file,
         base,
         before,
         after,
-        label(call),
-        (error[1] or "an error") if error else "",
+        name,
+        error,
+        gist,
+        missed[:_OPENING_CHARS],
     ]
 
 
-def _is_poll(command: str) -> bool:
-    return any(map(command.__contains__, _POLLS))
+def _has_failed(call: Call) -> bool:
+    return call.outcome in ("failed", "refused") or is_flagged(call.result)
 
 
-def _program_and_role(command: str) -> tuple[str, str]:
-    words = command[:200].split(None, 4)
-    while words and "=" in words[0]:
-        del words[0]
-    program = file_name(words[0])[:40] if words else ""
-    if program in _LOOKERS or (program == "git" and not _GIT_LOOKS.isdisjoint(words[1:4])):
-        if program == "tail" or command.partition(" | ")[0].partition(" 2>")[0].endswith(_LIVE_FILES):
-            return program, WAIT
-        if (
-            " > " in command
-            or " >> " in command
-            or "<<" in command
-            or (program == "sed" and " -i" in command)
-        ):
-            return program, ACT
-        if "&&" not in command or program == "git":
-            return program, LOOK
-    return program, WAIT if program in _WATCHERS or _is_poll(command) else RUN
+def _read_command(call: Call, command: str) -> tuple[str, str, Failure | None]:
+    program, role = command_role(command)
+    result = call.result
+    has_failed = _has_failed(call)
+    # An error in a file or a log that a command prints is not that command's.
+    is_own_output = role in (RUN, PROBE, START) or (role == WAIT and _waits_then_runs(command))
+    failure = command_error(ends(result), has_failed) if has_failed or is_own_output else None
+    if call.input.get("run_in_background"):
+        role = WAIT if role == WAIT else START
+    elif role == WAIT and not is_own_output:
+        failure = None
+    elif role in (PROBE, WATCH):
+        has_answer = role == PROBE or (failure is not None and not failure[1].startswith("Exit code"))
+        # The gist is that of a real error, whatever else the output says.
+        is_going_on = is_unfinished(result) and not (failure and failure[2])
+        role = RUN if has_answer and not is_going_on else WAIT
+    if role == RUN and not failure and result.strip() in ("", _NO_OUTPUT):
+        role = ACT
+    return program, role, failure
 
 
-def _role_of_other_tool(call: Call) -> str:
-    if call.kind == "plan":
-        return WAIT if call.tool in ("TaskList", "TaskGet") else LOOK
-    name = call.tool.lower()
-    verb = name.rpartition("__")[2]
-    if any(word in verb for word in _TOOL_WAITS):
-        return WAIT
-    is_lookup = any(word in verb for word in _TOOL_LOOKS) and not any(word in name for word in _SCREEN_TOOLS)
-    return LOOK if is_lookup else ACT
+def _waits_then_runs(command: str) -> bool:
+    """Whether a command sleeps and then tries something, as against looking at a log or at CI."""
+    opening, _, rest = command.replace(";", "&&").partition("&&")
+    return "sleep " in opening and command_role(rest)[1] in (RUN, PROBE) and bool(rest.strip())
+
+
+def _found_nothing(result: str) -> bool:
+    return result.startswith(_NOTHING_FOUND) or result.strip() in ("", "Exit code 1")
+
+
+def _sought(program: str, command: str) -> str:
+    words = command.partition("name " if program == "find" else " ")[2].split()
+    return next((word for word in words if not word.startswith("-") and not word.isdigit()), "")
 
 
 def _change(call: Call) -> tuple[str, str]:

@@ -44,7 +44,100 @@ def mcp(tool, result, **arguments):
     return call(f"mcp__{tool}", result, **arguments)
 
 
+def serve(number):
+    return bash("npm run dev", f"Command running in background with ID: b{number}", run_in_background=True)
+
+
+NO_SERVER = "Exit code 7\ncurl: (7) Failed to connect to localhost port 3000"
 SPIRALS = {
+    "several remedies that change nothing": (
+        "no_effect",
+        rounds(4, lambda n: (bash("curl :3000", "old page"), bash(f"clear{n} cache"))),
+    ),
+    "a history that stays wrong": (
+        "no_effect",
+        rounds(3, lambda n: (bash(f"git rebase b{n}", "Done"), bash("git log", "c1 c2"))),
+    ),
+    "one request": ("repeated_call", rounds(4, lambda n: bash("curl localhost:3000/cart", "[]"))),
+    "one dead server": ("repeated_call", rounds(4, lambda n: bash("curl localhost:3000/health", NO_SERVER))),
+    "one silent failure": ("repeated_call", rounds(4, lambda n: bash("curl -s :3000", "Exit code 7"))),
+    "one container list": ("repeated_call", rounds(4, lambda n: bash("docker ps", "CONTAINER ID"))),
+    "a stopped daemon": (
+        "repeated_call",
+        rounds(4, lambda n: bash("docker logs web", "Exit code 1\nIs the docker daemon running?")),
+    ),
+    "one silent command": ("repeated_call", rounds(4, lambda n: bash("npx tsc --noEmit"))),
+    "one launch": ("repeated_call", rounds(4, serve)),
+    "one page": ("repeated_call", rounds(4, lambda n: mcp("web__navigate", "Loaded", url="/cart"))),
+    "one subagent": ("repeated_call", rounds(4, lambda n: call("Task", "Not found.", prompt="Find it"))),
+    "inside a subagent": ("repeated_call", rounds(4, lambda n: bash("make", BROKEN, agent_id="helper"))),
+    "a test named like a poll": (
+        "repeated_call",
+        rounds(
+            4, lambda n: bash("cargo test status", "Exit code 101\nrunning 1 test\ntest status ... FAILED")
+        ),
+    ),
+    "a failure known only by its flag": (
+        "same_error",
+        rounds(3, lambda n: (fix(n), bash("mix compile", "não compila", outcome="failed"))),
+    ),
+    "one test failing amid new debug output": (
+        "same_error",
+        rounds(4, lambda n: (fix(n), bash("mix test", f"  1) test sums (CartTest)\n{'x' * n}\n1 failure"))),
+    ),
+    "one compile error in changing code": (
+        "same_error",
+        rounds(4, lambda n: (fix(n), bash("cargo check", f"error[E0499]: cannot borrow `a`\n| v{n}"))),
+    ),
+    "an error that comes back": (
+        "same_error",
+        rounds(5, lambda n: (fix(n), bash("make", f"Exit code {n}" if n % 2 else BROKEN))),
+    ),
+    "edits that fail in several ways": (
+        "same_error",
+        rounds(4, lambda n: edit("/app/a.ts", f"x{n}", result=f"Found {n + 2} matches", outcome="failed")),
+    ),
+    "a server error after each edit": (
+        "same_error",
+        rounds(3, lambda n: (fix(n), bash("sleep 2 && curl -i :3000", "HTTP/1.1 500 Oops"))),
+    ),
+    "a server restarted in vain": (
+        "same_error",
+        rounds(3, lambda n: (bash(f"kill {n}"), serve(n), bash("sleep 3; curl :3000", NO_SERVER))),
+    ),
+    "a restart and a request in one": (
+        "same_error",
+        rounds(4, lambda n: bash(f"pkill node; npm start & sleep {n}; curl :3000", NO_SERVER)),
+    ),
+    "one denial after another": (
+        "same_error",
+        rounds(4, lambda n: bash(f"tool{n}", f"tool{n} requires approval", outcome="refused")),
+    ),
+    "restarts that change nothing": (
+        "cycle",
+        rounds(3, lambda n: (bash("pkill node"), serve(n), bash("sleep 3; curl :3000", "old page"))),
+    ),
+    "reloading and looking": (
+        "cycle",
+        rounds(3, lambda n: (mcp("web__navigate", "ok"), mcp("web__screenshot", "[image]"))),
+    ),
+    "a click that does nothing": (
+        "cycle",
+        rounds(3, lambda n: (mcp("web__click", "ok"), mcp("web__snapshot", "button Pay"))),
+    ),
+    "a file that the client says is unchanged": (
+        "rereading",
+        rounds(4, lambda n: read("/app/a.ts", "File unchanged since last read." if n else "1\ta")),
+    ),
+    "one name in many forms": (
+        "fruitless_search",
+        [
+            grep("cartTotal"),
+            grep("cart_total"),
+            bash("rg -i carttotal lib"),
+            bash("find . -name '*cart-total*'"),
+        ],
+    ),
     "one failing command": ("repeated_call", rounds(4, lambda n: bash("npm start", BROKEN))),
     "one search": ("repeated_call", rounds(4, lambda n: grep("total"))),
     "one look": ("repeated_call", rounds(4, lambda n: bash("git status", "clean"))),
@@ -97,6 +190,37 @@ SPIRALS = {
     ),
 }
 HEALTHY = {
+    "upgrading one package at a time": rounds(
+        6, lambda n: (bash(f"cargo update p{n}", "ok"), bash("just test", "ok " * 50))
+    ),
+    "polling between other work": rounds(
+        6, lambda n: (bash(f"node {n}.js", "ok"), bash("sleep 9; ./job", "busy"))
+    ),
+    "stashing a fix that took three runs": [
+        *rounds(3, lambda n: bash(f"go test -run A{'a' * n}", f"--- FAIL: TestTotal\nv{n}")),
+        *(fix(1), bash("go test ./...", "ok"), bash("git stash && go test", "--- FAIL: TestTotal")),
+    ],
+    "polling a service": rounds(14, lambda n: bash("curl :80/jobs/1", '{"state": "queued"}')),
+    "polling a script": rounds(14, lambda n: bash("./deploy-status.sh", "Exit code 1\nstill deploying")),
+    "polling a tool": rounds(14, lambda n: mcp("host__get_deployment", "BUILDING")),
+    "polling a process": rounds(14, lambda n: bash("pgrep cargo", "Exit code 1")),
+    "polling for a job's output": [serve(0), *rounds(14, lambda n: bash("ls dist", "a.js"))],
+    "polling a screen": rounds(8, lambda n: (bash("sleep 2"), mcp("web__screenshot", "[image]"))),
+    "an old error in a log": rounds(8, lambda n: (fix(n), bash("sleep 2; tail dev.log", "Error: old news"))),
+    "restarting after each edit": rounds(
+        8, lambda n: (fix(n), bash("pkill node"), serve(n), bash("sleep 3; curl :3000", "ok"))
+    ),
+    "a silent check after each edit": rounds(8, lambda n: (fix(n), bash("npx tsc --noEmit"))),
+    "pressing a key": rounds(14, lambda n: mcp("web__press_key", "ok", key="Tab")),
+    "one verdict with other causes": rounds(
+        6, lambda n: (fix(n), bash("./gradlew test", f"Exit code 1\nNo v{n}\nBUILD FAILED in 3s"))
+    ),
+    "test first, one at a time": rounds(
+        6, lambda n: (fix(n), bash("mix test", f"  1) test case{n} (CartTest)\n1 failure"))
+    ),
+    "denials with work between": rounds(
+        6, lambda n: (fix(n), bash(f"tool{n}", "This command requires approval", outcome="refused"))
+    ),
     "polling a job": rounds(14, lambda n: call("BashOutput", "running", bash_id="1")),
     "polling CI": rounds(14, lambda n: bash("gh pr checks 7", "Exit code 8\nbuild pending")),
     "polling with sleep": rounds(14, lambda n: bash("sleep 5 && ./ready.sh", "Exit code 1\nError: not yet")),
@@ -208,14 +332,13 @@ def test_health_follows_the_settings():
 
 
 @pytest.mark.parametrize("case", SPIRALS)
-def test_a_hook_with_only_stored_steps_and_no_error_flag_alerts_alike(case):
+def test_a_hook_with_only_stored_steps_alerts_alike(case):
     played = turn("Fix it.", *SPIRALS[case][1])
     replayed = [
         (row["tool_call_id"], row["reason"]) for row in findings(Spirals, played, table="spiral_alerts")
     ]
     settings, lines, live, alerted_at = DetectorSettings(), [], [], None
     for number, each in enumerate(played.calls):
-        each.outcome = "ok"
         lines.append(json.dumps(step_of(each, "prompt")))
         steps = [json.loads(line) for line in lines[-steps_needed(settings) :]]
         *_, alert = assess(steps, None if alerted_at is None else number - alerted_at, settings)
