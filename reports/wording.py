@@ -140,7 +140,8 @@ def figures(finding: Finding) -> str:
 
 def details(finding: Finding) -> str:
     if finding.rounds:
-        return f"That took {counted(finding.rounds, 'round')} and {counted(finding.output_tokens, 'output token')}."
+        rounds, tokens = counted(finding.rounds, "round"), counted(finding.output_tokens, "output token")
+        return f"That took {rounds} and {tokens}."
     known = [
         f"{words} ({finding.reasons[code]:,})" for code, words in REASONS.items() if code in finding.reasons
     ]
@@ -164,8 +165,8 @@ def period_notice(report: Report) -> str:
     if not period.is_latest_with_data:
         return ""
     return (
-        f"Nothing was scored in the last {counted(period.days, 'day')}, so the latest period with data stands "
-        f"in for {'it' if period.days == 1 else 'them'}: {day_span(period.first_day, period.last_day)}."
+        f"Nothing was scored in the last {counted(period.days, 'day')}, so the latest period with data "
+        f"stands in for {'it' if period.days == 1 else 'them'}: {period_name(report)}."
     )
 
 

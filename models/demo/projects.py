@@ -94,7 +94,7 @@ PROJECTS = (
         ("src/gauge.rs", "src/units.rs", "src/export.rs", "src/station.rs"),
         (
             Task(
-                "The parser panics on an empty reading. Return an error instead.",
+                "Have the parser return an error for an empty reading.",
                 "It still panics, same error as before.",
                 "src/parser.rs",
                 "tests/parser.rs",

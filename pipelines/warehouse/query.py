@@ -7,12 +7,8 @@ from duckdb import DuckDBPyConnection, StatementType
 
 from beast_ledger import LedgerError
 
-_READING = (StatementType.SELECT, StatementType.EXPLAIN)
-
-
-def _only_reads(statement: duckdb.Statement) -> bool:
-    """A PIVOT parses as several statements, of which those that DuckDB adds itself have no text."""
-    return statement.type in _READING or statement.type == StatementType.MULTI or not statement.query
+# A PIVOT parses as MULTI.
+_READING = (StatementType.SELECT, StatementType.EXPLAIN, StatementType.MULTI)
 
 
 def select(connection: DuckDBPyConnection, query: str) -> tuple[list[str], Iterator[tuple[object, ...]]]:
@@ -21,7 +17,7 @@ def select(connection: DuckDBPyConnection, query: str) -> tuple[list[str], Itera
         statements = connection.extract_statements(query)
         if not statements:
             raise LedgerError('Give a query, such as "select count(*) from turns".')
-        if not all(map(_only_reads, statements)):
+        if any(statement.type not in _READING for statement in statements):
             raise LedgerError("The ledger is read-only here. Give a query, such as SELECT or DESCRIBE.")
         result = connection.execute(query)
     except duckdb.Error as error:
