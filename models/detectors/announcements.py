@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.detectors import announcement_words as words
+from beast_ledger.models.announcements import words
 from beast_ledger.models.detectors.base import Detector
-from beast_ledger.models.detectors.phrasebook import sentences_of, shortened, without_code_blocks
 from beast_ledger.models.patterns import lazy
+from beast_ledger.models.phrasebook import sentences_of, shortened, without_code_blocks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from beast_ledger.models.detectors.base import Finding
-    from beast_ledger.models.detectors.phrasebook import Sentence
+    from beast_ledger.models.phrasebook import Sentence
     from beast_ledger.models.settings import DetectorSettings
     from beast_ledger.models.turn import Call, Turn
 

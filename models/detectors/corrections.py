@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from beast_ledger.models.corrections.cues import ADMISSIONS, ENOUGH, REPORTS, cues_in, weight_of
 from beast_ledger.models.detectors.base import Detector
-from beast_ledger.models.detectors.correction_cues import ADMISSIONS, ENOUGH, REPORTS, cues_in, weight_of
-from beast_ledger.models.detectors.phrasebook import shortened
 from beast_ledger.models.detectors.prompts import is_bare_continue, is_machine_text
+from beast_ledger.models.phrasebook import shortened
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """The cast of a prompt: signs that are weak alone, for a correction or against one."""
 
-from beast_ledger.models.detectors.phrasebook import Phrases
+from beast_ledger.models.phrasebook import Phrases
 
 # The sentence is about how things are, where an instruction would open with a verb.
 OBSERVATION = Phrases(

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.detectors import correction_prompt_words as said
-from beast_ledger.models.detectors import correction_reply_words as answered
-from beast_ledger.models.detectors import correction_tone_words as tone
-from beast_ledger.models.detectors.phrasebook import Sentence, sentences_of, without_code_blocks
+from beast_ledger.models.corrections import prompt_words as said
+from beast_ledger.models.corrections import reply_words as answered
+from beast_ledger.models.corrections import tone_words as tone
 from beast_ledger.models.patterns import lazy
+from beast_ledger.models.phrasebook import Sentence, sentences_of, without_code_blocks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from beast_ledger.models.detectors.phrasebook import Phrases
+    from beast_ledger.models.phrasebook import Phrases
 
 ENOUGH = 5
 WEIGHTS = {

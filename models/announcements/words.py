@@ -1,6 +1,6 @@
 """How an agent says that it is about to act, and the words that make such a sentence something else."""
 
-from beast_ledger.models.detectors.phrasebook import Phrases
+from beast_ledger.models.phrasebook import Phrases
 
 # Work done with tools. Verbs that as often promise a habit ("use", "keep", "follow") are left out.
 _WORK = (

@@ -1,6 +1,6 @@
 """How an agent opens its reply when it has been corrected."""
 
-from beast_ledger.models.detectors.phrasebook import Phrases
+from beast_ledger.models.phrasebook import Phrases
 
 # It owns a mistake.
 ADMISSION = Phrases(

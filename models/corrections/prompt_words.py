@@ -1,6 +1,6 @@
 """How people say outright that an agent's work is at fault, by meaning and then by language."""
 
-from beast_ledger.models.detectors.phrasebook import Phrases
+from beast_ledger.models.phrasebook import Phrases
 
 _NOT = r"(?:n'?t| not)"
 

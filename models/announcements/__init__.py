@@ -1,0 +1,1 @@
+"""How an agent says that it is about to act."""

@@ -1,0 +1,1 @@
+"""The signs that a user is correcting the agent, and what each weighs."""
