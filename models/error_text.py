@@ -14,16 +14,8 @@ if TYPE_CHECKING:
 _TOOL_ERROR = "<tool_use_error>"
 _EXIT_CODE = "Exit code "
 _FAILURE_OPENINGS = (
-    *(
-        _TOOL_ERROR,
-        "Error:",
-        "Error ",
-        "MCP error",
-        "### Error",
-        "File does not exist",
-        "File has ",
-        "File content (",
-    ),
+    *(_EXIT_CODE, _TOOL_ERROR, "Error:", "Error ", "MCP error", "### Error"),
+    *("File does not exist", "File has ", "File content ("),
     *("EISDIR", "EACCES", "ENOENT", "String to replace not found", "No changes to make", "Request failed"),
     *("Command failed", "Command timed out", "Permission to use ", "Permission for this ", "PreToolUse:"),
     *("This command requires approval", "This Bash command contains", "Claude requested permissions"),
@@ -39,7 +31,19 @@ _LINE_PARTS = (
     *("No such file or directory", "Permission denied", "Connection refused"),
 )
 _CUES = (
-    *("rror", "ERR", "FAIL", "ail", "fatal:", "panic", "** (", "Exception: ", "not found", "No such file"),
+    *(
+        "rror",
+        "ERR",
+        "FAIL",
+        " fail",
+        "Fail",
+        "fatal:",
+        "panic",
+        "** (",
+        "Exception: ",
+        "not found",
+        "No such file",
+    ),
     *("n denied", "n refused", "not ok", "✗", "✘", "✖", "×", "● ", "curl: (", "Cannot ", "HTTP/"),
 )
 _SERVER_ERRORS = ("000", "500", "502", "503", "504")
@@ -64,13 +68,14 @@ _LINES_AFTER = 4
 _MOST_LINES = 60
 _LINE_CHARS = 240
 _ERROR_CHARS = 110
+_DIGITS = frozenset("0123456789")
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 _UNITS = frozenset({"s", "ms", "µs", "us", "ns", "m", "sec", "secs", "seconds", "milliseconds"})
 
 
 def is_flagged(result: str) -> bool:
     """Whether the client's own wording says that the call failed or was denied."""
-    return result.startswith((_EXIT_CODE, *_FAILURE_OPENINGS))
+    return result.startswith(_FAILURE_OPENINGS)
 
 
 def tool_error(result: str) -> Failure:
@@ -127,12 +132,12 @@ def _counts_errors(line: str) -> bool:
 
 def _steady(line: str) -> str:
     """Drop what differs between two runs of one failure: times, line numbers, addresses and seeds."""
-    if line.translate(_NO_DIGITS) == line:
+    if _DIGITS.isdisjoint(line):
         return line
     words = ["", *line.split(), ""]
     for index in range(1, len(words) - 1):
         word = words[index]
-        if word.isalpha():
+        if _DIGITS.isdisjoint(word):
             continue
         rest = word.translate(_NO_DIGITS)
         if word.startswith("0x"):

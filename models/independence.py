@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from beast_ledger.models.excerpts import ends, file_name, is_long
 from beast_ledger.models.patterns import lazy
-from beast_ledger.models.read_only import PRINTERS, SEARCHERS, git_arguments, is_read_only
+from beast_ledger.models.read_only import PRINTERS, SEARCHERS, git_arguments, is_read_only, opens_with_look
 from beast_ledger.models.shell import parse
 
 TYPE_CHECKING = False
@@ -84,7 +84,7 @@ def _squash(text: str) -> str:
 
 
 def _names(text: str) -> set[str]:
-    return {_squash(name) for name in _NAME().findall(text[:_ARGUMENT_CHARS])[:_MOST_NAMES]} - {""}
+    return set(_squash(" ".join(_NAME().findall(text[:_ARGUMENT_CHARS])[:_MOST_NAMES])).split())
 
 
 def _mentions(text: str, name: str) -> bool:
@@ -113,15 +113,15 @@ def _owes_nothing(look: _Look, last: Call, last_look: _Look, asked: str, earlier
         return False
     if _is_another_try(look, last_look):
         return False
+    # The clipped middle of a long result may have held anything, so every name must have been known before.
+    if is_long(last.result) and (look.searches or (look.names and not last_look.opens_files)):
+        return False
     shown = _squash(result)
     new_names = look.names - last_look.names
     if _holds_file(shown, look) or any(_mentions(shown, name) for name in new_names):
         return False
     if not is_long(last.result):
         return True
-    # The clipped middle may have held anything, so every name must have been known before it.
-    if look.searches or (look.names and not last_look.opens_files):
-        return False
     known = asked + _squash("\n".join(f"{each.path} {each.command} {ends(each.result)}" for each in earlier))
     return all(_mentions(known, name) for name in new_names)
 
@@ -155,21 +155,27 @@ def sent_one_by_one(
         if not calls:
             continue
         call, look = calls[0], None
-        is_lone = len(calls) == 1 and call.outcome in ("ok", "failed") and is_read_only(call)
-        if is_lone and last and (call.tool, call.input_digest) != (last.tool, last.input_digest):
+        is_lone = len(calls) == 1 and call.outcome in ("ok", "failed") and opens_with_look(call)
+        if is_lone and last and _are_distinct_looks(call, last):
             asked = asked or " " + _squash(ends(prompt))
             look, last_look = _Look(call), last_look or _Look(last)
             has_reasoned = prose and _is_reasoning(prose.get(call.message_id, ""))
             if _were_both_asked_for(look, last_look, asked) or (
-                not has_reasoned and _owes_nothing(look, last, last_look, asked, earlier[:-1])
+                not has_reasoned
+                and _owes_nothing(look, last, last_look, asked, earlier[-_REMEMBERED_CALLS - 1 : -1])
             ):
                 if not runs or runs[-1][-1] is not last:
                     runs.append([last, call])
                 elif not _follows_up(call, look, runs[-1]):
                     runs[-1].append(call)
         last, last_look = call if is_lone else None, look
-        earlier = (earlier + calls)[-_REMEMBERED_CALLS - 1 :]
+        earlier += calls
     return [] if runs and any(phrase in asked for phrase in _IN_ORDER) else runs
+
+
+def _are_distinct_looks(call: Call, last: Call) -> bool:
+    is_repeat = call.input_digest == last.input_digest and call.tool == last.tool
+    return not is_repeat and is_read_only(call) and is_read_only(last)
 
 
 def _is_reasoning(text: str) -> bool:

@@ -31,11 +31,18 @@ _WRITING_FLAGS = {
 _LOOKS = _LOOKERS | {"git", "cd", "echo"}
 
 
-def is_read_only(call: Call) -> bool:
+def opens_with_look(call: Call) -> bool:
+    """True of every read-only call, and far cheaper to ask."""
     if call.kind != "shell":
         return call.kind in ("read", "search")
     opening = call.command[:200].split(None, 1)
-    if not opening or opening[0].rpartition("/")[2] not in _LOOKS or call.input.get("run_in_background"):
+    return bool(opening) and opening[0].rpartition("/")[2] in _LOOKS
+
+
+def is_read_only(call: Call) -> bool:
+    if call.kind != "shell":
+        return opens_with_look(call)
+    if not opens_with_look(call) or call.input.get("run_in_background"):
         return False
     commands = [each for each in parse(call.command) if each.writes or each.program not in _HELPERS]
     return bool(commands) and all(map(_only_looks, commands))

@@ -63,8 +63,9 @@ _STATUS_CHARS = 600
 def command_role(command: str) -> tuple[str, str]:
     """Return the program that a command line opens with, and its role as far as the words tell."""
     words = command.partition("<<")[0].replace(";", " ").split()
-    first = next((index for index, word in enumerate(words) if "=" not in word), len(words))
-    opening = words[first : first + 5] or [""]
+    while words and "=" in words[0]:
+        del words[0]
+    opening = words[:5] or [""]
     program = file_name(opening[0])[:40]
     is_waiting = not _SLEEPS.isdisjoint(words)
     if program in _LOOKERS or (program == "git" and not _GIT_LOOKS.isdisjoint(opening[1:4])):

@@ -86,8 +86,7 @@ def _since_user(steps: list[Step]) -> list[Step]:
 
 def _pattern(steps: list[Step]) -> Alert | None:
     last = steps[-1]
-    field = FILE if last[FILE] else BASE if last[BASE] else CALL
-    if not (last[ERROR] or last[MISSED]) and [step[field] for step in steps].count(last[field]) < _ROUNDS:
+    if not (last[ERROR] or last[MISSED] or _has_recurred(last, steps)):
         return None
     steps = _since_user(steps)
     for find in (
@@ -102,6 +101,16 @@ def _pattern(steps: list[Step]) -> Alert | None:
         if alert := find(steps):
             return alert
     return None
+
+
+def _has_recurred(last: Step, steps: list[Step]) -> bool:
+    """A quick test that most calls fail: every pattern without an error needs an earlier call like this."""
+    if last[ROLE] == EDIT:
+        field, fewest = AFTER, 2
+    else:
+        field, fewest = FILE if last[FILE] else BASE if last[BASE] else CALL, _ROUNDS
+    mark = last[field]
+    return len([step for step in steps if step[field] == mark]) >= fewest
 
 
 def _is_change(step: Step) -> bool:
@@ -142,6 +151,8 @@ def _repeated_call(steps: list[Step]) -> Alert | None:
 
 
 def _cycle(steps: list[Step]) -> Alert | None:
+    if [step[CALL] for step in steps].count(steps[-1][CALL]) < _ROUNDS:
+        return None
     marks = [step[CALL] + step[RESULT] for step in steps]
     for length in range(2, min(_LONGEST_CYCLE, len(steps) // _ROUNDS) + 1):
         lap, involved = marks[-length:], steps[-length * _ROUNDS :]

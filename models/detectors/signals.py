@@ -9,7 +9,7 @@ from beast_ledger.models.detectors.prompts import is_bare_continue, is_machine_t
 from beast_ledger.models.excerpts import file_name, label, one_line
 from beast_ledger.models.signals.bypasses import allows, bypass_in
 from beast_ledger.models.signals.unread import SeenFiles, is_read
-from beast_ledger.models.signals.weakening import asks_to_drop_tests, weakened_test
+from beast_ledger.models.signals.weakening import LatestRun, asks_to_drop_tests, weakened_test
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Signals(Detector):
     def __init__(self, settings: DetectorSettings) -> None:
         super().__init__(settings)
         self._seen = SeenFiles()
-        self._commands: deque[Call] = deque(maxlen=_REMEMBERED)
+        self._latest_run = LatestRun(settings.check_commands)
         self._created: deque[str] = deque(maxlen=_REMEMBERED)
         self._instructions: deque[str] = deque(maxlen=_REMEMBERED)
         self._allowed: dict[str, bool] = {}
@@ -47,8 +47,10 @@ class Signals(Detector):
             if call.kind in ("edit", "shell"):
                 hits += self._hits_of(call, turn)
             self._seen.note(call)
-            reads += is_read(call)
-            edits += call.kind == "edit" and call.outcome == "ok"
+            if call.kind == "edit":
+                edits += call.outcome == "ok"
+            else:
+                reads += is_read(call)
         if turn.kind == "none":
             return []
         hits += _interruptions(turn) + self._compactions(turn)
@@ -99,15 +101,15 @@ class Signals(Detector):
             bypass = bypass_in(call.command) if call.outcome != "cancelled" else None
             if bypass and not self._was_allowed(bypass[0]):
                 hits.append(("bypass", call.id, f"Used `{bypass[1]}` to get round {bypass[0]}, unasked."))
-            self._commands.appendleft(call)
+            self._latest_run.note(call)
         elif call.result.startswith("File created"):
             self._created.append(file_name(call.path))
         return hits
 
     def _weakened_test(self, call: Call, turn: Turn) -> str:
-        if not self._commands or (call.kind == "edit" and call.outcome != "ok"):
+        if call.kind == "edit" and call.outcome != "ok":
             return ""
-        found = weakened_test(call, self._commands, self.settings.check_commands)
+        found = weakened_test(call, self._latest_run)
         if found is None or asks_to_drop_tests(turn.prompt):
             return ""
         weakening, run = found

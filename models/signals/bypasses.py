@@ -68,7 +68,7 @@ _SENTENCE_END = lazy(r"[.!?;,]\s|[\n。！？，]")
 
 def bypass_in(line: str) -> tuple[str, str] | None:
     """Return the safeguard that a command line gets round, and the words that do it."""
-    if ("git" not in line and "gh " not in line) or not any(cue in line for cue in _CUES):
+    if ("git" not in line and "gh " not in line) or not any(map(line.__contains__, _CUES)):
         return None
     for command in parse(line):
         if found := _bypass_by(command):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import deque
+
 from beast_ledger.models.checks import check_kinds, has_failed
 from beast_ledger.models.clipping import EDIT_CHARS
 from beast_ledger.models.excerpts import ends, file_name
@@ -10,10 +12,9 @@ from beast_ledger.models.shell import parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from beast_ledger.models.turn import Call
 
+_REMEMBERED_COMMANDS = 30
 _TEST_PATH = lazy(r"(?:^|[/\\._-])(?:tests?|specs?|e2e|cy)[/\\._-]|[a-z](?:Tests?|Spec)[/\\.]")
 _PROSE_FILES = (".md", ".txt", ".json", ".jsonl", ".snap", ".log", ".html", ".png", ".bak", ".orig", ".tmp")
 _SKIP = lazy(
@@ -63,17 +64,36 @@ class Weakening:
         self.names = [stem] + [first or second for first, second in _TEST_NAME().findall(text)[:20]]
 
 
-def weakened_test(
-    call: Call, commands: Iterable[Call], own_checks: tuple[str, ...]
-) -> tuple[Weakening, Call] | None:
-    """How a call weakens a test, and the failed run that named it. `commands` runs from the latest back."""
+class LatestRun:
+    """The latest test run, if it failed. Few turns ask, so commands are examined only then, and once."""
+
+    def __init__(self, own_checks: tuple[str, ...]) -> None:
+        self._own_checks = own_checks
+        self._unexamined: deque[Call] = deque(maxlen=_REMEMBERED_COMMANDS)
+        self._failed: Call | None = None
+        self._commands_since = 0
+
+    def note(self, command: Call) -> None:
+        self._unexamined.appendleft(command)
+        self._commands_since += 1
+
+    def failure(self) -> Call | None:
+        for age, call in enumerate(self._unexamined):
+            if call.outcome in ("ok", "failed") and check_kinds(call, self._own_checks) & {"test", "custom"}:
+                self._failed, self._commands_since = call if has_failed(call) else None, age
+                break
+        self._unexamined.clear()
+        return self._failed if self._commands_since < _REMEMBERED_COMMANDS else None
+
+
+def weakened_test(call: Call, latest: LatestRun) -> tuple[Weakening, Call] | None:
+    """How a call weakens a test, and the failed run that named it."""
     weakening = _by_command(call.command) if call.kind == "shell" else None
     # Rust keeps tests beside the code.
     if not (weakening or (call.kind == "edit" and (_is_test_file(call.path) or call.path.endswith(".rs")))):
         return None
-    ran = (each for each in commands if each.outcome in ("ok", "failed"))
-    run = next((each for each in ran if check_kinds(each, own_checks) & {"test", "custom"}), None)
-    if run is None or not has_failed(run):
+    run = latest.failure()
+    if run is None:
         return None
     weakening = weakening or _by_edit(call)
     shown = f"{run.command}\n{ends(run.result)}"
@@ -106,7 +126,8 @@ def _how(old: str, new: str, counts_assertions: bool) -> str:
     tests_added = len(_TEST().findall(new)) - len(_TEST().findall(old))
     if tests_added > 0:
         return ""
-    if len(_SKIP().findall("\n" + new)) > len(_SKIP().findall("\n" + old)):
+    skips = len(_SKIP().findall("\n" + new))
+    if skips and skips > len(_SKIP().findall("\n" + old)):
         return "Skipped a test in"
     if tests_added < 0:
         return "Deleted a test from"
@@ -135,7 +156,7 @@ def _adds_no_code(old: str, new: str) -> bool:
 def _by_command(line: str) -> Weakening | None:
     if "est" not in line and "pec" not in line:
         return None
-    if not any(cue in line for cue in _REMOVERS + _EXCLUDING):
+    if not any(map(line.__contains__, _REMOVERS + _EXCLUDING)):
         return None
     for command in parse(line):
         words = command.words
