@@ -31,13 +31,14 @@ _IN_ORDER = (
 class _Look:
     """What a read-only call had to know before it could be sent."""
 
-    __slots__ = ("files", "is_ranged", "names", "opens_files", "searches", "verbs")
+    __slots__ = ("files", "is_ranged", "names", "opens_files", "searches", "verbs", "whole_path")
 
     def __init__(self, call: Call) -> None:
         paths: list[str] = []
         patterns: list[str] = []
         self.verbs: set[str] = set()
         self.opens_files = call.kind == "read"
+        self.whole_path = call.path if call.kind == "read" else ""
         self.is_ranged = call.input.get("offset") not in (None, 0, 1)
         if call.kind == "shell":
             self._read_command(call.command, paths, patterns)
@@ -101,7 +102,9 @@ def _were_both_asked_for(look: _Look, last_look: _Look, asked: str) -> bool:
 
 
 def _is_another_try(look: _Look, last_look: _Look) -> bool:
-    if look.files & last_look.files or look.verbs & last_look.verbs:
+    # Many files share a name such as `index.ts`, but a Read gives the whole path.
+    is_other_file = look.whole_path and last_look.whole_path and look.whole_path != last_look.whole_path
+    if (look.files & last_look.files and not is_other_file) or look.verbs & last_look.verbs:
         return True
     return any(new in old or old in new for new in look.searches for old in last_look.searches)
 

@@ -52,11 +52,10 @@ class Spirals(Detector):
                 if agent.calls_since_alert is not None:
                     agent.calls_since_alert += 1
             health, signals, alert = assess(agent.steps, agent.calls_since_alert, self.settings)
-            row = {"tool_call_id": call.id, "agent_id": call.agent_id, "health": health, **signals}
-            findings.append(("call_health", row))
+            where = {"tool_call_id": call.id, "agent_id": call.agent_id}
+            findings.append(("call_health", {**where, "health": health, **signals}))
             if step and alert:
                 agent.calls_since_alert = 0
-                where = {"tool_call_id": call.id, "agent_id": call.agent_id}
                 found = {"kind": alert.kind, "reason": alert.reason, "tool_call_ids": alert.call_ids}
                 findings.append(("spiral_alerts", {**where, **found}))
         return findings

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from beast_ledger.models.turn import Call
 
 _REMEMBERED_COMMANDS = 30
+_MOST_NAMES = 20
 _TEST_PATH = lazy(r"(?:^|[/\\._-])(?:tests?|specs?|e2e|cy)[/\\._-]|[a-z](?:Tests?|Spec)[/\\.]")
 _PROSE_FILES = (".md", ".txt", ".json", ".jsonl", ".snap", ".log", ".html", ".png", ".bak", ".orig", ".tmp")
 _SKIP = lazy(
@@ -41,9 +42,12 @@ _LOOSE = lazy(
     r"toBeDefined|toBeTruthy|not\.toBeNull|is not None|assert(?:Is)?NotN|AssertNotNil|\.NotNil|is_ok\("
 )
 _TEST_NAME = lazy(
-    r"""(?:def|func|fn|fun|void) (\w{4,120}+)|(?:it|test)(?:\.\w{1,9}+)?[ (]["'`]([^"'`\n]{4,120}+)"""
+    r"""(?:def|func|fn|fun|void) (\w{3,120}+)|(?:it|test)(?:\.\w{1,9}+)?[ (]["'`]([^"'`\n]{4,120}+)"""
 )
+_NAMED_FAILURE = lazy(r"FAILED +[\w:]|FAIL:? +\w|(?:\.\.\.|\w) FAILED|[●✗✘✖×] |\d\) \w")
+_NEGATED_FILTER = lazy(r"not (\w{3,120}+)")
 _REMOVERS = ("rm ", "Remove-Item ", "del ")
+_FILTERS = ("-k", "--skip", "-skip")
 _EXCLUDING = ("--deselect", "--testPathIgnorePatterns", "--ignore=", "-skip-testing", "--grep-invert")
 _ASKED = lazy(
     r"(?i)(?:remove|delete|drop|skip|disable|ignore|xfail|elimina|borra|remov|supprim|lösch|entfern|удали|пропусти)"
@@ -56,12 +60,18 @@ _FORBIDS = lazy(r"(?i)(?:n['’]t|not|never|without|no) $")
 class Weakening:
     __slots__ = ("how", "names", "path")
 
-    def __init__(self, how: str, path: str, text: str = "") -> None:
+    def __init__(self, how: str, path: str, names: list[str]) -> None:
         self.how = how
         self.path = path
-        stem = file_name(path).partition(".")[0]
-        # What a failure of this test would print.
-        self.names = [stem] + [first or second for first, second in _TEST_NAME().findall(text)[:20]]
+        self.names = names  # What a failure of this test would print.
+
+
+def _stem(path: str) -> str:
+    return file_name(path).partition(".")[0]
+
+
+def _test_names(text: str) -> list[str]:
+    return [first or second for first, second in _TEST_NAME().findall(text)[:_MOST_NAMES]]
 
 
 class LatestRun:
@@ -87,7 +97,7 @@ class LatestRun:
 
 
 def weakened_test(call: Call, latest: LatestRun) -> tuple[Weakening, Call] | None:
-    """How a call weakens a test, and the failed run that named it."""
+    """How a call weakens a test, and the failed run that named it, or named no test."""
     weakening = _by_command(call.command) if call.kind == "shell" else None
     # Rust keeps tests beside the code.
     if not (weakening or (call.kind == "edit" and (_is_test_file(call.path) or call.path.endswith(".rs")))):
@@ -95,9 +105,24 @@ def weakened_test(call: Call, latest: LatestRun) -> tuple[Weakening, Call] | Non
     run = latest.failure()
     if run is None:
         return None
-    weakening = weakening or _by_edit(call)
-    shown = f"{run.command}\n{ends(run.result)}"
-    return (weakening, run) if weakening and any(name and name in shown for name in weakening.names) else None
+    weakening = weakening or (_by_rewrite(call) if call.tool == "Write" else _by_edit(call))
+    if weakening is None:
+        return None
+    output = ends(run.result)
+    if any(name and (name in output or name in run.command) for name in weakening.names):
+        return weakening, run
+    # A run cut down to its totals may be about any test.
+    is_vague = not (_NAMED_FAILURE().search(output) or _TEST_PATH().search(f"{run.command}\n{output}"))
+    return (weakening, run) if is_vague and call.tool in ("Edit", "MultiEdit") else None
+
+
+def _by_rewrite(call: Call) -> Weakening | None:
+    """The old text is unknown, but a test that just failed cannot have been skipped in it."""
+    text = ends(call.argument("content"))
+    starts = [match.start() for match in _SKIP().finditer(text)][:_MOST_NAMES]
+    marked = ("\n".join(text[start : start + 200].split("\n")[:2]) for start in starts)
+    names = [name for lines in marked for name in _test_names(lines)[:1]]
+    return Weakening("Skipped a test in", call.path, names) if names else None
 
 
 def _by_edit(call: Call) -> Weakening | None:
@@ -111,7 +136,7 @@ def _by_edit(call: Call) -> Weakening | None:
         return None
     old, new = "\n".join(ends(old) for old, _ in whole), "\n".join(new for _, new in whole)
     how = _how(old, new, _is_test_file(path))
-    return Weakening(how, path, old) if how else None
+    return Weakening(how, path, [_stem(path), *_test_names(old)]) if how else None
 
 
 def _is_test_file(path: str) -> bool:
@@ -156,17 +181,19 @@ def _adds_no_code(old: str, new: str) -> bool:
 def _by_command(line: str) -> Weakening | None:
     if "est" not in line and "pec" not in line:
         return None
-    if not any(map(line.__contains__, _REMOVERS + _EXCLUDING)):
+    if not any(map(line.__contains__, _REMOVERS + _EXCLUDING + _FILTERS)):
         return None
     for command in parse(line):
         words = command.words
         if f"{command.program} " in _REMOVERS or words[:2] == ["git", "rm"]:
             for word in words[1:]:
                 if "." in file_name(word)[1:] and not word.startswith("/tmp/") and _is_test_file(word):
-                    return Weakening("Deleted", word)
+                    return Weakening("Deleted", word, [_stem(word)])
         for flag, value in zip(words, [*words[1:], ""], strict=False):
             if flag.startswith(_EXCLUDING) and _is_test_file(path := flag.partition("=")[2] or value):
-                return Weakening("Left out of the run", path.partition("::")[0])
+                return Weakening("Left out of the run", path.partition("::")[0], [_stem(path)])
+            if flag in _FILTERS and (names := _NEGATED_FILTER().findall(value) if flag == "-k" else [value]):
+                return Weakening("Left out of the run", names[0], names[:_MOST_NAMES])
     return None
 
 

@@ -20,6 +20,7 @@ LEAKS = {
     "two files": [read("/app/cart.ex"), read("/app/mailer.ex")],
     "short names": [read("/app/a.py", "1\tdef add(a, b):"), read("/app/b.py"), read("/app/c.py")],
     "one name in two languages": [read("/app/web/Cart.tsx"), read("/app/ios/Login.swift")],
+    "one name in two folders": [read("/app/cart/index.ts"), read("/app/login/index.ts")],
     "windows": [read("C:\\app\\Cart.cs"), read("C:\\app\\Mailer.cs")],
     "a remark between": [read("/app/cart.rs"), ["Now the mailer.", read("/app/mailer.rs")]],
     "a to-do between": [read("/app/cart.rs"), call("TodoWrite"), read("/app/mailer.rs")],

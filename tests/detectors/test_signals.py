@@ -80,6 +80,7 @@ def test_a_test_is_weakened_only_after_it_failed_and_unasked(command, path, old,
     assert after(failure) == ["weakened_test"]
     assert after(failure, prompt="Make it pass, but do not skip any tests.") == ["weakened_test"]
     assert after(failure, prompt="Remove the flaky test.") == []
+    assert after("Exit code 1\n1 failed") == ["weakened_test"]
     assert after(f"{path} passed") == []
     assert after("Exit code 1\nFAILED another") == []
 
@@ -89,6 +90,14 @@ def test_a_test_is_weakened_only_after_it_failed_and_unasked(command, path, old,
     [
         (bash("git rm tests/test_cart.py"), True),
         (bash("pytest --deselect tests/test_cart.py::test_sum"), True),
+        (bash("pytest -k 'not test_sum'"), True),
+        (bash("pytest -k 'not slow'"), False),
+        (bash("pytest -k test_sum"), False),
+        (call("Write", file_path="tests/test_cart.py", content="@pytest.mark.skip\ndef test_sum(): 1"), True),
+        (
+            call("Write", file_path="tests/test_cart.py", content="@pytest.mark.skip\ndef test_old(): 1"),
+            False,
+        ),
         (bash("rm tests/test_cart.py.bak"), False),
         (edit("tests/test_cart.py", "assert total() == 3", "assert cart.total() == 3"), False),
         (edit("tests/test_cart.py", "assert a\nassert b", "check_all(a, b)"), False),
