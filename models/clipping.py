@@ -16,6 +16,7 @@ _WHOLE_ARGUMENTS = frozenset({"command", "file_path", "notebook_path", "path", "
 _INCIDENTAL_ARGUMENTS = frozenset({"description", "timeout"})
 _MOST_VALUES = 400
 _DEEPEST = 6
+_SHORTEST_KEY = 19  # No shorter word is a secret by its shape.
 
 _VERDICT_WORDS = ("fail", "error", "panic", "passed", "passing", "exception", "✗", "✘", "✖", "not ok")
 _VERDICT_LINES_PER_WORD = 4
@@ -77,8 +78,11 @@ def keep_input(arguments: dict[str, object]) -> tuple[dict[str, object], str]:
 
 
 def _keep_mapping(values: dict[str, object], allowance: list[int], depth: int) -> dict[str, object]:
-    names = list(values)[:_MOST_VALUES]
-    return {keep_note(name): _keep_value(name, values[name], allowance, depth) for name in names}
+    kept = {}
+    for name in list(values)[:_MOST_VALUES]:
+        is_plain = len(name) < _SHORTEST_KEY and name.isidentifier()
+        kept[name if is_plain else keep_note(name)] = _keep_value(name, values[name], allowance, depth)
+    return kept
 
 
 def _keep_value(name: str, value: object, allowance: list[int], depth: int) -> object:

@@ -57,14 +57,16 @@ _NAMED_RULES = {
         True,
     ),
 }
+# Secrets in URLs and after flags, likewise by literal.
 _FLAG_RULES = {
-    b"://": rb"://[^\s/:@\"']{0,128}:(?P<secret>[^\s/\"']{1,256})@",
-    b"--pass": rb"--pass(?:word|wd|phrase)[ ][\"']?(?P<secret>[^\s\"'-][^\s\"']*+)",
-    b"--token ": rb"--token[ ][\"']?(?P<secret>[\w.~+/=-]{12,}+)",
-    b"--api-key ": rb"--api-key[ ][\"']?(?P<secret>[\w.~+/=-]{12,}+)",
-    b"curl ": rb"curl[ ][^\n]{0,200}?(?:-u|--user)[ ][\"']?[^\s:\"']{1,64}:(?P<secret>[^\s\"']++)",
-    b"hooks.slack.com/": rb"hooks\.slack\.com/services/(?P<secret>[\w/]{20,}+)",
+    b"://": rb"""://(?:[^\s/:@"']{0,128}+:(?P<secret>[^\s/"']{1,256})@
+        |hooks\.slack\.com/services/(?P<hook>[\w/]{20,}+))""",
+    b"pass": rb"""--pass(?:word|wd|phrase)[ ]["']?(?P<secret>[^\s"'-][^\s"']*+)""",
+    b"token": rb"""--token[ ]["']?(?P<secret>[\w.~+/=-]{12,}+)""",
+    b"key": rb"""--api-key[ ]["']?(?P<secret>[\w.~+/=-]{12,}+)""",
+    b"curl ": rb"""curl[ ][^\n]{0,200}?(?:-u|--user)[ ]["']?[^\s:"']{1,64}:(?P<secret>[^\s"']++)""",
 }
+_LITERALS = tuple({**_NAMED_RULES, **_FLAG_RULES})
 _PRIVATE_KEY = rb"""-----BEGIN[ A-Z0-9]{0,30}PRIVATE[ ]KEY(?:[ ]BLOCK)?-----
     (?:(?:(?!-----(?:BEGIN|END))[\s\S]){0,16384}+-----END[ A-Z0-9]{0,40}-----
     |(?:(?:\s|\\n|\d{1,6}(?:\t|\xe2\x86\x92)){0,16}+[A-Za-z0-9+/=]{16,}+)++)"""
@@ -94,7 +96,7 @@ def _is_placeholder(value: bytes) -> bool:
 
 def _is_secret(value: bytes, is_quoted: bool, is_tight: bool, is_any_word: bool) -> bool:
     """Tell a literal secret from the code that usually follows such a name, as in `token = next_token`."""
-    if len(value) < 4 or _is_placeholder(value) or value.lower().rstrip(b").") in _NOT_SECRETS:
+    if len(value) < 4 or _is_placeholder(value) or value.lower().rstrip(b").}") in _NOT_SECRETS:
         return False
     letters = value.translate(None, b"0123456789")
     has_digit = len(letters) < len(value)
@@ -110,28 +112,21 @@ def _is_secret(value: bytes, is_quoted: bool, is_tight: bool, is_any_word: bool)
     return len(value) >= 8 and bool(letters) and (has_digit or (len(value) >= 16 and (is_quoted or is_tight)))
 
 
-def _named_spans(data: bytes, lowered: bytes) -> Iterator[tuple[int, int]]:
-    for literal, (source, is_any_word) in _NAMED_RULES.items():
-        start = lowered.find(literal)
-        if start < 0:
-            continue
-        for match in _pattern(source).finditer(lowered, start):
-            group = match.lastgroup or 0
-            begin, end = match.span(group)
+def _named_spans(data: bytes, lowered: bytes, literal: bytes) -> Iterator[tuple[int, int]]:
+    if literal in _NAMED_RULES:
+        source, is_any_word = _NAMED_RULES[literal]
+        for match in _pattern(source).finditer(lowered):
+            begin, end = match.span(match.lastgroup or 0)
             is_tight = data[begin - 1 : begin] == b"="
-            if _is_secret(data[begin:end], group != "bare", is_tight, is_any_word):
+            if _is_secret(data[begin:end], match.lastgroup != "bare", is_tight, is_any_word):
                 yield begin, end
-    for literal, source in _FLAG_RULES.items():
-        start = lowered.find(literal)
-        if start >= 0:
-            for match in _pattern(source).finditer(lowered, start):
-                if not _is_placeholder(match["secret"]):
-                    yield match.span("secret")
+    if literal in _FLAG_RULES:
+        for match in _pattern(_FLAG_RULES[literal]).finditer(lowered):
+            if not _is_placeholder(match[match.lastgroup or 0]):
+                yield match.span(match.lastgroup or 0)
 
 
-def _vendor_spans(data: bytes) -> Iterator[tuple[int, int]]:
-    runs = data.translate(_RUNS)
-    start = runs.find(_LONG_RUN)
+def _vendor_spans(data: bytes, runs: bytes, start: int) -> Iterator[tuple[int, int]]:
     while start >= 0:
         end = runs.find(b" ", start)
         end = len(runs) if end < 0 else end
@@ -145,9 +140,15 @@ def redact(text: str) -> str:
     if len(text) < _SHORTEST_SECRET_TEXT:
         return text
     data = text.encode("utf-8", "replace")
-    spans = [*_vendor_spans(data), *_named_spans(data, data.lower())]
-    if b"PRIVATE KEY" in data:
-        spans += [match.span() for match in _pattern(_PRIVATE_KEY).finditer(data)]
+    lowered, runs = data.lower(), data.translate(_RUNS)
+    spans: list[tuple[int, int]] = []
+    for literal in _LITERALS:
+        if lowered.find(literal) >= 0:
+            spans += _named_spans(data, lowered, literal)
+            if literal == b"key" and b"PRIVATE KEY" in data:
+                spans += [match.span() for match in _pattern(_PRIVATE_KEY).finditer(data)]
+    if (start := runs.find(_LONG_RUN)) >= 0:
+        spans += _vendor_spans(data, runs, start)
     if not spans:
         return text
     pieces, done = [], 0

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from beast_ledger import LedgerError
+from beast_ledger.pipelines.sources.discovery import default_transcript_folder
 
 
 class Side(NamedTuple):
@@ -27,6 +28,7 @@ class Home:
         self.lock = self.root / "writer.lock"
         self.command_lock = self.root / "command.lock"
         self.staging = self.root / "staging"
+        self.head_start = self.root / "reading"
         self.backups = self.root / "backups"
         self.reports = self.root / "reports"
         self.dagster = self.root / "dagster"
@@ -46,6 +48,15 @@ class Home:
             return None
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise LedgerError(f"{self._side_marker} cannot be read. Delete {self.root}.") from error
+
+    @property
+    def sources(self) -> list[Path]:
+        side = self.side
+        return side.paths if side else [default_transcript_folder()]
+
+    @property
+    def is_synthetic(self) -> bool:
+        return bool(self.side and self.side.is_synthetic)
 
     @property
     def main(self) -> Home:

@@ -3,45 +3,27 @@
 import shutil
 from pathlib import Path
 
-from beast_ledger.pipelines.job import Job, changed_files, source_problems
+from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.reading import start_reading
 from beast_ledger.pipelines.sources.claude_code import READER_VERSION
-from beast_ledger.pipelines.sources.discovery import SourceFile
-from beast_ledger.pipelines.sources.read_file import ReadTask, read_files
+from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
 from beast_ledger.pipelines.spool import spooled
-from beast_ledger.pipelines.warehouse.reader import scalar
 from beast_ledger.pipelines.warehouse.writer import Staging
-from beast_ledger.pipelines.workers import Workers, batches
-
-_BATCH_BYTES = 12 * 1024 * 1024
+from beast_ledger.pipelines.workers import Workers
 
 
 def ingest(job: Job, staging: Staging, workers: Workers) -> None:
-    listing = job.list_sources(staging.connection)
-    if changed := changed_files(staging.connection, listing.files):
-        folder = staging.new_folder("ingest")
-        workers.run(
-            read_files,
-            list(batches(_tasks(staging, changed), _BATCH_BYTES)),
-            (folder,),
-            lambda done, total: job.progress("Reading transcripts", done, total),
-        )
+    so_far = ReadSoFar.of(staging.connection)
+    reading = job.head_start
+    if reading is None or reading.so_far != so_far:  # Another run has published since.
+        reading = start_reading(job, so_far, staging.new_folder("ingest"), workers)
+    if reading.file_count:
+        reading.wait(lambda done, total: job.progress("Reading transcripts", done, total))
         job.progress("Archiving", 0, 0)
-        _load_files(staging, folder)
-        _load_entries(staging, folder)
-        shutil.rmtree(folder)
-    job.warnings += source_problems(staging.connection, listing)
-
-
-def _tasks(staging: Staging, files: list[SourceFile]) -> list[tuple[ReadTask, int]]:
-    rows = staging.execute("select path, source_id, cursor, size_bytes from internal.source_files").fetchall()
-    known = {path: rest for path, *rest in rows}
-    first_free_id = max((source_id for source_id, _, _ in known.values()), default=0) + 1
-    tasks = []
-    for number, file in enumerate(files):
-        source_id, cursor, size_before = known.get(file.name, (first_free_id + number, None, 0))
-        new_bytes = file.size - size_before if file.size > size_before else file.size
-        tasks.append((ReadTask(source_id, file, cursor), new_bytes))
-    return tasks
+        _load_files(staging, reading.folder)
+        _load_entries(staging, reading.folder, so_far.last_entry_no)
+        shutil.rmtree(reading.folder)
+    job.warnings += ReadSoFar.of(staging.connection).problems(reading.listing)
 
 
 def _column_types(staging: Staging, table: str, *without: str) -> dict[str, str]:
@@ -69,9 +51,8 @@ def _load_files(staging: Staging, folder: Path) -> None:
         staging.execute(statement)
 
 
-def _load_entries(staging: Staging, folder: Path) -> None:
-    types = _column_types(staging, "internal.entries", "entry_no", "reader_version", "occurred_at")
-    last_old = scalar(staging.connection, "select coalesce(max(entry_no), 0) from internal.entries")
+def _load_entries(staging: Staging, folder: Path, last_old: int) -> None:
+    types = _column_types(staging, "internal.entries", "reader_version", "occurred_at")
     staging.execute(
         f"""insert into internal.entries by name
         select

@@ -1,11 +1,13 @@
 """What one refresh was asked to do, and whether there is anything to do at all."""
 
-import os
+from __future__ import annotations
+
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 from duckdb import DuckDBPyConnection
@@ -14,14 +16,12 @@ from beast_ledger import LedgerError, __version__, sql
 from beast_ledger.pipelines.config import Config
 from beast_ledger.pipelines.detectors import detector_versions
 from beast_ledger.pipelines.home import Home
-from beast_ledger.pipelines.sources.claude_code import READER_VERSION
-from beast_ledger.pipelines.sources.discovery import (
-    Listing,
-    SourceFile,
-    default_transcript_folder,
-    list_sources,
-)
+from beast_ledger.pipelines.sources.discovery import Listing, list_sources
+from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
 from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state, scalar
+
+if TYPE_CHECKING:
+    from beast_ledger.pipelines.reading import Reading
 
 # Called with a stage's name, the work done and the total, which is 0 where it is not known.
 Progress = Callable[[str, int, int], None]
@@ -39,17 +39,15 @@ class Job:
     as_of: date | None = None
     progress: Progress = lambda stage, done, total: None
     warnings: list[str] = field(default_factory=list)
+    head_start: Reading | None = None
 
     def today(self, connection: DuckDBPyConnection) -> date:
         return self.as_of or date.fromisoformat(scalar(connection, "select current_date::varchar"))
 
-    def list_sources(self, connection: DuckDBPyConnection) -> Listing:
+    def list_sources(self, so_far: ReadSoFar) -> Listing:
         if self.paths:
             return list_sources(self.paths)
-        if side := self.home.side:
-            return list_sources(side.paths)
-        known = connection.execute("select path from internal.source_files").fetchall()
-        return list_sources([default_transcript_folder()], (path for (path,) in known))
+        return list_sources(self.home.sources, () if self.home.side else so_far.files)
 
     def settled_mark(self, connection: DuckDBPyConnection) -> str:
         """Everything other than the transcripts that a full refresh depends on."""
@@ -72,29 +70,9 @@ class Job:
         with connection:
             if read_state(connection).get("settled") != self.settled_mark(connection):
                 return False
-            listing = self.list_sources(connection)
-            if changed_files(connection, listing.files):
-                return False
-            self.warnings += source_problems(connection, listing)
-            return True
-
-
-def changed_files(connection: DuckDBPyConnection, files: list[SourceFile]) -> list[SourceFile]:
-    """The files that are new, have changed, or can be read now and could not before."""
-    rows = connection.execute(
-        f"select path, stamp, problem from internal.source_files where reader_version = {READER_VERSION}"
-    ).fetchall()
-    stamps = {path: stamp for path, stamp, _ in rows}
-    unread = {path for path, _, problem in rows if problem}
-    return [
-        file
-        for file in files
-        if stamps.get(file.name) != file.stamp or (file.name in unread and os.access(file.path, os.R_OK))
-    ]
-
-
-def source_problems(connection: DuckDBPyConnection, listing: Listing) -> list[str]:
-    present = {file.name for file in listing.files}
-    unread = connection.execute("select path, problem from internal.source_files where problem is not null")
-    problems = [f"{path} cannot be read: {why}" for path, why in unread.fetchall() if path in present]
-    return [f"{problem}. It was skipped; check its permissions." for problem in listing.problems + problems]
+            so_far = ReadSoFar.of(connection)
+        listing = self.list_sources(so_far)
+        if so_far.changed(listing) or (self.home.side and so_far.has_lost_files(listing)):
+            return False
+        self.warnings += so_far.problems(listing)
+        return True

@@ -10,7 +10,8 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from beast_ledger import sql
-from beast_ledger.pipelines.job import Job, changed_files
+from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
 from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.catalog import Table
 from beast_ledger.pipelines.warehouse.reader import read_state
@@ -95,7 +96,8 @@ def _references(table: Table) -> Iterator[Check]:
 def _hours_behind(job: Job, connection: DuckDBPyConnection) -> str:
     refreshed_at = read_state(connection).get("refreshed_at", "2000-01-01T00:00:00+00:00")
     hours = (datetime.now(UTC) - datetime.fromisoformat(refreshed_at)).total_seconds() / 3600
-    is_behind = bool(changed_files(connection, job.list_sources(connection).files))
+    so_far = ReadSoFar.of(connection)
+    is_behind = bool(so_far.changed(job.list_sources(so_far)))
     return f"select {hours if is_behind else 0:.1f}::double as hours_behind"
 
 

@@ -25,12 +25,8 @@ def detect(job: Job, staging: Staging, workers: Workers, tables: list[Table]) ->
     ]
     folder = staging.new_folder("findings")
     staging.release()
-    workers.run(
-        run_detectors,
-        work,
-        (staging.path, folder, job.config),
-        lambda done, total: job.progress("Scoring turns", done, total),
-    )
+    wait = workers.start(run_detectors, work, staging.path, folder, job.config)
+    wait(lambda done, total: job.progress("Scoring turns", done, total))
     staging.select_pending("detectors")
     for name, version in detector_versions(job.config).items():
         staging.set_state(f"version:{name}", version)

@@ -2,23 +2,23 @@
 
 from datetime import datetime
 
-from beast_ledger.pipelines.job import Job, changed_files, source_problems
-from beast_ledger.pipelines.sources.discovery import default_transcript_folder, list_sources
+from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
 from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state, records
 from beast_ledger.reports.status import Status
 
 
 def gather_status(job: Job) -> Status:
-    home, side = job.home, job.home.side
+    home = job.home
     status = Status(
         home=str(home.root),
-        sources=[str(path) for path in (side.paths if side else [default_transcript_folder()])],
-        is_synthetic=bool(side and side.is_synthetic),
+        sources=[str(path) for path in home.sources],
+        is_synthetic=home.is_synthetic,
     )
     if home.last_failure.exists():
         status.problems.append(f"The last refresh failed at {home.last_failure.read_text(encoding='utf-8')}")
     if not home.ledger.exists():
-        status.files_waiting = len(list_sources(side.paths if side else [default_transcript_folder()]).files)
+        status.files_waiting = len(job.list_sources(ReadSoFar.of(None)).files)
         return status
     with open_ledger(home, job.config.timezone) as connection:
         (counts,) = records(
@@ -34,9 +34,10 @@ def gather_status(job: Job) -> Status:
         )
         for name, value in counts.items():
             setattr(status, name, value)
-        listing = job.list_sources(connection)
-        status.files_waiting = len(changed_files(connection, listing.files))
-        status.problems += source_problems(connection, listing)
+        so_far = ReadSoFar.of(connection)
+        listing = job.list_sources(so_far)
+        status.files_waiting = len(so_far.changed(listing))
+        status.problems += so_far.problems(listing)
         if refreshed_at := read_state(connection).get("refreshed_at"):
             status.refreshed_at = datetime.fromisoformat(refreshed_at)
     status.has_ledger = True

@@ -6,8 +6,9 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 from typing import Self, TypeVar
 
 from beast_ledger import LedgerError
@@ -15,6 +16,8 @@ from beast_ledger import LedgerError
 _MOST_WORKERS = 4  # Each costs memory, and beyond this the single writer is the limit.
 
 Item = TypeVar("Item")
+# Waits for the work, passing the size done and the total to its argument.
+Wait = Callable[[Callable[[int, int], None]], None]
 
 
 def batches(items: Sequence[tuple[Item, int]], batch_size: int) -> Iterator[tuple[list[Item], int]]:
@@ -43,50 +46,40 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
+def _wait(parts: Sequence[tuple[Callable[[], None], int]], on_progress: Callable[[int, int], None]) -> None:
+    done, total = 0, sum(size for _, size in parts)
+    try:
+        for finish, size in parts:
+            finish()
+            done += size
+            on_progress(done, total)
+    except BrokenProcessPool as error:
+        raise LedgerError(
+            "A worker process was killed, perhaps for lack of memory. The ledger is unchanged; run again."
+        ) from error
+
+
 class Workers:
     """A pool that starts only when there is more than one batch, and is then reused."""
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
 
-    def run(
-        self,
-        work: Callable[..., None],
-        sized_batches: Sequence[tuple[object, int]],
-        arguments: tuple[object, ...],
-        on_progress: Callable[[int, int], None],
-    ) -> None:
-        """Call `work(batch, *arguments)` for each batch, reporting the size done and the total."""
-        done, total = 0, sum(size for _, size in sized_batches)
-        for size in self._finish(work, sized_batches, arguments):
-            done += size
-            on_progress(done, total)
-
-    def _finish(
-        self,
-        work: Callable[..., None],
-        sized_batches: Sequence[tuple[object, int]],
-        arguments: tuple[object, ...],
-    ) -> Iterator[int]:
+    def start(
+        self, work: Callable[..., None], sized_batches: Sequence[tuple[object, int]], *arguments: object
+    ) -> Wait:
+        """Begin `work(batch, *arguments)` for each batch. A lone batch is run by whoever waits."""
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         if len(sized_batches) < 2 or cores < 2:
-            for batch, size in sized_batches:
-                work(batch, *arguments)
-                yield size
-            return
+            return partial(_wait, [(partial(work, batch, *arguments), size) for batch, size in sized_batches])
         # Spawned, not forked: DuckDB's threads and the writer's lock must not be inherited.
         self._pool = self._pool or ProcessPoolExecutor(
             min(cores, _MOST_WORKERS), multiprocessing.get_context("spawn"), _start_worker
         )
-        try:
-            sizes = {self._pool.submit(work, batch, *arguments): size for batch, size in sized_batches}
-            for future in as_completed(sizes):
-                future.result()
-                yield sizes[future]
-        except BrokenProcessPool as error:
-            raise LedgerError(
-                "A worker process was killed, perhaps for lack of memory. The ledger is unchanged; run again."
-            ) from error
+        submit = self._pool.submit
+        return partial(
+            _wait, [(submit(work, batch, *arguments).result, size) for batch, size in sized_batches]
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -94,3 +87,4 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
+            self._pool = None

@@ -11,7 +11,6 @@ import dagster as dg
 from beast_ledger import LedgerError
 from beast_ledger.pipelines.home import Home, write_private
 from beast_ledger.pipelines.job import Job
-from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.orchestration import definitions
 from beast_ledger.pipelines.orchestration.instance import SETTINGS, prepare_for_ui
 from beast_ledger.pipelines.quality import all_checks
@@ -56,11 +55,8 @@ def _instance(home: Home) -> Iterator[dg.DagsterInstance]:
 
 
 def run_job(name: str, job: Job) -> dg.ExecuteInProcessResult:
-    job.home.create()
-    with (
-        locked(job.home.command_lock, lambda: job.progress("Waiting for another run", 0, 0)),
-        _instance(job.home) as instance,
-    ):
+    """The caller holds `command_turn`."""
+    with _instance(job.home) as instance:
         return definitions.defs.resolve_job_def(name).execute_in_process(
             _QUIET, instance, resources={"job": job}, tags=_FROM_CLI
         )

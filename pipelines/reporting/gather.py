@@ -12,7 +12,6 @@ from beast_ledger.models.projects import short_names
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.rates import choose_scores, rate_rows
 from beast_ledger.pipelines.reporting.findings import gather_findings
-from beast_ledger.pipelines.sources.discovery import default_transcript_folder
 from beast_ledger.pipelines.warehouse.reader import quote, records, scalar
 from beast_ledger.reports.model import Coverage, Period, Rates, Report, Share
 
@@ -48,12 +47,11 @@ def gather_report(
         )
         where day <= '{today}' and {in_period if days else in_project}"""
     )
-    side = job.home.side
     return Report(
         page=str(page),
         home=str(job.home.root),
-        sources=[str(path) for path in (side.paths if side else [default_transcript_folder()])],
-        is_synthetic=bool(side and side.is_synthetic),
+        sources=[str(path) for path in job.home.sources],
+        is_synthetic=job.home.is_synthetic,
         today=today,
         projects=projects,
         is_period_only=days is not None,

@@ -1,7 +1,13 @@
-"""The shape of Claude Code's transcript rows, and what the text of a `user` row really is."""
+"""The shape of Claude Code's transcript rows, and what the text of a `user` row really is.
+
+Only the fields that we use are decoded. One that has another type than is given here reads as absent.
+"""
+
+from __future__ import annotations
 
 import re
-from typing import Any
+from datetime import datetime
+from typing import Annotated, Any
 
 import msgspec
 
@@ -13,44 +19,96 @@ BOOKKEEPING_TYPES = frozenset(
     tools-used""".split()  # noqa: SIM905
 )
 
+Name = Annotated[str, msgspec.Meta(max_length=256)] | None
+Tokens = Annotated[int, msgspec.Meta(ge=0, lt=2**31)] | None
+
+
+class Block(msgspec.Struct, gc=False):
+    type: Name = None
+    text: str | None = None
+    id: Name = None
+    name: Name = None
+    input: dict[str, Any] | None = None
+    tool_use_id: Name = None
+    content: str | list[Block | str] | None = None
+    is_error: bool | None = None
+
+
+Content = str | list[Block | str] | None
+
+
+class Usage(msgspec.Struct, gc=False):
+    input_tokens: Tokens = None
+    output_tokens: Tokens = None
+    cache_read_input_tokens: Tokens = None
+    cache_creation_input_tokens: Tokens = None
+
+
+class Message(msgspec.Struct, gc=False):
+    id: Name = None
+    model: Name = None
+    stop_reason: Name = None
+    content: Content = None
+    usage: Usage | None = None
+
+
+class Origin(msgspec.Struct, gc=False):
+    kind: Name = None
+
+
+class BlockingError(msgspec.Struct, rename="camel", gc=False):
+    blocking_error: str | None = None
+
+
+class Attachment(msgspec.Struct, rename="camel", gc=False):
+    type: Name = None
+    prompt: Content = None
+    command_mode: Name = None
+    origin: Origin | None = None
+    content: Any = None  # Its shape differs with every type of attachment.
+    stderr: str | None = None
+    blocking_error: BlockingError | str | None = None
+    hook_event: Name = None
+    tool_use_id: Name = msgspec.field(default=None, name="toolUseID")
+
 
 class ToolDetails(msgspec.Struct, rename="camel", gc=False):
-    agent_id: Any = None
-    background_task_id: Any = None
-    task_id: Any = None
-    is_async: Any = None
-    interrupted: Any = None
+    agent_id: Name = None
+    background_task_id: Name = None
+    interrupted: bool | None = None
+
+
+class Compaction(msgspec.Struct, gc=False):
+    trigger: Name = None
 
 
 class Row(msgspec.Struct, rename="camel", gc=False):
-    """The fields that we use; the decoder skips the rest. Any of them may have any type."""
-
-    type: Any = None
-    subtype: Any = None
-    uuid: Any = None
-    parent_uuid: Any = None
-    session_id: Any = None
-    timestamp: Any = None
-    cwd: Any = None
-    version: Any = None
-    entrypoint: Any = None
-    is_sidechain: Any = None
-    agent_id: Any = None
-    message: Any = None
-    content: Any = None
-    attachment: Any = None
-    origin: Any = None
-    prompt_id: Any = None
-    turn_prompt_id: Any = None
-    request_id: Any = None
-    request_session_id: Any = None
-    is_meta: Any = None
-    is_compact_summary: Any = None
-    is_api_error_message: Any = None
-    plan_content: Any = None
-    compact_metadata: Any = None
-    tool_denial_kind: Any = None
-    tool_use_result: ToolDetails | str | list[msgspec.Raw] | float | bool | None = None
+    type: Name = None
+    subtype: Name = None
+    uuid: Name = None
+    parent_uuid: Name = None
+    session_id: Name = None
+    timestamp: datetime | None = None
+    cwd: str | None = None
+    version: Name = None
+    entrypoint: Name = None
+    is_sidechain: bool | None = None
+    agent_id: Name = None
+    message: Message | None = None
+    content: Content = None
+    attachment: Attachment | None = None
+    origin: Origin | None = None
+    prompt_id: Name = None
+    turn_prompt_id: Name = None
+    request_id: Name = None
+    request_session_id: Name = None
+    is_meta: bool | None = None
+    is_compact_summary: bool | None = None
+    is_api_error_message: bool | None = None
+    plan_content: str | None = None
+    compact_metadata: Compaction | None = None
+    tool_denial_kind: Name = None
+    tool_use_result: ToolDetails | str | list[Any] | None = None
 
 
 # How a row's text opens: whether it starts a turn (`prompt`) or not (`event`), and of which kind.
@@ -74,23 +132,36 @@ _OPENINGS = {
 _CONTEXT_TAG = re.compile(r"<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>")
 
 
-def text_of(content: object) -> str:
+def text_of(content: Content) -> str:
     """Join the text of a string or a list of content blocks. An image shows as `[image]`."""
-    if isinstance(content, str):
-        return content
-    if not isinstance(content, list):
-        return ""
+    if content is None or isinstance(content, str):
+        return content or ""
     parts = []
     for block in content:
         if isinstance(block, str):
             parts.append(block)
-        elif isinstance(block, dict):
-            kind, text = block.get("type"), block.get("text")
-            if kind == "text" and isinstance(text, str):
-                parts.append(text)
-            elif kind in ("image", "document"):
-                parts.append(f"[{kind}]")
+        elif block.type == "text":
+            parts.append(block.text or "")
+        elif block.type in ("image", "document"):
+            parts.append(f"[{block.type}]")
     return "\n".join(parts)
+
+
+def blocks_of(content: Content, block_type: str) -> list[Block]:
+    if not isinstance(content, list):
+        return []
+    return [block for block in content if not isinstance(block, str) and block.type == block_type]
+
+
+def hook_output(attachment: Attachment) -> str:
+    blocking, content = attachment.blocking_error, attachment.content
+    parts = content if isinstance(content, list) else [content]
+    return (
+        (blocking.blocking_error if isinstance(blocking, BlockingError) else blocking)
+        or "\n".join(part for part in parts if isinstance(part, str))
+        or attachment.stderr
+        or ""
+    )
 
 
 def without_context(text: str) -> str:
@@ -121,5 +192,5 @@ def classify_user_text(row: Row, text: str) -> tuple[str, str]:
             return meaning
     if row.plan_content:
         return "prompt", "plan"
-    origin = row.origin.get("kind") if isinstance(row.origin, dict) else None
+    origin = row.origin.kind if row.origin else None
     return "prompt", "human" if origin in (None, "human") else "notification"

@@ -6,6 +6,7 @@ import msgspec
 class Entry(msgspec.Struct, omit_defaults=True, gc=False):
     """Mirrors `internal.entries`, whose migration describes the columns."""
 
+    entry_no: int
     source_id: int
     entry_id: str
     row_type: str

@@ -4,7 +4,9 @@ import codecs
 import json
 import re
 from collections.abc import Iterator
-from typing import BinaryIO, Generic, NamedTuple, TypeVar
+from functools import reduce
+from operator import getitem
+from typing import Any, BinaryIO, Generic, NamedTuple, TypeVar
 
 import msgspec
 
@@ -14,6 +16,8 @@ _PADDING = b" \t\r\n\x00\x1a"
 _RECORD_START = re.compile(r'\{\s?"(?:parentUuid|type|uuid|sessionId|isSidechain|cwd|message|timestamp)"')
 _SALVAGE_ATTEMPTS = 64
 _SALVAGE_CHARS = 2 * LONGEST_LINE
+_MOST_WRONG_FIELDS = 32
+_STEP = re.compile(r"\.(\w+)|\[(\d+)\]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 Row = TypeVar("Row")
@@ -29,6 +33,7 @@ class JsonLines(Generic[Row]):
     def __init__(self, file: BinaryIO, offset: int, row_type: type[Row]) -> None:
         self.offset = offset
         self._file = file
+        self._row_type = row_type
         self._decode = msgspec.json.Decoder(row_type).decode
 
     def __iter__(self) -> Iterator[tuple[int, Row | Damage]]:
@@ -117,8 +122,17 @@ class JsonLines(Generic[Row]):
                 spent += getattr(error, "pos", len(text))
         return found if covered == len(text) else [Damage("the line is not valid JSON"), *found]
 
-    def _as_row(self, value: object) -> Row:
-        return self._decode(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+    def _as_row(self, value: dict[str, Any]) -> Row | Damage:
+        """Drop each field that has the wrong type, so that a change to one costs no others."""
+        clean = msgspec.json.decode(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+        for _ in range(_MOST_WRONG_FIELDS):
+            try:
+                return msgspec.convert(clean, self._row_type)
+            except msgspec.ValidationError as error:
+                place = str(error).rpartition(" - at `$")[2]
+                *parents, last = (name or int(index) for name, index in _STEP.findall(place))
+                del reduce(getitem, parents, clean)[last]
+        return Damage("the row has too many fields of the wrong type")
 
 
 def _finite(number: str) -> float | None:

@@ -34,6 +34,7 @@ class ReadTask(msgspec.Struct):
     source_id: int
     file: SourceFile
     cursor: str | None
+    first_entry_no: int = 0
 
 
 def read_files(tasks: list[ReadTask], folder: Path) -> None:
@@ -101,7 +102,7 @@ def _read_file(task: ReadTask, spool: Spool) -> None:
 
 
 def _read_rows(task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> int:
-    reader = TranscriptReader(task.source_id, cursor.state)
+    reader = TranscriptReader(task.source_id, cursor.state, task.first_entry_no)
     lines = JsonLines(file, cursor.offset, Row)
     row_types: Counter[tuple[str, int]] = Counter()
     last_rejected = -1
@@ -109,14 +110,12 @@ def _read_rows(task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> 
         reason = None
         if isinstance(row, Damage):
             reason = row.reason
-        elif not isinstance(row.type, str):
+        elif not row.type:
             reason = "the row has no type"
         else:
             try:
-                if row.type in CONVERSATION_TYPES:
-                    spool.extend("entries", reader.read(row))
-                else:
-                    reader.skip(row)
+                if entries := reader.read(row):
+                    spool.extend("entries", entries)
             except MalformedRowError as error:
                 reason = str(error)
             row_types[row.type, cursor.state.occurred_us // 86_400_000_000] += 1

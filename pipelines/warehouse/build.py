@@ -34,7 +34,7 @@ def build_tables(job: Job, names: Collection[str]) -> dict[str, Built]:
         staged_ledger(
             job.home, job.config.timezone, lambda: job.progress("Waiting for another run", 0, 0)
         ) as staging,
-        Workers() as workers,
+        job.head_start.workers if job.head_start else Workers() as workers,
     ):
         builder = _Builder(job, staging, workers)
         builder.define_tables()

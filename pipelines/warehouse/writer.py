@@ -20,6 +20,8 @@ from beast_ledger.pipelines.warehouse.reader import OFFLINE, quote, unusable_led
 _RENAME_DELAYS = (0.1, 0.2, 0.5, 1.0, 2.0, 0.0)
 _MEMORY_MB = 256  # DuckDB spills to disk beyond this.
 _MOST_MEMORY_MB = 8192
+# A row group is the unit of parallel work, of skipping, and of what an append rewrites.
+_ROW_GROUP_SIZE = 16_384
 
 
 class Staging:
@@ -39,8 +41,14 @@ class Staging:
                 "memory_limit": f"{_MEMORY_MB}MB",
                 "threads": min(4, os.cpu_count() or 1),
             }
-            self._connection = duckdb.connect(self.path, config=OFFLINE | limits)
-            self._connection.execute("set enable_progress_bar = false")
+            self._connection = duckdb.connect(config=OFFLINE | limits)
+            self._connection.execute(
+                f"""attach {quote(self.path)} as ledger (type duckdb, row_group_size {_ROW_GROUP_SIZE});
+                use ledger;
+                set temp_directory = {quote(self.folder / "spill")};
+                set enable_progress_bar = false;
+                set checkpoint_threshold = '1TB'"""
+            )
             if self._timezone:
                 self._connection.execute(f"set TimeZone = {quote(self._timezone)}")
         return self._connection

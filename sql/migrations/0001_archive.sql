@@ -23,12 +23,10 @@ create table internal.source_files (
     read_at timestamptz not null,
 );
 
-create sequence internal.entry_numbers;
-
 -- One row for each thing that each file said. Repeats across files are kept here and
 -- settled in owned_entries.
 create table internal.entries (
-    entry_no bigint not null default nextval('internal.entry_numbers'),
+    entry_no bigint not null,  -- Rises with each read of a file, then within it.
     source_id integer not null,
     reader_version integer not null,
     entry_id varchar not null,  -- The row's uuid, with #n for its later entries.

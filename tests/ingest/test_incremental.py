@@ -3,8 +3,8 @@
 import builtins
 import os
 
-from beast_ledger.pipelines import ingest, job
-from beast_ledger.pipelines.sources import read_file
+from beast_ledger.pipelines import ingest
+from beast_ledger.pipelines.sources import claude_code, read_file
 from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.build import build_tables
 from tests.support.transcripts import append, checked_fix, lines, save, session, unchecked_fix
@@ -22,7 +22,7 @@ def test_a_growing_file_is_read_from_where_we_stopped(ledger, projects):
     before = archived(ledger.refresh())
     assert ledger.rows("select status from turns") == [("unfinished",)]
     append(path, b"".join(lines(transcript.rows[4:])))
-    assert archived(ledger.refresh()) == [*before, before[-1] + 1, before[-1] + 2]
+    assert archived(ledger.refresh())[:-2] == before
     assert ledger.rows("select status from turns") == [("finished",)]
     assert ledger.column("select outcome from tool_calls") == ["ok", "ok"]
 
@@ -93,7 +93,7 @@ def test_a_new_reader_reads_surviving_sources_again(ledger, projects, monkeypatc
         path = save(projects, transcript)
     before = ledger.refresh().contents()
     path.unlink()
-    for module in (ingest, job, read_file):
+    for module in (ingest, claude_code, read_file):
         monkeypatch.setattr(module, "READER_VERSION", 2)
     assert not ledger.job().is_up_to_date()
     assert ledger.refresh().contents() == before

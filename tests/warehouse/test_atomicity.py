@@ -49,7 +49,7 @@ def test_kill_9_mid_refresh_leaves_the_last_good_ledger(behind, projects):
         save(projects, large)
     before = behind.home.ledger.read_bytes()
     with subprocess.Popen([*BEAST, "refresh"]) as run:
-        wait_until(lambda: any(behind.home.staging.glob("*/ingest/*")))
+        wait_until(lambda: any(behind.home.staging.glob("*/ledger.duckdb")))
         children = psutil.Process(run.pid).children()
         run.kill()
     assert behind.home.ledger.read_bytes() == before

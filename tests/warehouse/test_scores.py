@@ -7,7 +7,7 @@ import pytest
 from beast_ledger.models import clipping
 from beast_ledger.models.demo.transcript import bash, edit, read
 from beast_ledger.models.intervals import clustered_rate
-from beast_ledger.pipelines import ingest
+from beast_ledger.pipelines import reading
 from beast_ledger.pipelines.detectors import all_detectors
 from beast_ledger.pipelines.warehouse.build import build_tables
 from tests.support.ledger import Ledger
@@ -66,7 +66,7 @@ def test_the_users_own_check_commands_rescore_history(ledger, projects):
 
 def unclipped(monkeypatch, root, *paths):
     monkeypatch.setattr(clipping, "clip", lambda text, *limits: text)
-    monkeypatch.setattr(ingest, "_BATCH_BYTES", 2**40)  # Workers would not see the patch.
+    monkeypatch.setattr(reading, "_BATCH_BYTES", 2**40)  # Workers would not see the patch.
     return Ledger(root).refresh(*paths)
 
 

@@ -13,12 +13,12 @@ from beast_ledger.cli import common
 def check(as_json: bool) -> None:
     """Run the data-quality checks. Exits 1 if any fails."""
     from beast_ledger import connect
+    from beast_ledger.pipelines.refresh import command_turn
     from beast_ledger.reports.text import counted, printable
 
     connect().close()  # Say that there is no ledger before the slow imports.
     job = common.job_for()
-    with common.showing_progress(job):
-        job.progress("Starting", 0, 0)
+    with common.showing_progress(job), command_turn(job):
         from beast_ledger.pipelines.orchestration.runs import run_checks
 
         outcomes = run_checks(job)

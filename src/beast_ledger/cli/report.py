@@ -69,11 +69,13 @@ def demo(seed: int, as_json: bool, no_open: bool) -> None:
 
 def _make(job: Job, days: int | None, project: str | None) -> Report:
     from beast_ledger.pipelines.refresh import refresh
-    from beast_ledger.pipelines.reporting.publish import publish_report
+    from beast_ledger.reports.svg import warming_up
 
-    with common.showing_progress(job):
+    with common.showing_progress(job), warming_up():
         refresh(job)
         job.progress("Writing the report", 0, 0)
+        from beast_ledger.pipelines.reporting.publish import publish_report
+
         return publish_report(job, days, project, common.query_hint(job.home) if job.home.side else None)
 
 

@@ -1,0 +1,37 @@
+"""Sets the readers going on what is new. A command starts them early, while Dagster is still loading."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.sources.discovery import Listing
+from beast_ledger.pipelines.sources.read_file import ReadTask, read_files
+from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
+from beast_ledger.pipelines.workers import Wait, Workers, batches
+
+_BATCH_BYTES = 12 * 1024 * 1024
+_NUMBERS_PER_READ = 2**32  # Each reader numbers its own entries, so that they can be loaded in parallel.
+
+
+class Reading(NamedTuple):
+    so_far: ReadSoFar  # What it adds to. It is of no use to a ledger that has read more.
+    listing: Listing
+    file_count: int
+    folder: Path
+    workers: Workers
+    wait: Wait
+
+
+def start_reading(job: Job, so_far: ReadSoFar, folder: Path, workers: Workers) -> Reading:
+    listing = job.list_sources(so_far)
+    last_source_id = max((known.source_id for known in so_far.files.values()), default=0)
+    tasks = []
+    for number, file in enumerate(so_far.changed(listing), 1):
+        first_entry_no = (so_far.last_entry_no // _NUMBERS_PER_READ + number) * _NUMBERS_PER_READ
+        if known := so_far.files.get(file.name):
+            task = ReadTask(known.source_id, file, known.cursor, first_entry_no)
+            tasks.append((task, file.size - known.size if file.size > known.size else file.size))
+        else:
+            tasks.append((ReadTask(last_source_id + number, file, None, first_entry_no), file.size))
+    wait = workers.start(read_files, list(batches(tasks, _BATCH_BYTES)), folder)
+    return Reading(so_far, listing, len(tasks), folder, workers, wait)

@@ -1,0 +1,57 @@
+"""What a ledger has read of each file, and so which files hold something new."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from beast_ledger.pipelines.sources import claude_code
+from beast_ledger.pipelines.sources.discovery import Listing, SourceFile
+
+
+class KnownFile(NamedTuple):
+    source_id: int
+    size: int
+    stamp: str
+    reader_version: int
+    cursor: str | None
+    problem: str | None
+
+
+class ReadSoFar(NamedTuple):
+    files: dict[str, KnownFile]
+    last_entry_no: int
+
+    @classmethod
+    def of(cls, connection: DuckDBPyConnection | None) -> ReadSoFar:
+        if connection is None:
+            return cls({}, 0)
+        rows = connection.execute(
+            """select path, source_id, size_bytes, stamp, reader_version, cursor, problem
+            from internal.source_files"""
+        ).fetchall()
+        ((last,),) = connection.execute("select coalesce(max(entry_no), 0) from internal.entries").fetchall()
+        return cls({row[0]: KnownFile(*row[1:]) for row in rows}, last)
+
+    def changed(self, listing: Listing) -> list[SourceFile]:
+        """The files that are new, have changed, or can be read now and could not before."""
+        return [
+            file
+            for file in listing.files
+            if (known := self.files.get(file.name)) is None
+            or (known.stamp, known.reader_version) != (file.stamp, claude_code.READER_VERSION)
+            or (known.problem and os.access(file.path, os.R_OK))
+        ]
+
+    def has_lost_files(self, listing: Listing) -> bool:
+        return not self.files.keys() <= {file.name for file in listing.files}
+
+    def problems(self, listing: Listing) -> list[str]:
+        unread = [
+            f"{file.name} cannot be read: {known.problem}"
+            for file in listing.files
+            if (known := self.files.get(file.name)) and known.problem
+        ]
+        return [f"{problem}. It was skipped; check its permissions." for problem in listing.problems + unread]
