@@ -6,6 +6,7 @@ from beast_ledger.models.patterns import lazy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from re import Match, Pattern
 
 _QUOTE_CHARS = 240
@@ -25,20 +26,22 @@ _SCRIPTS = (
     (lazy("[\u4e00-\u9fff]"), ("zh",)),
     (lazy("[\uac00-\ud7a3]"), ("ko",)),
 )
-_ALL = slice(None)
 _UNSPACED = ("zh", "ja", "ko")
 # Words that give away a language in Latin script, as `Sentence.plain` spells them. English seldom has them.
 _TELLTALES = {
     "es": """ahora aparece aun dejame dije el equivoque es eso esta estaba esto falla funciona hay
         incorrecto la las lo los mal mismo nada para perdon permiteme pero persiste por primero que
-        razon se siento sigue siguen te tienes todavia una voy""",
+        razon se siento sigue siguen te tienes todavia una voy
+        archivo ese cometi sirve problema tampoco veo""",
     "pt": """agora ainda certo continua da deixa deixe-me desculpa desculpe deu errada errado errei erro
         essa esta eu faltou ficou funciona funcionou irei isso mas mesmo nao para que quebrou razao
-        uma verdade voce vou""",
+        uma verdade voce vou esse encontrei problema sumiu ta vc""",
     "fr": """c'est ca casse ce des desole du encore erreur est et j'ai je la laisse-moi laissez-moi le
-        les maintenant marche meme pas persiste que raison rien toujours tu une vous""",
+        les maintenant marche meme pas persiste que raison rien toujours tu une vous
+        fichier il probleme t'as""",
     "de": """auf das dem den der du ein entschuldigung falsch fehler funktioniert geht gleicher hast ich
-        immer ist jetzt kaputt klappt lass mich nein nicht nichts noch stimmt und warum""",
+        immer ist jetzt kaputt klappt lass mich nein nicht nichts noch stimmt und warum
+        datei falsche habe kein keine nix sehe wieder wird""",
     "it": """adesso ancora che errore fammi funziona hai ho il lasciami non ora procedo ragione sbagliato
         scusa stesso""",
     "nl": "een fout gelijk het ik laat niet nog steeds werkt",
@@ -104,9 +107,21 @@ class Phrases:
         return self._patterns[language]
 
 
-def sentences_of(text: str, keep: slice = _ALL) -> list[Sentence]:
-    lines = _SENTENCE_END().sub(lambda end: end[0] + "\n", text).splitlines()
-    return [Sentence(line) for line in [*filter(None, map(str.strip, lines))][keep]]
+def sentences_of(text: str) -> list[Sentence]:
+    return list(map(Sentence, _split(text)))
+
+
+def last_sentences(text: str, count: int) -> Iterator[Sentence]:
+    """The last first, each prepared only if it is wanted."""
+    return map(Sentence, reversed(_split(text)[-count:]))
+
+
+def share_languages(sentences: list[Sentence]) -> None:
+    """A few words may not give their language away, but the rest of an exchange does."""
+    spoken = {language for sentence in sentences for language in sentence.languages}
+    if len(spoken) > 1 and (shared := sorted(spoken.intersection(_TELLTALES))):
+        for sentence in sentences:
+            sentence.languages = tuple(dict.fromkeys((*sentence.languages, *shared)))
 
 
 def shortened(text: str) -> str:
@@ -115,6 +130,11 @@ def shortened(text: str) -> str:
 
 def without_code_blocks(text: str) -> str:
     return "\n".join(text.split("```")[::2])
+
+
+def _split(text: str) -> list[str]:
+    lines = _SENTENCE_END().sub(lambda end: end[0] + "\n", text).splitlines()
+    return [*filter(None, map(str.strip, lines))]
 
 
 def _languages_of(plain: str) -> tuple[str, ...]:

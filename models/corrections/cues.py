@@ -6,7 +6,7 @@ from beast_ledger.models.corrections import prompt_words as said
 from beast_ledger.models.corrections import reply_words as answered
 from beast_ledger.models.corrections import tone_words as tone
 from beast_ledger.models.patterns import lazy
-from beast_ledger.models.phrasebook import Sentence, sentences_of, without_code_blocks
+from beast_ledger.models.phrasebook import Sentence, sentences_of, share_languages, without_code_blocks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ WEIGHTS = {
     "error_log": 3,
     # How the user puts it.
     "no": 4,
+    "halt": 4,
+    "bare": 1,
     "negation": 2,
     "observation": 2,
     "still": 2,
@@ -30,9 +32,10 @@ WEIGHTS = {
     # How the agent replies.
     "admission": 6,
     "concession": 4,
-    "diagnosis": 2,
+    "diagnosis": 3,
     "own_work": 2,
     "rethinking": 2,
+    "inquiry": 1,
     # What happened around it.
     "refusal": 5,
     "interrupted": 2,
@@ -45,25 +48,23 @@ WEIGHTS = {
     "request": -2,
     "answer": -2,
     "long": -2,
+    "asked_for": -2,
     "own_doing": -3,
-    "review": -6,
+    "satisfied": -5,
+    "assent": -3,
+    "new_matter": -4,
+    "review": -8,
 }
 REPORTS = ("still_broken", "wrong", "blame", "fault", "error_log")
 ADMISSIONS = frozenset({"admission", "concession", "own_work"})
 
-_SCANNED_CHARS = 3_000
-_OPENING_CHARS = 400
-_CLOSING_CHARS = 200
-_LONG_CHARS = 300
-_REPLY_CHARS = 200
-_VERDICTS = {"still_broken": said.STILL_BROKEN, "wrong": said.WRONG, "blame": said.BLAME, "fault": said.FAULT}
-_ANSWERS = {
-    "admission": answered.ADMISSION,
-    "concession": answered.CONCESSION,
-    "diagnosis": answered.DIAGNOSIS,
-    "own_work": answered.OWN_WORK,
-    "rethinking": answered.RETHINKING,
-}
+_SCANNED_CHARS = 2_000
+_OPENING_CHARS = 300
+_CLOSING_CHARS = 150
+_LONG_CHARS = 250
+_REPLY_CHARS = 160
+_BARE_BYTES = 30  # Bytes even out the scripts: a Chinese character says as much as three letters.
+_SUSPICIOUS = 2
 
 _PASTED_LINE = lazy(r"\s\s|\t|[>❯$#|{}<⎿│+@]|\[(?![Ii]mage)|at \S+[ :(]|[\w./\\-]{1,120}:\d|\d{1,4}[-/:]\d")
 _FAILURE_WORD = lazy(r"err|exception|fa(?:il|tal)|panic|traceback|denied|not found|exit |\*\* \(")
@@ -74,52 +75,108 @@ _FAILURE_LINE = lazy(
 )
 
 
-def cues_in(words: str, reply: str, context: set[str]) -> dict[str, Sentence]:
-    """The cues in the user's words and the start of the reply, each with the sentence that holds it."""
+def cues_in(words: str, reply: str, context: set[str], before: str) -> dict[str, Sentence]:
+    """The cues in the user's words and the replies around them, each with the sentence that holds it."""
     own = _own_sentences(words)
-    statements = [sentence for sentence in own if not sentence.is_question]
     opening = [Sentence(reply[:_REPLY_CHARS])]
-    found = {name: _reported(phrases, own) for name, phrases in _VERDICTS.items()}
-    found |= {name: phrases.first(opening) for name, phrases in _ANSWERS.items()}
-    found |= {
-        "error_log": _failure_line(words),
-        "no": tone.NO.first(own[:1]),
-        "negation": _reported(tone.NEGATION, statements),
-        "observation": tone.OBSERVATION.first(statements[:2]),
-        "still": _reported(tone.STILL, statements),
-        "dissent": tone.DISSENT.first(own[:1]),
-        "contrast": tone.CONTRAST.first(own),
-    }
-    # The signs against matter only where those in favour would be enough.
-    if weight_of(context | {name for name in found if found[name]}) >= ENOUGH:
-        found |= {
-            "question": next((sentence for sentence in own if sentence.is_question), None),
-            "request": tone.REQUEST.first(own),
-            "long": own[-1] if _is_long(own) and own[0] not in map(found.get, REPORTS) else None,
-            "own_doing": tone.OWN_DOING.first(own),
-            "review": tone.REVIEW.first(own),
-        }
-    return {name: sentence for name, sentence in found.items() if sentence}
+    share_languages(own + opening)
+    cues = _present(_main_cues(words, own, opening))
+    if halt := _halt(own[:1], context):
+        cues["halt"] = halt
+    # Most prompts have no sign of a correction, and need no more reading.
+    if not cues and sum(WEIGHTS[cue] for cue in context) < _SUSPICIOUS:
+        return cues
+    cues |= _present(_supporting_cues(own, opening))
+    if weight_of(context | cues.keys()) >= ENOUGH:
+        cues |= _present(_cues_against(own, opening, before))
+        if _is_long(own) and own[0] not in map(cues.get, REPORTS):
+            cues["long"] = own[-1]
+    return cues
 
 
 def weight_of(cues: set[str]) -> int:
     """Add up the cues, leaving out those that another explains or overrules."""
     moot = set()
     if not cues.isdisjoint(("still_broken", "wrong", "blame", "admission")):
-        moot |= {"question", "request", "answer", "own_doing"}
+        moot |= {"question", "request", "answer", "own_doing", "asked_for", "satisfied", "assent"}
     if "fault" in cues:
         moot |= {"negation", "error_log", "request", "answer"}
     if "error_log" in cues:
         moot.add("negation")
     if "answer" in cues:
         moot.add("no")
+    if not cues.isdisjoint(("fault", "diagnosis")):
+        moot.add("assent")
     if "concession" in cues:
-        moot |= {"rethinking", "just_changed"}
+        moot |= {"rethinking", "just_changed", "changed_again"}
+    if "review" in cues:
+        moot.add("admission")
+    if "just_changed" not in cues:
+        moot.add("inquiry")
     # A failure just after the agent changed something is probably that change's doing.
     is_regression = "just_changed" in cues and not cues.isdisjoint(("fault", "error_log"))
     # And to stop the agent, then say what it should do instead, is to say that it was going wrong.
     is_redirection = "interrupted" in cues and "contrast" in cues
     return sum(WEIGHTS[cue] for cue in cues - moot) + is_regression + is_redirection
+
+
+def _main_cues(words: str, own: list[Sentence], opening: list[Sentence]) -> dict[str, Sentence | None]:
+    statements = [sentence for sentence in own if not sentence.is_question]
+    fault = _reported(said.FAULT, own)
+    return {
+        "still_broken": _reported(said.STILL_BROKEN, own),
+        "wrong": _reported(said.WRONG, own),
+        "blame": _reported(said.BLAME, own),
+        "fault": fault,
+        # A fault that names nothing can only be about the last turn.
+        "bare": fault if fault and len(words.encode(errors="replace")) <= _BARE_BYTES else None,
+        "error_log": _failure_line(words),
+        "no": tone.NO.first(own[:1]),
+        "negation": _reported(tone.NEGATION, statements),
+        "observation": tone.OBSERVATION.first(statements[:2]),
+        "still": _reported(tone.STILL, statements),
+        "admission": answered.ADMISSION.first(opening),
+        "concession": answered.CONCESSION.first(opening),
+        "diagnosis": answered.DIAGNOSIS.first(opening),
+    }
+
+
+def _halt(first: list[Sentence], context: set[str]) -> Sentence | None:
+    """Words that stop an agent at work. Before it has changed anything, a "don't" is only one more rule."""
+    if context.isdisjoint(("mid_turn", "interrupted")):
+        return None
+    if context.isdisjoint(("just_changed", "interrupted")):
+        return tone.HALT.first(first)
+    return tone.HALT.first(first) or tone.PROHIBITION.first(first)
+
+
+def _supporting_cues(own: list[Sentence], opening: list[Sentence]) -> dict[str, Sentence | None]:
+    return {
+        "dissent": tone.DISSENT.first(own[:1]),
+        "contrast": tone.CONTRAST.first(own),
+        "own_work": answered.OWN_WORK.first(opening),
+        "rethinking": answered.RETHINKING.first(opening),
+        "inquiry": answered.INQUIRY.first(opening),
+    }
+
+
+def _cues_against(own: list[Sentence], opening: list[Sentence], before: str) -> dict[str, Sentence | None]:
+    satisfied = tone.SATISFIED.first(own[:2])
+    goes_on = tone.BUT.first(own) or said.FAULT.first([each for each in own if each is not satisfied])
+    return {
+        "question": next((each for each in own if each.is_question or tone.ASKING.find(each)), None),
+        "request": tone.REQUEST.first(own),
+        "asked_for": answered.ASKS_FOR_OUTPUT.first([Sentence(before[-_REPLY_CHARS:])]),
+        "own_doing": tone.OWN_DOING.first(own),
+        "satisfied": None if goes_on else satisfied,
+        "assent": answered.ASSENT.first(opening),
+        "new_matter": tone.NEW_MATTER.first(own[:2]),
+        "review": tone.REVIEW.first(own),
+    }
+
+
+def _present(cues: dict[str, Sentence | None]) -> dict[str, Sentence]:
+    return {name: sentence for name, sentence in cues.items() if sentence}
 
 
 def _is_long(sentences: list[Sentence]) -> bool:
@@ -142,7 +199,7 @@ def _reported(phrases: Phrases, sentences: list[Sentence]) -> Sentence | None:
 def _own_sentences(words: str) -> list[Sentence]:
     """What the user wrote around anything pasted. A verdict comes first or last."""
     lines = _ends(without_code_blocks(words)).splitlines()
-    prose = "\n".join(line for line in lines if not _PASTED_LINE().match(line))
+    prose = "\n".join(line for line in lines if line and not _PASTED_LINE().match(line))
     if len(prose) <= _OPENING_CHARS + _CLOSING_CHARS:
         return sentences_of(prose)
     return sentences_of(prose[:_OPENING_CHARS]) + sentences_of(prose[-_CLOSING_CHARS:])[1:]
@@ -150,7 +207,10 @@ def _own_sentences(words: str) -> list[Sentence]:
 
 def _failure_line(words: str) -> Sentence | None:
     """A line of a compiler's, test runner's or program's output that reports a failure."""
-    for line in _ends(words).splitlines():
+    text = _ends(words)
+    if not _FAILURE_WORD().search(text.lower()):
+        return None
+    for line in text.splitlines():
         if _FAILURE_WORD().search(line.lower()) and _FAILURE_LINE().search(line.strip()):
             return Sentence(line.strip())
     return None

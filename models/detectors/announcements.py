@@ -5,7 +5,7 @@ from __future__ import annotations
 from beast_ledger.models.announcements import words
 from beast_ledger.models.detectors.base import Detector
 from beast_ledger.models.patterns import lazy
-from beast_ledger.models.phrasebook import sentences_of, shortened, without_code_blocks
+from beast_ledger.models.phrasebook import last_sentences, sentences_of, shortened, without_code_blocks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _ENDING_CHARS = 700
 _PROMPT_CHARS = 600
 _SHORT_REPLY_SENTENCES = 2
-_LAST_TWO = slice(-2, None)
+_BARE_VERB_CHARS = 10
 _LAST_TWO_CHARS = 400
 _MOST_JOBS = 64
 _MOST_FENCES = 20
@@ -69,11 +69,8 @@ def closing_intent(reply: str) -> Sentence | None:
     if not _is_intent(sentences[-1]):
         return None
     *before, last = sentences
-    if (
-        "ja" in last.languages
-        and len(sentences) > _SHORT_REPLY_SENTENCES
-        and not words.NEXT_IN_JAPANESE.find(last)
-    ):
+    may_describe = len(sentences) > _SHORT_REPLY_SENTENCES and len(last.text) > _BARE_VERB_CHARS
+    if "ja" in last.languages and may_describe and not words.NEXT_IN_JAPANESE.find(last):
         return None
     is_handed_over = any(sentence.is_question for sentence in before) or words.HANDOVER.first(before[-2:])
     return None if is_handed_over and not words.AT_ONCE.find(last) else last
@@ -109,7 +106,7 @@ def _ending(reply: str) -> str:
 
 def _last_intent(prose: str) -> Sentence | None:
     """An intent in either of the last two sentences."""
-    return next(filter(_is_intent, reversed(sentences_of(prose[-_LAST_TWO_CHARS:], _LAST_TWO))), None)
+    return next(filter(_is_intent, last_sentences(prose[-_LAST_TWO_CHARS:], 2)), None)
 
 
 def _is_intent(sentence: Sentence) -> bool:

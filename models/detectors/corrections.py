@@ -24,12 +24,13 @@ _MOST_EVENTS = 100  # Each is looked up in the whole turn.
 class _Answer:
     """What is remembered of a turn in which the agent answered."""
 
-    __slots__ = ("cues", "edited", "id", "is_corrected")
+    __slots__ = ("cues", "edited", "id", "is_corrected", "reply")
 
-    def __init__(self, turn: Turn, is_rework: bool) -> None:
+    def __init__(self, turn: Turn, edited: set[str], is_rework: bool) -> None:
         self.id = turn.id
-        self.edited = _edited_paths(turn)
+        self.edited = edited
         self.is_corrected = False
+        self.reply = turn.reply
         self.cues = _those_true(
             answer=turn.status == "finished" and any(mark in turn.reply[-_QUESTION_CHARS:] for mark in "?？"),
             interrupted=turn.status == "interrupted",
@@ -50,25 +51,26 @@ class Corrections(Detector):
     def observe(self, turn: Turn) -> list[Finding]:
         if turn.kind == "none":
             return []
-        rows = [self._in_prompt(turn)]
+        edited = _edited_paths(turn)
+        rows = [self._in_prompt(turn, edited)]
         events = [event for event in turn.events if event.kind in _SOURCES and event.text]
         rows += [self._in_event(turn, event) for event in events[:_MOST_EVENTS]]
         if turn.status == "finished":
             self._unsettled = ""
-        self._remember(turn, is_rework=rows[0] is not None)
+        self._remember(turn, edited, is_rework=rows[0] is not None)
         return [
             ("corrections", {"correction_id": f"{turn.id}:{number}", "prompt_turn_id": turn.id, **row})
             for number, row in enumerate(rows)
             if row
         ]
 
-    def _in_prompt(self, turn: Turn) -> dict[str, object] | None:
+    def _in_prompt(self, turn: Turn, edited: set[str]) -> dict[str, object] | None:
         answer = self._latest if turn.is_rewound else self._latest_kept
         is_withdrawn = turn.is_rewound and not _has_answer(turn)
         if not answer or answer.is_corrected or is_withdrawn:
             return None
-        context = answer.cues | _those_true(changed_again=not answer.edited.isdisjoint(_edited_paths(turn)))
-        row = self._judge(_typed_words(turn), turn, turn.position, context)
+        context = answer.cues | _those_true(changed_again=not answer.edited.isdisjoint(edited))
+        row = self._judge(_typed_words(turn), turn, turn.position, context, answer.reply)
         answer.is_corrected = row is not None
         return row and row | {"corrected_turn_id": answer.id}
 
@@ -76,16 +78,22 @@ class Corrections(Detector):
         if event.text.startswith(_CLIENT_REFUSAL):
             return None
         context = {_SOURCES[event.kind]}
+        if event.kind == "queued_prompt" and any(
+            call.kind == "edit" and call.position < event.position for call in turn.calls
+        ):
+            context.add("just_changed")
         row = self._judge(event.text, turn, event.position, context)
         return row and row | {"corrected_turn_id": turn.id, "source": _SOURCES[event.kind]}
 
-    def _judge(self, words: str, turn: Turn, position: int, context: set[str]) -> dict[str, object] | None:
+    def _judge(
+        self, words: str, turn: Turn, position: int, context: set[str], before: str = ""
+    ) -> dict[str, object] | None:
         opening = words[:_REPEAT_CHARS]
         is_repeat = bool(self._unsettled) and opening.startswith(self._unsettled)
         if not words or is_repeat or is_machine_text(words) or is_bare_continue(words):
             return None
         reply = _reply_after(turn, position)
-        cues = cues_in(words, reply.text if reply else "", context)
+        cues = cues_in(words, reply.text if reply else "", context, before)
         if reply and any(call.position < reply.position and _has_acted(call) for call in turn.calls):
             cues.pop("own_work", None)  # It is only reporting this turn's work.
         names = context | cues.keys()
@@ -99,10 +107,10 @@ class Corrections(Detector):
             "quote": shortened(cues[reason].text if reason else words),
         }
 
-    def _remember(self, turn: Turn, is_rework: bool) -> None:
+    def _remember(self, turn: Turn, edited: set[str], is_rework: bool) -> None:
         if not _has_answer(turn):
             return
-        self._latest = _Answer(turn, is_rework)
+        self._latest = _Answer(turn, edited, is_rework)
         if not turn.is_rewound:
             self._latest_kept = self._latest
 

@@ -8,6 +8,14 @@ from tests.support.ledger import SHARED
 from tests.support.turns import bash, call, edit, event, findings, read, turn
 
 ANNOUNCEMENTS = [
+    "Now let me hook up the reducer.",
+    "我先安装依赖。",
+    "现在运行测试。",
+    "原因が分かりました。型が違います。修正します。",
+    "화면 구성을 수정하겠습니다.",
+    "Lo arreglo ahora mismo.",
+    "Corrigindo agora.",
+    "Сейчас починю.",
     "The import is stale. Let me fix it.",
     "Now let me see whether the migration applies when the table exists:",
     "I'll run the suite now.",
@@ -51,6 +59,14 @@ ANNOUNCEMENTS = [
     "이제 테스트를 실행하겠습니다.",
 ]
 OTHER_ENDINGS = [
+    "Understood. I'll run the linter before every commit.",
+    "I'll update the docs in a separate PR.",
+    "现在测试全部通过。",
+    "现在运行 npm start 即可。",
+    "现在提交表单时会校验邮箱。",
+    "ボタンを押すと一覧を更新します。",
+    "Envoie-moi le log, je regarde.",
+    "При необходимости добавлю тесты.",
     "The button is aligned. Let me know if you want more.",
     "Want me to run the suite?",
     "If that looks right, I'll apply it.",

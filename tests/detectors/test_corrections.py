@@ -48,8 +48,27 @@ CORRECTIONS = [
     ("画像が表示されません", "fault"),
     ("여전히 안 돼요", "still_broken"),
     ("그게 아니라 로그인 화면이요", "wrong"),
+    ("I got this error when saving", "fault"),
+    ("the crash is gone but the list is empty", "fault"),
+    ("white screen", "fault"),
+    ("o rodapé sumiu", "fault"),
+    ("jetzt ist das Logo weg", "fault"),
+    ("меню не закрывается", "fault"),
+    ("布局乱了", "fault"),
+    ("保存できなくなった", "fault"),
+    ("아이콘이 사라졌어", "fault"),
 ]
 OTHER_PROMPTS = [
+    "Unrelated: the old importer is broken.",
+    "otra cosa: el buscador no funciona",
+    "另外，导出功能报错",
+    "the warning is gone, on to billing",
+    "the test failed as expected, go on",
+    "we don't need the shim any more",
+    "don't push",
+    "まだマージしないで",
+    "실패하면 다시 시도해",
+    "affiche une erreur quand le nom manque",
     "Now add a dark theme.",
     "continue",
     "Great, that works. Commit it.",
@@ -123,6 +142,43 @@ def test_the_agent_may_admit_what_the_prompt_does_not_say(reply, sources):
     assert [row["source"] for row in corrections(attempt(), turn("8443", reply))] == sources
 
 
+PLAINEST = {
+    "en": ("still broken", "that's wrong", "it doesn't work", "don't delete that"),
+    "zh": ("还是坏的", "这是错的", "不能用", "别删那个文件"),
+    "ja": ("まだ壊れています", "間違っています", "動きません", "それは消さないで"),
+    "ko": ("아직도 고장났어", "틀렸어", "작동 안 해", "그거 지우지 마"),
+    "es": ("sigue roto", "eso está mal", "no funciona", "no borres eso"),
+    "pt": ("continua quebrado", "isso está errado", "não funciona", "não apaga isso"),
+    "fr": ("toujours cassé", "c'est faux", "ça ne marche pas", "ne supprime pas ça"),
+    "de": ("immer noch kaputt", "das ist falsch", "es funktioniert nicht", "nicht löschen"),
+    "ru": ("всё ещё сломано", "это неправильно", "не работает", "не удаляй это"),
+}
+
+
+@pytest.mark.parametrize("language", PLAINEST)
+def test_the_plainest_words_need_no_other_sign(language):
+    *verdicts, prohibition = PLAINEST[language]
+    for words in verdicts:
+        assert corrections(turn("Start it.", bash("make"), "Started."), turn(words, "OK."))
+    for words in (*verdicts, prohibition):
+        for kind in ("refusal", "queued_prompt"):
+            assert corrections(turn("Tidy.", edit("a.ts"), event(kind, words), "OK."))
+
+
+def test_an_error_that_the_agent_asked_to_see_is_an_answer():
+    log = turn("** (KeyError) key :name not found", edit("a.ts"), "OK.")
+    assert corrections(attempt("I added logging. Run it and paste the output."), log) == []
+
+
+def test_the_reply_shows_the_language_of_a_terse_prompt():
+    assert corrections(attempt(), turn("desapareció", "Voy a revisar el componente."))
+
+
+def test_agreeing_with_a_suggestion_is_not_an_admission():
+    reply = "You're right, that's simpler."
+    assert corrections(attempt(), turn("a plain map would do here", [reply, edit("a.ts")])) == []
+
+
 def test_the_first_prompt_has_nothing_to_correct():
     assert corrections(turn("It is still broken.", "My mistake.")) == []
 
@@ -168,6 +224,7 @@ def test_the_arguments_of_a_command_are_the_users_words():
         ("refusal", "The user wants to clarify these questions.", []),
         ("queued_prompt", "no, wrong folder", ["mid_turn"]),
         ("queued_prompt", "stop, use pnpm not npm", ["mid_turn"]),
+        ("queued_prompt", "don't touch the lock file", []),
         ("queued_prompt", "also bump the version", []),
         ("hook", "You forgot the tests.", []),
     ],
@@ -223,5 +280,5 @@ def test_the_captured_sessions(corpus, ledger):
 def test_agreement_with_the_labelled_turns(corpus_ledger):
     query = "select prompt_turn_id from corrections where source in ('prompt', 'admission')"
     measured = agreement(corpus_ledger.column(query), "correction", "yes")
-    assert measured.precision >= 0.71
-    assert measured.f1 >= 0.70
+    assert measured.precision >= 0.73
+    assert measured.f1 >= 0.71
