@@ -62,6 +62,7 @@ OTHER_PROMPTS = [
     "Unrelated: the old importer is broken.",
     "otra cosa: el buscador no funciona",
     "另外，导出功能报错",
+    "这样是不是简单一点",
     "the warning is gone, on to billing",
     "the test failed as expected, go on",
     "we don't need the shim any more",
