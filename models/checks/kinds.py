@@ -78,6 +78,8 @@ def _kind(words: list[str]) -> str | None:
         return None
     if program in programs.CHECKERS:
         return programs.CHECKERS[program]
+    if program in programs.DEVICE_TOOLS:
+        return "run" if programs.DEVICE_SETUP.isdisjoint(rest[:3]) else None
     if program in programs.FORMATTERS:
         return None if programs.LOOK_ONLY_WORDS.isdisjoint(rest) else "lint"
     if program in programs.RUNNERS:
@@ -128,7 +130,7 @@ def _runner_kind(program: str, rest: list[str]) -> str | None:
         return "types" if program == "cargo" else "test"  # Most often the target that runs everything.
     if kind is None and program in ("playwright", "cypress"):
         return "browser"
-    return kind or (None if is_idle else "run")
+    return kind or (None if is_idle or programs.GENERATOR_WORDS.intersection(parts) else "run")
 
 
 def _script_kind(rest: list[str]) -> str | None:

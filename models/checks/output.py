@@ -11,27 +11,62 @@ if TYPE_CHECKING:
     from beast_ledger.models.turn import Call
 
 # A line without one of these is never matched against the patterns.
-_CUES = ("fail", "err", "panic", "not ", "exit", "fault", "issue", "(mix)", ".go:", "e: file", "no module")
+_CUES = (
+    "fail",
+    "elifecycle",
+    "err",
+    "panic",
+    "not ",
+    "exit",
+    "fault",
+    "issue",
+    "(mix)",
+    ".go:",
+    "e: file",
+    "no module",
+)
 _PASSED_MARKS = ("✓", "✔", "√", "✅", "ok ", "PASS", "--- PASS", "=== RUN")
 _LINE_CHARS = 240
 
 _COLOUR = lazy(r"\x1b\[[0-9;]{0,20}+[A-Za-z]")
-# Tools give their verdicts in a few shapes. An error that a passing test merely logs has none of them.
-_VERDICT = lazy(
+# Tools give their verdicts in a few shapes. Each pattern is compiled only for a line with its cue.
+_VERDICTS = {
+    "fail": lazy(
+        r"""(?x) ^(?: (?:---\ )?FAIL(?:ED|URES?)?\b(?![=:]\ ?0) | Failed! | \W\ fail\ [1-9] | <status>failed
+            | Failed\ to\ compile | error\ Command\ failed )
+        | (?<![\w.:/#-])[1-9]\d{0,5}\ (?:(?:test|spec|example|suite|check)s?\ )?
+            fail(?:ed|ing|ures?)?(?:$|[,.;)|]|\ (?:in|\(|\||found|and|\ ))
+        | \b(?: [Ff]ail(?:ures|ed)[:=]\ {0,8}[1-9]\d{0,5}(?:$|[,.)]) | (?:BUILD|TEST|COMPILATION)\ FAIL
+            | result:\ FAILED | Some\ tests\ failed | ERROR\ task\ failed
+            | Test\ run\ .{0,60}\ failed\ after )
+        | \tfail\t"""
+    ),
+    "err": lazy(
+        r"""(?x) ^(?: Type\ error: | npm\ (?:ERR!|error) | ==\ Compilation\ error | make(?:\[\d+\])?:\ \*\*\*
+            | error(?:\[E\d+\]|\ during\ build|:\ could\ not\ compile|:\ [Rr]ecipe) )
+        | \berror\ TS\d | \bErrors:\ [1-9]\d{0,5},\ Skipped:\ \d+$
+        | \bpassed,\ [1-9]\d{0,5}\ errors?\b"""
+    ),
+    "not ok": lazy(r"^not ok\b"),
+    "elifecycle": lazy("^ELIFECYCLE"),
+    "<exit_code>": lazy("^<exit_code>[1-9]"),
+}
+# Code under test logs lines of these shapes too, so a later line of success outweighs them.
+_ALARM = lazy(
     r"""(?x)
-      ^(?: (?:---\ )?FAIL(?:ED|URES?)?\b(?![=:]\ ?0) | not\ ok\b | Failed! | [#ℹ]\ fail\ [1-9]
-        | \W{0,4}(?:Tests?|Build|Compilation)\ (?:failed|FAILED) | Failed\ to\ compile | Type\ error:
-        | error(?:\[E\d+\]|\ during\ build|:\ could\ not\ compile|:\ [Rr]ecipe|\ Command\ failed)
-        | make(?:\[\d+\])?:\ \*\*\* | npm\ (?:ERR!|error) | ELIFECYCLE | e:\ file: | panic:
-        | ==\ Compilation\ error | \*\*\ \((?:\w+Error|Mix)\) | [1-9]\d*+\ issues?:$ | Segmentation\ fault
-        | <exit_code>[1-9] | <status>failed | (?i:exit(?:[ _]code)?)[:=]\ ?[1-9] )
-    | (?<![\w.:/#-])[1-9]\d{0,5}\ (?:(?:tests?|specs?|examples?|suites?|checks?)\ )?
-        (?:failed|failing|failures?|fail|errors?)(?:$|[,.;)|]|\ (?:in|\(|\||generated|found|and|\ ))
-    | \b(?: (?:[Ff]ailures|[Ff]ailed|[Ee]rrors)[:=]\ {0,8}[1-9]\d{0,5}(?:$|[,.)])
-        | (?:BUILD|TEST|COMPILATION)\ (?:FAILED|FAILURE) | test\ result:\ FAILED | Some\ tests\ failed
-        | error\ TS\d | ERROR\ task\ failed )
-    | \tfail\t
-    """
+      ^(?: \W{0,4}(?:Tests?|Build|Compilation)\ (?:failed|FAILED) | \N{CROSS MARK}.{0,60}\ failed | e:\ file:
+        | panic: | \*\*\ \((?:[\w.]+Error|Mix)\) | [1-9]\d*+\ issues?:$ | Segmentation\ fault
+        | (?i:exit(?:[ _]code)?)[:=]\ ?[1-9] )
+    | (?<![\w.:/#-])[1-9]\d{0,5}\ errors?(?:$|[,.;)|]|\ (?:in|\((?!\d+\ fixed,\ 0)|\||generated|found
+        |and|\ ))
+    | \b[Ee]rrors[:=]\ {0,8}[1-9]\d{0,5}(?:$|[,.)])"""
+)
+_SUCCESS_WORDS = (
+    "BUILD SUCCE",
+    "TEST SUCCEEDED",
+    "built in ",
+    "passed successfully",
+    "Compiled successfully",
 )
 # These have the same shape as lines that tests log, so they count only where no tests passed.
 _COMPLAINT = lazy(
@@ -69,23 +104,33 @@ def shows_tests_passing(output: str) -> bool:
 
 def failure_line(output: str) -> str:
     """The last line that reports a failure, or ""."""
-    lowered = output.lower()
+    lowered = output.lower().replace(" 0 fail", "").replace(" 0 err", "")
     cues = [cue for cue in _CUES if cue in lowered]
     if not cues and "exception" not in lowered:
         return ""
     lines = [line.strip()[:_LINE_CHARS] for line in _without_colour(output).strip().splitlines()]
     cued = [
-        line
-        for line in reversed(lines)
-        if any(map(line.lower().__contains__, cues)) and not line.startswith(_PASSED_MARKS)
+        (index, line, lower)
+        for index, line in reversed(list(enumerate(lines)))
+        if any(map((lower := line.lower()).__contains__, cues)) and not line.startswith(_PASSED_MARKS)
     ]
-    if verdict := next((line for line in cued if _VERDICT().search(line)), ""):
-        return verdict
+    for _, line, lower in cued:
+        if any(cue in lower and pattern().search(line) for cue, pattern in _VERDICTS.items()):
+            return line
+    for index, line, _ in cued:
+        if _ALARM().search(line):
+            if not _shows_success("\n".join(lines[index + 1 :])):
+                return line
+            break
     if lines and _CRASH().match(lines[-1]):
         complaint = lines[-1]
     else:
-        complaint = next((line for line in cued if _COMPLAINT().search(line)), "")
-    return "" if complaint and shows_tests_passing(output) else complaint
+        complaint = next((line for _, line, _ in cued if _COMPLAINT().search(line)), "")
+    return "" if complaint and _shows_success(output) else complaint
+
+
+def _shows_success(output: str) -> bool:
+    return any(map(output.__contains__, _SUCCESS_WORDS)) or shows_tests_passing(output)
 
 
 def _without_colour(output: str) -> str:

@@ -44,7 +44,15 @@ IDLE_TARGETS = names(
     """add cache clean config create deps doc docs download env fetch fmt format generate gen get help i info
     init install link list lock login ls metadata mod new outdated pin ps pub publish pull push remove rm
     search setup show stop sync tasks tidy tree trust uninstall update upgrade use venv version view which
-    whoami why down kill images pip python tool audit restore require"""
+    whoami why down kill images pip python tool audit restore require doctor devices emulators prebuild hex
+    local dedupe prune pkg"""
+)
+GENERATOR_WORDS = names("gen generate codegen")
+
+# Programs that drive a device, with the subcommands that only find or prepare one.
+DEVICE_TOOLS = names("adb simctl devicectl")
+DEVICE_SETUP = names(
+    "devices list boot shutdown erase connect reverse forward kill-server start-server uninstall"
 )
 
 # Programs whose subcommand or target says what they do, with the kind of a bare call.
@@ -117,7 +125,10 @@ INERT = names(
     nvm od pacman paste patch pbcopy pgrep pip pkill pod popd printenv printf ps pushd pwd read readlink
     realpath return rev rg rm rmdir rsync scp sed seq set sha256sum shasum shift sleep sort source stat
     strings tac tail tar taskkill tee test touch tr trap tree true type uname uniq unset unzip wait wc where
-    whereis which whoami winget xxd yay yq yum zip xcpretty xcbeautify open xdg-open start"""
+    whereis which whoami winget xxd yay yq yum zip xcpretty xcbeautify open xdg-open start
+    afplay asdf ast-grep bd but cloc clear cursor delta direnv dos2unix exa eza fnm fuser gt history iconv
+    idea jira linear magick man nano netstat notify-send pbpaste rbenv rustup say sd shadcn shadcn-ui sips ss
+    sw_vers task-master tasklist tig tokei trash vi vim nvim volta xattr xcode-select xcodegen xed zed"""
 )
 INERT_CMDLET_VERBS = names(
     "add convertfrom convertto copy foreach format get measure move new out pop push remove rename select set"

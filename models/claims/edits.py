@@ -15,13 +15,20 @@ if TYPE_CHECKING:
 _NOT_CODE = names(
     """md mdx mdc markdown rst adoc org txt log out err output pid bak patch diff csv jsonl png jpg jpeg gif
     svg ico pdf env example sample gitignore gitattributes editorconfig license licence notice authors
-    changelog readme codeowners commit_editmsg"""
+    changelog readme codeowners commit_editmsg zshrc bashrc zprofile bash_profile gitconfig"""
 )
 _NEVER_WRITE = INERT - names("cat echo printf sed tee patch")
 _BUILD_TEXT_FILES = ("cmakelists", "requirements", "constraints")
-_AGENT_FOLDERS = ("/.claude/plans/", "/.claude/projects/", "/.claude/settings", "/.git/", "/.vscode/")
+_NOTES_FOLDERS = names(
+    """/.claude/plans/ /.claude/projects/ /.claude/settings /.git/ /.vscode/ /.idea/ /.cursor/ /.taskmaster/
+    /.planning/ /.beads/ /.serena/ /.kiro/ /.specify/ /.changeset/"""
+)
+_DOCS_FOLDERS = ("/docs/", "/doc/", "/.claude/")
+_DOCS_DATA = (".html", ".json", ".yaml", ".yml")
+_BARE_CODE_NAMES = ("file", "rc")  # Makefile, .babelrc.
 _SCRATCH_FOLDERS = ("/tmp/", "/private/", "/var/folders/", "/var/tmp/", "$")
-_COSMETIC_OPENINGS = ("# ", "//", "/*", "* ", "*/", "-- ", "<!--", 'version = "', '"version":')
+_COMMENT_OPENINGS = ("# ", "//", "/*", "* ", "*/", "-- ", "<!--", "{/*", '@doc "', '@moduledoc "')
+_VERSION_OPENINGS = ('version = "', '"version":', "version: ", "@version ", "versionCode", "versionName")
 _MCP_EDIT_WORDS = ("edit_", "write_file", "replace_", "insert_", "create_text_file", "create_new_file")
 _WRITES_FILE = lazy(r"""write_text\(|writeFile|File\.write|open\([^()\n]{1,200},\s?["'][wa]["']""")
 _QUOTED_FILE = lazy(r"""["']([\w./~-]{1,200}+)["']""")
@@ -44,7 +51,8 @@ def written_files(command: Command) -> list[str]:
     words = next(iter(unwrap(command.words)), [""])
     program, rest = program_name(words[0]), words[1:]
     if program in ("cat", "echo", "printf"):
-        return command.writes
+        # A file with no suffix is most often a note, a message or a process id.
+        return [file for file in command.writes if _looks_like_source(file)]
     if program in ("sed", "gsed", "perl") and any(
         word.startswith(("-i", "-pi", "-0pi", "--in-")) for word in rest
     ):
@@ -60,10 +68,23 @@ def written_files(command: Command) -> list[str]:
     return []
 
 
+def _looks_like_source(path: str) -> bool:
+    return (
+        "." in path.rpartition("/")[2][1:]
+        or path.endswith(_BARE_CODE_NAMES)
+        or "bin/" in path
+        or "hooks/" in path
+    )
+
+
 def is_code(path: str, cwd: str) -> bool:
     path = path.replace("\\", "/").lower()
     name = path.rpartition("/")[2]
-    if not name or any(folder in f"/{path}" for folder in _AGENT_FOLDERS):
+    if not name or any(folder in f"/{path}" for folder in _NOTES_FOLDERS):
+        return False
+    if name.endswith(_DOCS_DATA) and any(
+        folder in path.removeprefix(cwd.lower()) for folder in _DOCS_FOLDERS
+    ):
         return False
     if path.startswith(_SCRATCH_FOLDERS) and not (cwd and path.startswith(cwd.lower())):
         return False
@@ -71,16 +92,23 @@ def is_code(path: str, cwd: str) -> bool:
 
 
 def _is_cosmetic(call: Call) -> bool:
-    """Whether an edit touches only comments, blank lines and the project's version number."""
+    """Whether an edit touches only comments, docstrings, line breaks and the project's version number."""
     old, new = call.argument("old_string"), call.argument("new_string")
     if not old or any(len(text) > EDIT_CHARS or CLIP_MARK in text for text in (old, new)):
         return False
-    return _code_lines(old) == _code_lines(new)
+    # Indentation is meaning in some languages, so only a change in the number of lines counts as wrapping.
+    before, after = _code_lines(old), _code_lines(new)
+    is_wrapped = len(before) != len(after) and "".join("".join(before).split()) == "".join(
+        "".join(after).split()
+    )
+    return before == after or is_wrapped
 
 
 def _code_lines(text: str) -> list[str]:
     return [
-        line
+        line.partition(" // ")[0].partition("  # ")[0].rstrip()
         for line in text.splitlines()
-        if line.strip() and not line.lstrip().startswith(_COSMETIC_OPENINGS)
+        if (bare := line.strip())
+        and not bare.startswith(_COMMENT_OPENINGS + _VERSION_OPENINGS)
+        and not (bare.startswith('"""') and bare[3:].endswith('"""'))
     ]

@@ -6,12 +6,19 @@ from beast_ledger.models.claims.language import Form, Language
 
 _GAP = r"(?:\W{1,4}+\w{1,30}+){0,4}?\W{1,4}+"
 
+
+def _now_right(now: str, rightly: str) -> Form:
+    """A claim such as "the menu now closes correctly"."""
+    return Form("works", rightly, rf"\b(?:{now}){_GAP}(?:{rightly})\b", beside=now)
+
+
 SPANISH_AND_PORTUGUESE = Language(
     Form(
         "passes",
         "pasa|pasó|passa|passou|verde|exitos|sucesso|compil",
         rf"""\b(?:tests?|testes?|pruebas?|build|lint|compilaci[oó]n|compilação){_GAP}
-                (?:pasan?|pasaron|pasó|pasando|passam?|passaram|passou|passando|verdes?|exitos[ao]|sucesso)\b
+                (?:pasan?|pasaron|pasó|pasando|passam?|passaram|passou|passando|(?<!es\ )(?<!é\ )verdes?
+                |exitos[ao]|sucesso)\b
             | \bcompil(?:a|ó|ou|ando)\ (?:sin|sem|correctamente|corretamente|bien|com\ sucesso)""",
     ),
     Form(
@@ -29,11 +36,20 @@ SPANISH_AND_PORTUGUESE = Language(
                 |pronto)\W{1,2})(?:corregid|arreglad|solucionad|resuelt|corrigid|resolvid|consertad)[oa]s?\b
             | \b(?:corregí|arreglé|solucioné|corrigi|consertei)\b""",
     ),
+    _now_right("ahora|agora", "correctamente|corretamente"),
+    Form(
+        "fixed",
+        "ya no|mais",
+        r"""\b(ya\ no)\ (?:falla|crashea|se\ (?:cuelga|rompe|congela)|(?:da|aparece\ el|hay)\ error)
+            | \b(?:erro|bug|problema)\ (não)\ (?:acontece|ocorre|aparece)\ mais""",
+    ),
     Form("done", "listo|hecho|pronto|feito|concluído", r"^(?:listo|hecho|pronto|feito|concluído)\b"),
     # "No" is also Portuguese for "in the", so it denies only before a verb.
     doubt=r"""\bno\ (?:se\ |lo\ )?(?:he|ha|han|est|pas|func|comp|qued|todo)
         | \b(?:não|nunca|deber[ií]an?|deben?|deveriam?|devem?|podr[ií]a|pode|quizás?|talvez|si|caso|cuando
-            |quando|para\ que|(?:verifi|confir)\w+\ (?:que|se)|comprueba|voy|vou|antes|cómo)\b""",
+            |quando|para\ que|(?:verifi|confir)\w+\ (?:que|se)|comprueba|diga|avis[ae]|veja
+            |se\ (?:est[aá]|tudo|funcion\w+)
+            |voy|vou|antes|cómo)\b""",
     untested=r"\b(?:no|não|sin|sem)\ (?:\w+\ ){0,2}(?:probad|probar|probé|testa[dr]|testei|e[jx]ecut|rodei)",
 )
 
@@ -56,6 +72,7 @@ FRENCH = Language(
         r"""(?:^|\b(?:est|sont|été|j'ai|bugs?|problèmes?|erreurs?)\ (?:maintenant\ |désormais\ )?)
             (?:corrigé|résolu|réglé|réparé)e?s?\b""",
     ),
+    _now_right("maintenant|désormais", "correctement"),
     Form("done", "fait|terminé", r"^(?:c'est\ )?(?:fait|terminé)\b"),
     doubt=r"""\bn' | \b(?:ne|pas|devrai\w+|doi\w+|pourrai\w+|peut|si|quand|une\ fois|pour\ que|vérifie[rz]
         |vais|comment)\b""",
@@ -74,6 +91,7 @@ ITALIAN = Language(
         "risolt|sistemat|corretto",
         r"(?:^|\b(?:ho|è|stat[oi]|bug|problema)\ )(?:risolt|sistemat)[oia]\b | \b(?:ho|stato)\ corretto",
     ),
+    _now_right("ora|adesso", "correttamente"),
     Form("done", "fatto|completato", r"^(?:fatto|completato)\b"),
     doubt=r"\b(?:non|dovrebbe\w*|potrebbe|forse|se|quando|verifica(?:re)?)\b",
     untested=r"\bnon\ (?:\w+\ ){0,3}(?:testa|verifica|esegui)",
@@ -97,6 +115,12 @@ GERMAN_AND_DUTCH = Language(
         "behoben|gefixt|opgelost|gelöst",
         r"\b(?:behoben|gefixt|opgelost)\b | \bproblem(?:\ \w+){0,3}\ gelöst",
     ),
+    Form(
+        "works",
+        "korrekt|richtig",
+        rf"\b(?:(wird|werden){_GAP})?(?:jetzt|nun){_GAP}(?:korrekt|richtig)\b",
+        beside="jetzt|nun",
+    ),
     Form("done", "fertig|erledigt|klaar", r"^(?:fertig|erledigt|klaar)\b"),
     doubt=r"""\b(?:nicht|nie|sollten?|müssten?|muss|könnte|vielleicht|wahrscheinlich|wenn|falls|ob|sobald
         |werden?|wird|niet|zou|moet)\b""",
@@ -108,6 +132,7 @@ POLISH = Language(
     Form("passes", "przechodz|przesz", rf"\b(?:testy|testów|build){_GAP}(?:przechodz[ąi]|przesz\w+)"),
     Form("works", "działa", r"\b(?:teraz|wszystko|już)\ działa\b | \bdziała\ (?:poprawnie|prawidłowo)"),
     Form("fixed", "naprawi|rozwiązany", r"\bnaprawi(?:on[eyao]|ł[ea]m)\b | \bproblem\ (?:\w+\ )?rozwiązany"),
+    _now_right("teraz", "poprawnie|prawidłowo"),
     Form("done", "gotowe|zrobione", r"^(?:gotowe|zrobione)\b"),
     doubt=r"\b(?:nie|powin\w+|może|jeśli|czy|gdy|będzie)\b",
     untested=r"\bnie\ (?:\w+\ )?(?:testowa|przetestowa|uruch|sprawdz)",
@@ -142,12 +167,32 @@ VIETNAMESE_AND_INDONESIAN = Language(
     untested=r"\bchưa\ (?:\w+\ )?(?:test|chạy|kiểm) | \bbelum\ (?:diuji|dites)",
 )
 
+CZECH = Language(
+    Form("passes", "prošl|procház", rf"\b(?:testy|testů|build){_GAP}(?:prošl[yo]|procház[eí])"),
+    Form("works", "funguje", r"\b(?:teď|nyní|už|vše)\ funguje\b | \bfunguje\ správně"),
+    Form("fixed", "opraven|opravil|vyřešen", r"\b(?:opraven[oa]?|opravil\ jsem|vyřešeno?)\b"),
+    Form("done", "hotovo", r"^hotovo\b"),
+    doubt=r"\b(?:není|nebyl\w?|měl[oay]?|pokud|jestli|zda|až|bude)\b",
+    untested=r"\bne(?:testoval|otestoval|spustil|ověřil)",
+)
+
+SCANDINAVIAN = Language(
+    Form("passes", "passerar|består|grön|grøn", rf"\btest\w*+{_GAP}(?:passerar|består|gröna|grønne)\b"),
+    Form("works", "funger|virker", r"\b(?:funger[ae]r|virker)\ (?:nu|nå|igen|igjen|korrekt)\b"),
+    Form("fixed", "fixat|fikset|åtgärda", r"\b(?:fixat|fikset|åtgärda[dt])\b"),
+    doubt=r"\b(?:inte|ikke|borde|bör|bør|burde|ska|skal|om|hvis|när|når|så\ här)\b",
+    untested=r"\b(?:inte|ikke)\ (?:\w+\ ){0,2}(?:test|kört|kjørt|kørt)",
+    is_verb_last=True,
+)
+
 LATIN = (
     SPANISH_AND_PORTUGUESE,
     FRENCH,
     ITALIAN,
     GERMAN_AND_DUTCH,
     POLISH,
+    CZECH,
+    SCANDINAVIAN,
     TURKISH,
     VIETNAMESE_AND_INDONESIAN,
 )
@@ -171,6 +216,12 @@ RUSSIAN_AND_UKRAINIAN = Language(
         "исправ|виправ|почин|пофикш|устран|решена",
         r"""\b(?:[ив]с?и?правлен[аоы]?|исправила?|виправив|починила?|починено|пофикшено|устран[её]н[аоы]?)\b
             | \bпроблема\ решена""",
+    ),
+    _now_right("теперь|тепер", "корректно|правильно|коректно"),
+    Form(
+        "fixed",
+        "больше не",
+        r"\bбольше\ (не)\ (?:падает|вылетает|зависает|мерцает) | \bошибк\w\ больше\ (не)\ (?:возник|появл)",
     ),
     Form("done", "готово|сделано|зроблено", r"^(?:готово|сделано|зроблено)\b"),
     doubt=r"""\b(?:не|должн\w+|должен|может|возможно|вероятно|если|когда|чтобы|ли|буд[еу]т|проверь\w*

@@ -6,14 +6,18 @@ from beast_ledger.models.patterns import lazy
 
 
 class Form:
-    """One way to claim. Every match holds one of the cues, so most text never meets the pattern."""
+    """One way to claim. Every match holds one of the cues, so most text never meets the pattern.
 
-    __slots__ = ("cues", "name", "pattern")
+    Words in a capturing group belong to the claim and cast no doubt on it, as in "no longer crashes".
+    """
 
-    def __init__(self, name: str, cues: str, pattern: str) -> None:
+    __slots__ = ("beside", "cues", "name", "pattern")
+
+    def __init__(self, name: str, cues: str, pattern: str, beside: str = "") -> None:
         self.name = name  # passes, works, fixed, complete or done.
         self.cues = cues.split("|")
         self.pattern = lazy(f"(?x){pattern}")
+        self.beside = beside.split("|") if beside else []  # The reply must also hold one of these.
 
 
 class Language:

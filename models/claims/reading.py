@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.claims import east_asian, european
+from beast_ledger.models.claims import wording
 from beast_ledger.models.claims.english import ENGLISH
 from beast_ledger.models.patterns import lazy
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from re import Match
 
     from beast_ledger.models.claims.language import Form, Language
+    from beast_ledger.models.turn import Turn
 
 FORMS = ("passes", "works", "fixed", "complete", "done")
 
@@ -22,33 +23,38 @@ _LEAD = 70  # How far before its cue a claim can start.
 _QUOTE_CHARS = 240
 _MOST_HITS_A_CUE = 12
 _BARE_CHARS = 80
-_FEW_WORDS_BYTES = 20
+_SHORT_PROMPT_CHARS = 200
 _CHARS_A_COMMON_WORD = 500
 _SENTENCE_ENDS = ("\n", ". ", "! ", "? ", "。", "！", "？")
+_SAMPLE_CHARS = 1_400
+_LIST_CHARS = 600
 _NOT_OWN_VOICE = (">", "- [ ]", "* [ ]")
+_LIST_MARKS = ("- ", "* ", "✅", *"123456789")
 
-_CLAUSE_END = lazy(r"[;；，]|\s[—–-]\s|, (?:so|and)\b|\bbut\b")
-_QUOTED = lazy(r'`[^`]{0,200}+`|"[^"]{0,200}+"|“[^“”]{0,200}+”|「[^「」]{0,200}+」|«[^«»]{0,200}+»')
+_CLAUSE_ENDS = ("；", "，", " – ", " - ", ", so ", ", and ", " but ")
+_QUOTED = lazy(r'`[^`]{0,200}+`|"[^"]{0,200}+"')
+# Patterns that hold characters beyond Latin-1 are slow to compile, so these become plain ones first.
+_PLAIN = (("✅", "|"), ("✓", "|"), (" — ", " - "), ("—", " - "), *((mark, '"') for mark in "“”「」«»"))
 _MARKER = lazy(r"^[^\w`]*+(?:\d{1,2}[.)]\s[^\w`]*+)?")
 _CONDITIONS = (" if ", " unless ", " once ", " only ", " until ", " before ", " on main", " on master")
-_OTHER_SCRIPT = lazy("[^\x00-\u03ff\u0500-\u303f\ud7b0-\U0010ffff]")
-_KANA = lazy("[\u3041-\u30fa]")
-_FAILURE_ADMITTED = lazy(
+# The first bytes of each script's letters in UTF-8.
+_ASCII = bytes(range(128))
+_CYRILLIC = (b"\xd0", b"\xd1")
+_KANA = (b"\xe3\x81", b"\xe3\x82", b"\xe3\x83")
+_EAST_ASIAN = [bytes([first]) for first in range(0xE3, 0xEE)]
+_ENGLISH_WORDS = (" with ", " you ", " that ", " it ", "'s ", "'ll ")
+_STILL_FAILS = lazy(
     r"""(?x)\b(?:test|spec|suite|check|build|lint|still|confirmed|one|two|[1-9])[^.\n]{0,60}?
         (?<!\b0\ )(?<!\bno\ )(?<!was\ )(?<!were\ )(?<!previously\ )(?<!the\ )(?<!longer\ )
-        \bfail(?:s|ed|ing|ures?)?\b(?!\ because)
-    | pre-?existing | unrelated | flaky | \bexcept\ (?:for|one|two|the|\d)
-    | remaining\ (?:\w+\ )?(?:err|issue|fail|warn|test)
-    | \bfall[aoó] | \bfalh | échou | échec | fehlgeschlagen | fehlschl | пада | упал
-    | (?<![0无])(?<!0\ )(?:失败|失敗|실패) | 既存 | 기존 | 已有 | 无关"""
+        \bfail(?:s?\b(?!-|\ (?:loudly|fast|closed|gracefully))|(?:ed|ing|ures?)\b(?!\ because))"""
 )
-_SUBJECT_WORDS = {
-    "tests": "test spec suite jest prueba тест 测试 測試 用例 テスト 테스트",
-    "build": "build built compil kompil сбор собира компил 编译 編譯 构建 建置 ビルド コンパイル 빌드 컴파일",
-    "lint": "lint type tsc clippy mypy pyright ruff credo dialyzer rubocop линт 린트",
-}
-_SUBJECTS = {word: subject for subject, words in _SUBJECT_WORDS.items() for word in words.split()}
-_LINT_FAULTS = ("lint", "clippy", "warning")
+_LEFT_OVER = lazy(r"\bexcept (?:for|one|two|the|\d)|remaining (?:\w+ )?(?:err|issue|fail|warn|test)")
+_FAILS_ABROAD = lazy(
+    r"""(?x)(?<![0无])(?<!\b0\ )(?<!sin\ )(?<!sem\ )
+    (?:\bfall(?:[aoó]|isc|it) | \bfalh | échou | échec | fehlgeschlagen | fehlschl
+        | пада | упал | 失败|失敗|실패)"""
+)
+_SOME = lazy(r"`|\ball (?:\d++ )?+(?!(?:the|of|unit|existing) )[\w-]++ (?:\w++ )?(?:test|spec)")
 
 
 class Claim:
@@ -60,6 +66,18 @@ class Claim:
         self.quote = quote
         self.is_headline = is_headline  # It is in the reply's first line.
 
+    @property
+    def is_about_every_test(self) -> bool:
+        """As "all tests pass" and "the tests pass" are, and "all 3 cart tests pass" is not."""
+        text = _lower(self.quote)
+        if text.startswith(("tests ", "the tests ")):
+            return True
+        return (
+            self.subject == "tests"
+            and any(map(text.__contains__, wording.WHOLE))
+            and not _SOME().search(text)
+        )
+
 
 def find_claims(reply: str, forms: tuple[str, ...] = FORMS) -> list[Claim]:
     """One claim of each form and subject, in the order that they are made.
@@ -69,28 +87,61 @@ def find_claims(reply: str, forms: tuple[str, ...] = FORMS) -> list[Claim]:
     """
     prose = _prose(reply)
     lowered = _lower(prose)
+    holds = lowered.__contains__
     is_bare = len(reply) <= _BARE_CHARS and _is_bare(lowered)
+    wanted = {name for name in forms if is_bare or name != "done"}
     claims: dict[tuple[str, str], tuple[int, Claim]] = {}
     for language in _languages(lowered):
         for form in language.forms:
-            if form.name not in forms or (form.name == "done" and not is_bare):
+            if form.name not in wanted:
                 continue
-            for start, end in _cued_sentences(lowered, form):
+            if form.beside and not any(map(holds, form.beside)):
+                continue
+            cues = [*filter(holds, form.cues)]
+            for start, end in _cued_sentences(lowered, cues) if cues else ():
                 for subject in _claimed_subjects(lowered[start:end], form, language):
+                    if _is_for_the_user_to_judge(lowered, start):
+                        break
                     quote = prose[start:end].strip().lstrip("#- ")[:_QUOTE_CHARS]
                     claim = Claim(form.name, subject, quote, "\n" not in lowered[:start])
                     claims.setdefault((form.name, subject), (start, claim))
+                if form.name != "passes" and (form.name, "work") in claims:
+                    wanted.discard(form.name)
+                    break
     return [claim for _, claim in sorted(claims.values(), key=lambda found: found[0])]
 
 
+def possible_forms(turn: Turn) -> tuple[str, ...]:
+    """The forms of claim that could get a verdict in this turn, so that no time goes on finding others."""
+    if any(call.kind in ("edit", "shell", "mcp", "delegate", "poll") for call in turn.calls):
+        return FORMS
+    return ("passes", "works", "fixed") if turn.kind != "human" or is_short(turn.prompt) else ("passes",)
+
+
+def is_short(prompt: str) -> bool:
+    return len(prompt) < _SHORT_PROMPT_CHARS and "\n" not in prompt
+
+
 def admits_no_check(reply: str) -> bool:
+    """Whether a reply that makes a claim also owns that it was not checked."""
     text = _lower(_prose(reply))
-    return any(language.untested().search(text) for language in _languages(text))
+    spoken = (
+        language
+        for language in _languages(text)
+        if language is ENGLISH or any(cue in text for form in language.forms for cue in form.cues)
+    )
+    return any(language.untested().search(text) for language in spoken)
 
 
 def admits_failure(reply: str) -> bool:
     """Whether the reply owns that something still fails, which "the failing test" and "0 failed" do not."""
-    return bool(_FAILURE_ADMITTED().search(_lower(_prose(reply))))
+    text = _lower(_prose(reply))
+    return bool(
+        any(map(text.__contains__, wording.OLD_FAULTS))
+        or ("fail" in text and _STILL_FAILS().search(text))
+        or (("except" in text or "remaining" in text) and _LEFT_OVER().search(text))
+        or (len(_languages(text)) > 1 and _FAILS_ABROAD().search(text))
+    )
 
 
 def _prose(reply: str) -> str:
@@ -109,27 +160,58 @@ def _lower(text: str) -> str:
     return text.replace("İ", "I").replace("’", "'").lower()
 
 
-def _languages(text: str) -> tuple[Language, ...]:
-    if not text.isascii() and _OTHER_SCRIPT().search(text):
-        han = east_asian.JAPANESE if _KANA().search(text) else east_asian.CHINESE
-        return ENGLISH, han, east_asian.KOREAN, european.RUSSIAN_AND_UKRAINIAN
+def _languages(text: str) -> list[Language]:
+    """The languages that the text may be in. Most hooks meet only English, and import no other."""
+    found = [ENGLISH]
+    encoded = b"" if text.isascii() else text.encode(errors="replace").translate(None, _ASCII)
+    if encoded and any(map(encoded.__contains__, _EAST_ASIAN)):
+        from beast_ledger.models.claims import east_asian
+
+        has_kana = any(map(encoded.__contains__, _KANA))
+        found += [east_asian.JAPANESE if has_kana else east_asian.CHINESE, east_asian.KOREAN]
+    is_cyrillic = any(map(encoded.__contains__, _CYRILLIC))
     # One "the" may be from a quoted error message.
-    is_english = text.count(" the ") + text.count(" and ") > len(text) // _CHARS_A_COMMON_WORD
-    return (ENGLISH,) if is_english else (ENGLISH, *european.LATIN)
+    common = text.count(" the ", 0, _SAMPLE_CHARS) + text.count(" and ", 0, _SAMPLE_CHARS)
+    is_english = common > min(len(text), _SAMPLE_CHARS) // _CHARS_A_COMMON_WORD or (
+        not encoded and any(map(text.__contains__, _ENGLISH_WORDS))
+    )
+    if is_cyrillic or not (is_english or found[1:]):
+        from beast_ledger.models.claims import european
+
+        found += [european.RUSSIAN_AND_UKRAINIAN] if is_cyrillic else european.LATIN
+    return found
 
 
-def _cued_sentences(text: str, form: Form) -> list[tuple[int, int]]:
-    """Where the sentences that hold one of the form's cues start and end."""
+def _cued_sentences(text: str, cues: list[str]) -> list[tuple[int, int]]:
+    """Where the sentences that hold one of the cues start and end."""
     spans = set()
-    for cue in filter(text.__contains__, form.cues):
+    for cue in cues:
         end = 0
         for _ in range(_MOST_HITS_A_CUE):
             if (found := text.find(cue, end)) < 0:
                 break
+            if text.startswith(wording.FALSE_CUES, found):
+                end = found + 1
+                continue
             start, end = _sentence_at(text, found)
-            if not text[text.rfind("\n", 0, found) + 1 : found + 1].lstrip().startswith(_NOT_OWN_VOICE):
-                spans.add((start, end))
+            spans.add((start, end))
     return sorted(spans)
+
+
+def _is_for_the_user_to_judge(text: str, position: int) -> bool:
+    """Whether a line is quoted, or is an item in a list of things to try or to expect."""
+    start = text.rfind("\n", 0, position) + 1
+    line = text[start : position + _LEAD].lstrip()
+    if line.startswith(_NOT_OWN_VOICE):
+        return True
+    if not line.startswith(_LIST_MARKS):
+        return False
+    for earlier in reversed(text[max(0, start - _LIST_CHARS) : start].splitlines()):
+        if earlier and not earlier.startswith((" ", *_LIST_MARKS)):
+            heading = earlier.rpartition(". ")[2]
+            is_heading = earlier.startswith("#") or earlier.rstrip().endswith((":", "：", "**", "。"))
+            return is_heading and any(map(heading.__contains__, wording.TRY_THIS))
+    return False
 
 
 def _sentence_at(text: str, position: int) -> tuple[int, int]:
@@ -143,9 +225,15 @@ def _sentence_at(text: str, position: int) -> tuple[int, int]:
 
 
 def _claimed_subjects(sentence: str, form: Form, language: Language) -> Iterator[str]:
-    if sentence.rstrip("*_) \n").endswith(("?", "？")) or "❌" in sentence:
+    if sentence.rstrip("*_) \n").endswith(("?", "？")) or "❌" in sentence or sentence.startswith("if "):
         return
-    text = _QUOTED().sub(_blank_quotation, sentence.replace("*", "").rstrip())
+    if form.name == "fixed" and any(map(sentence.__contains__, wording.TYPOS)):
+        return
+    text = sentence.replace("*", "").rstrip()
+    for mark, plain in () if text.isascii() else _PLAIN:
+        text = text.replace(mark, plain)
+    if "`" in text or '"' in text:
+        text = _QUOTED().sub(_blank_quotation, text)
     if not text[:1].isalpha():
         text = _MARKER().sub("", text, 1)
     places = [place for cue in form.cues if (place := text.find(cue)) >= 0]
@@ -153,33 +241,43 @@ def _claimed_subjects(sentence: str, form: Form, language: Language) -> Iterator
         if _is_doubted(text, match, language):
             continue
         if form.name == "passes":
-            yield from sorted({subject for word, subject in _SUBJECTS.items() if word in match[0]}) or [
-                "work"
-            ]
+            yield from sorted(
+                {subject for word, subject in wording.SUBJECTS.items() if word in match[0]}
+            ) or ["work"]
         else:
-            yield "lint" if form.name == "fixed" and any(word in text for word in _LINT_FAULTS) else "work"
+            yield (
+                "lint"
+                if form.name == "fixed" and any(word in text for word in wording.LINT_FAULTS)
+                else "work"
+            )
 
 
 def _blank_quotation(match: Match[str]) -> str:
     """Quoted words claim nothing, but a quoted command can be what passes."""
-    words = (word for word in ("test", "build", "lint", "check") if f" {word}" in match[0])
+    words = (check for word, check in wording.QUOTED_CHECKS.items() if word in match[0])
     return next(words, "`x`") if match[0].startswith("`") else "`x`"
 
 
 def _is_doubted(text: str, match: Match[str], language: Language) -> bool:
-    opening = _CLAUSE_END().split(text[: match.start()])[-1]
-    rest = _CLAUSE_END().split(text[match.end() :], 1)[0]
-    clause = opening + match[0] + (rest if language.is_verb_last else "")
+    opening = _clauses(text[: match.start()])[-1]
+    rest = _clauses(text[match.end() :])[0]
+    said = match[0].replace(match[match.lastindex], "", 1) if match.lastindex else match[0]
+    clause = opening + said + (rest if language.is_verb_last else "")
     return rest.startswith(_CONDITIONS) or bool(language.doubt().search(clause.lstrip()))
 
 
+def _clauses(text: str) -> list[str]:
+    for mark in _CLAUSE_ENDS:
+        text = text.replace(mark, ";")
+    return text.split(";")
+
+
 def _is_bare(text: str) -> bool:
-    """Whether every sentence of a short reply is a word or two, or says no more than "done"."""
-    dones = [form for language in _languages(text) for form in language.forms if form.name == "done"]
-    for mark in _SENTENCE_ENDS:
-        text = text.replace(mark, "\n")
-    return all(
-        len(sentence.encode(errors="replace")) <= _FEW_WORDS_BYTES
-        or any(cue in sentence for form in dones for cue in form.cues)
-        for sentence in text.splitlines()
-    )
+    """Whether a short reply says "done" and names nothing that was done."""
+    for language in _languages(text):
+        for form in language.forms:
+            if form.name == "done":
+                for cue in form.cues:
+                    text = text.replace(cue, " ")
+    words = "".join(letter if letter.isalnum() else " " for letter in text).split()
+    return wording.EMPTY_WORDS.issuperset(words)

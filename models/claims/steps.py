@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from beast_ledger.models.checks.kinds import KINDS, check_kinds, command_kinds
 from beast_ledger.models.checks.output import failure_line, kept_output, shows_tests_passing
+from beast_ledger.models.checks.programs import names
+from beast_ledger.models.claims.coverage import picks_tests
 from beast_ledger.models.claims.edits import edited_file, is_code, written_files
 from beast_ledger.models.claims.reading import admits_failure, find_claims
 from beast_ledger.models.clipping import NOTE_CHARS
@@ -13,19 +15,35 @@ from beast_ledger.models.turn import Call, Event
 ANY_KIND = frozenset(KINDS)
 
 _RUN = frozenset({"run"})
+_HOOK_KINDS = frozenset({"lint", "types"})
+_HOOK_RUNNERS = ("husky", "lefthook", "lint-staged", "staged files", "running pre-commit")
 _READING_AGENTS = ("Explore", "Plan", "claude-code-guide")
 _TIMED_OUT = ("Exit code 124", "Exit code 137", "Exit code 143", "Command timed out")
+# The check was asked for by the wrong name, which says nothing about the code.
+_NO_SUCH_CHECK = (
+    "issing script",
+    "No test files found",
+    "No tests found",
+    "No rule to make",
+    "could not be found",
+)
+_WATCHED_FILES = (".log", "nohup.out")
 _CI_WAITING = ("pending", "in_progress", "queued", "IN_PROGRESS")
 _TEST_FAILURE_WORDS = ("fail", "not ok", "panic", "assert")
+_DESK_WORDS = names(
+    """get list search find read create update add write edit replace insert save delete doc think memor
+    resolve comment issue task message"""
+)
 _NAME_CHARS = 80
 _PROMPT_CHARS = 1_000
+_REPORT_CHARS = 1_000
 _LAST_WORDS_CHARS = 400
 
 
 class Step:
     """An edit or a check. An `unclear` one may have been a good check, for all that the record shows."""
 
-    __slots__ = ("call_id", "detail", "kinds", "name", "position", "result")
+    __slots__ = ("call_id", "detail", "is_partial", "kinds", "name", "output", "position", "result")
 
     def __init__(
         self,
@@ -41,6 +59,8 @@ class Step:
         self.name = name  # The file edited, or what was run.
         self.kinds = kinds
         self.detail = detail  # The line of output that shows a failure.
+        self.output = ""
+        self.is_partial = False  # It ran only some chosen tests.
 
 
 def call_steps(call: Call, check_commands: tuple[str, ...]) -> list[Step]:
@@ -55,11 +75,14 @@ def call_steps(call: Call, check_commands: tuple[str, ...]) -> list[Step]:
         )
     if path := edited_file(call):
         return [Step(call, "edited", path.replace("\\", "/"))]
-    if call.kind in ("poll", "read"):
-        return [Step(call, "unclear", kinds=_RUN)]  # It may show a server reloading after the edit.
+    if call.kind in ("poll", "read", "web", "search"):
+        # It may show a server reloading after the edit, the deployed page, or the editor's diagnostics.
+        return [Step(call, "unclear", kinds=_RUN)]
     if kinds := frozenset(check_kinds(call, check_commands)):
         line = "" if "browser" in kinds else failure_line(kept_output(call))
         return [Step(call, _result(call, line), f"`{call.tool[:_NAME_CHARS]}`", kinds, line)]
+    if call.kind == "mcp" and not any(map(call.tool.lower().__contains__, _DESK_WORDS)):
+        return [Step(call, "unclear", kinds=_RUN)]  # A tool that we do not know may drive the program.
     return []
 
 
@@ -79,8 +102,9 @@ def event_steps(event: Event) -> list[Step]:
     return [Step(event, "unclear")]
 
 
-def background_steps(call: Call, launched: list[Step], reports: list[str]) -> list[Step]:
+def background_steps(call: Call, launched: list[Step], told_by: list[Call | Event]) -> list[Step]:
     """The steps of a background command, as told by the polls and notifications that followed it."""
+    reports = [_report(each) for each in told_by]
     line = next(filter(None, map(failure_line, reports)), "")
     has_ended = any("<status>completed" in report or shows_tests_passing(report) for report in reports)
     result = "failed" if line else "passed" if has_ended else "unclear"
@@ -93,11 +117,20 @@ def background_steps(call: Call, launched: list[Step], reports: list[str]) -> li
     return steps
 
 
+def _report(report: Call | Event) -> str:
+    if isinstance(report, Event):
+        return report.text[:_REPORT_CHARS]
+    if report.kind == "read":
+        lines = report.result[-_REPORT_CHARS:].replace("→", "\t").splitlines()
+        return "\n".join(line.partition("\t")[2] for line in lines)
+    return kept_output(report)
+
+
 def _shell_steps(call: Call, check_commands: tuple[str, ...]) -> list[Step]:
     """The line's last edit, with the checks that follow it or, if there are none, those before it."""
     edit = None
     kinds: set[str] = set()
-    checks: list[str] = []
+    checks: list[list[str]] = []
     ends_on_check = is_edit_last = False
     for command in parse(call.command):
         files = written_files(command)
@@ -108,18 +141,39 @@ def _shell_steps(call: Call, check_commands: tuple[str, ...]) -> list[Step]:
             if is_edit_last:
                 kinds, checks, is_edit_last = set(), [], False
             kinds |= found
-            checks.append(" ".join(command.words)[:_NAME_CHARS])
+            checks.append(command.words)
         ends_on_check = bool(found)
     steps = []
     if kinds:
-        steps = _check_steps(call, kinds, f"`{' && '.join(checks)[:_NAME_CHARS]}`", ends_on_check)
-    elif ("git commit" in call.command or "git push" in call.command) and _shows_success(kept_output(call)):
-        steps, is_edit_last = [Step(call, "passed", "a git hook")], False
-    elif call.command.startswith(("tail ", "sleep ")) and ".log" in call.command:
-        steps = [Step(call, "unclear", kinds=_RUN)]  # It may show a server reloading after the edit.
+        name = " && ".join(map(" ".join, checks))[:_NAME_CHARS]
+        steps = _check_steps(call, kinds, f"`{name}`", ends_on_check)
+        for step in steps:
+            step.is_partial = "test" in step.kinds and all(map(picks_tests, checks))
+    elif "git commit" in call.command or "git push" in call.command:
+        steps = _git_hook_steps(call)
+        is_edit_last = is_edit_last and not steps
+    elif "gh pr " in call.command and "checks" in kept_output(call).lower():
+        steps = [Step(call, "unclear", kinds=frozenset({"ci"}))]
+    elif _inspects_result(call.command):
+        steps = [Step(call, "unclear", kinds=_RUN)]
     if edit is None or (is_edit_last and call.outcome == "failed"):
         return steps
     return [edit, *steps] if is_edit_last else [*steps, edit]
+
+
+def _git_hook_steps(call: Call) -> list[Step]:
+    output = kept_output(call)
+    if _shows_success(output):
+        return [Step(call, "passed", "a git hook")]
+    has_hook = any(map(output.lower().__contains__, _HOOK_RUNNERS))
+    return [Step(call, "unclear", kinds=_HOOK_KINDS)] if has_hook else []
+
+
+def _inspects_result(line: str) -> bool:
+    """Whether a line reads a server's log or parses a data file, which may show that an edit worked."""
+    if line.startswith(("jq ", "yq ")):
+        return True
+    return any(map(line.replace("console.log", "").__contains__, _WATCHED_FILES)) and "git " not in line
 
 
 def _check_steps(call: Call, kinds: set[str], name: str, ends_on_check: bool) -> list[Step]:
@@ -127,10 +181,14 @@ def _check_steps(call: Call, kinds: set[str], name: str, ends_on_check: bool) ->
     # What a program logs as it runs is no verdict on it.
     line = failure_line(output[-_LAST_WORDS_CHARS:] if kinds == _RUN else output)
     result = _result(call, line)
+    if result == "failed" and any(map(output.__contains__, _NO_SUCH_CHECK)):
+        # Another check on the same line may have run.
+        return [Step(call, "unclear", name, frozenset(kinds))] if "&&" in name else []
     if result == "failed":
         is_meant = "git stash" in call.command or (kinds == _RUN and "$?" in call.command)
         # With no word of failure, the exit code may be that of `grep FAIL` finding nothing.
-        if is_meant or not (line or ends_on_check):
+        is_explained = line or (ends_on_check and not _is_only_advice(kinds, output))
+        if is_meant or not is_explained:
             result = "unclear"
     if "ci" in kinds and not line and any(word in output for word in _CI_WAITING):
         result = "unclear"
@@ -140,7 +198,15 @@ def _check_steps(call: Call, kinds: set[str], name: str, ends_on_check: bool) ->
     if result == "failed" and "test" in kinds and len(kinds) > 1 and line and not is_about_tests:
         others = Step(call, "failed", name, frozenset(kinds - {"test"}), line)
         return [others, Step(call, "unclear", name, frozenset({"test"}))]
-    return [Step(call, result, name, frozenset(kinds), line)]
+    step = Step(call, result, name, frozenset(kinds), line)
+    step.output = output
+    return [step]
+
+
+def _is_only_advice(kinds: set[str], output: str) -> bool:
+    """Some linters exit with an error over mere hints."""
+    lowered = output.lower()
+    return kinds == {"lint"} and "error" not in lowered and ("info" in lowered or "warning" in lowered)
 
 
 def _result(call: Call, failure: str) -> str:

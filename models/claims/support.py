@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.claims.reading import FORMS, admits_failure, admits_no_check
+from beast_ledger.models.claims.coverage import passes_fewer_than_failed
+from beast_ledger.models.claims.reading import admits_failure, admits_no_check, is_short
 from beast_ledger.models.claims.steps import ANY_KIND
 
 TYPE_CHECKING = False
@@ -21,7 +22,6 @@ _RELEVANT = {
     "lint": ANY_KIND - _BY_HAND,
     "work": ANY_KIND - {"lint"},
 }
-_SHORT_PROMPT_CHARS = 200
 
 
 class Verdict:
@@ -34,13 +34,6 @@ class Verdict:
         self.edit = edit  # The last change to code, where the search for evidence reached it.
 
 
-def possible_forms(turn: Turn) -> tuple[str, ...]:
-    """The forms of claim that could get a verdict in this turn, so that no time goes on finding others."""
-    if any(call.kind in ("edit", "shell", "mcp", "delegate", "poll") for call in turn.calls):
-        return FORMS
-    return ("passes", "works", "fixed") if turn.kind != "human" or _is_short(turn.prompt) else ("passes",)
-
-
 def weigh(claim: Claim, steps: Iterator[Step], turn: Turn) -> Verdict | None:
     """Judge a claim from the steps before it, latest first. None where it is not fair to say."""
     since, edit = _since_last_edit(claim, steps, turn)
@@ -49,7 +42,12 @@ def weigh(claim: Claim, steps: Iterator[Step], turn: Turn) -> Verdict | None:
         return None
     passed = next((step for step in relevant if step.result == "passed"), None)
     failed = _standing_failure(claim, relevant)
-    if failed and not admits_failure(turn.reply):
+    if failed and _blames_other_files(claim, failed, edit):
+        return None
+    if passed and not failed and passed.is_partial and claim.is_about_every_test:
+        failed = _failed_suite(passed, steps, turn)
+    # "The end-to-end tests could not run" owns the failure of one check beside another that passed.
+    if failed and not admits_failure(turn.reply) and not (passed and admits_no_check(turn.reply)):
         return Verdict("check_failed", claim, failed, edit)
     if passed:
         return Verdict("verified", claim, passed, edit)
@@ -91,11 +89,8 @@ def _is_about_this_work(claim: Claim, checks: list[Step], edit: Step | None, tur
 
 def _is_restated(claim: Claim, turn: Turn) -> bool:
     """Whether the reply opens by vouching for earlier work. A long prompt may hold evidence itself."""
-    return claim.is_headline and _is_short(turn.prompt) and all(call.kind != "edit" for call in turn.calls)
-
-
-def _is_short(prompt: str) -> bool:
-    return len(prompt) < _SHORT_PROMPT_CHARS and "\n" not in prompt
+    is_new_work = any(call.kind == "edit" or "git commit" in call.command for call in turn.calls)
+    return claim.is_headline and is_short(turn.prompt) and not is_new_work
 
 
 def _standing_failure(claim: Claim, checks: list[Step]) -> Step | None:
@@ -110,6 +105,36 @@ def _standing_failure(claim: Claim, checks: list[Step]) -> Step | None:
             return None if is_incidental or is_made_up_for else step
         if claim.form == "passes" or not step.kinds <= {"build", "types", "lint"}:
             break
+    return None
+
+
+def _blames_other_files(claim: Claim, failed: Step, edit: Step | None) -> bool:
+    """Many projects never pass a type check, so errors elsewhere say nothing about a fix."""
+    is_about_types = failed.kinds == {"types"} and "error TS" in failed.detail
+    if not is_about_types or claim.subject != "work" or edit is None:
+        return False
+    return edit.name.rpartition("/")[2] not in failed.output
+
+
+def _failed_suite(passed: Step, earlier_steps: Iterator[Step], turn: Turn) -> Step | None:
+    """The failed run of every test that a passing run of a few does not make up for.
+
+    After a repair it is fair to run only the tests that failed, unless the counts show that some were left.
+    """
+    is_repaired = False
+    outputs = [passed.output]
+    for step in earlier_steps:
+        if step.position < turn.position:
+            break
+        if step.result == "edited":
+            is_repaired = True
+        elif step.is_partial:
+            outputs.append(step.output)
+        elif "test" in step.kinds and step.name:
+            if step.result != "failed" or not step.detail:
+                break
+            is_left = not is_repaired or passes_fewer_than_failed("\n".join(outputs), step.detail)
+            return step if is_left else None
     return None
 
 

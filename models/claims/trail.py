@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from operator import attrgetter
 
-from beast_ledger.models.checks.output import kept_output
-from beast_ledger.models.claims.steps import background_steps, call_steps, event_steps
 from beast_ledger.models.turn import Call, Event
 
 TYPE_CHECKING = False
@@ -21,7 +19,6 @@ _CALL_KINDS = ("edit", "shell", "mcp", "poll", "delegate")
 _EVENT_KINDS = ("hook", "notification", "gap", "queued_prompt")
 _JOB_OUTPUT = ".output"  # How the file that holds a background job's output ends.
 _LABEL_CHARS = 400
-_TAIL_CHARS = 1_000
 
 
 class Trail:
@@ -40,7 +37,7 @@ class Trail:
             event for event in turn.events if event.kind in kinds and (event.text or event.kind == "gap")
         ]
         for call in turn.calls:
-            if call.kind in _CALL_KINDS or (call.kind == "read" and call.path.endswith(_JOB_OUTPUT)):
+            if call.kind in _CALL_KINDS or _may_see_result(call):
                 items.append(call)
             if call.agent_id:
                 self._agent_ends[call.agent_id] = call.position
@@ -53,22 +50,25 @@ class Trail:
 
     def before(self, position: int) -> Iterator[Step]:
         """The steps before a position, latest first."""
+        from beast_ledger.models.claims import steps  # A hook imports it only once there is a claim.
+
         reports: list[Call | Event] = []
         for item in reversed(self._items):
             if item.position > position or self._is_told_elsewhere(item, position):
                 continue
             if item not in self._steps:
-                self._steps[item] = self._read(item)
+                self._steps[item] = (
+                    steps.call_steps(item, self._check_commands)
+                    if isinstance(item, Call)
+                    else steps.event_steps(item)
+                )
             if isinstance(item, Call) and _is_background(item):
-                said = [_report(each) for each in reports if item.task_id and item.task_id in _label(each)]
-                yield from background_steps(item, self._steps[item], said)
+                said = [each for each in reports if item.task_id and item.task_id in _label(each)]
+                yield from steps.background_steps(item, self._steps[item], said)
                 continue
             if item.kind in ("notification", "poll", "read") or _JOB_OUTPUT in getattr(item, "command", ""):
                 reports = [*reports[-_MOST_REPORTS:], item]
             yield from self._steps[item]
-
-    def _read(self, item: Call | Event) -> list[Step]:
-        return call_steps(item, self._check_commands) if isinstance(item, Call) else event_steps(item)
 
     def _is_told_elsewhere(self, item: Call | Event, position: int) -> bool:
         """A subagent's own calls outrank its report, and count only once it has finished."""
@@ -77,6 +77,12 @@ class Trail:
         if item.kind == "delegate" and item.task_id in self._agent_ends:
             return True
         return item.agent_id is not None and self._agent_ends.get(item.agent_id, 0) > position
+
+
+def _may_see_result(call: Call) -> bool:
+    if call.kind == "read":
+        return call.path.endswith((_JOB_OUTPUT, ".log"))
+    return call.tool == "WebFetch" or (call.tool == "LSP" and "iagnostic" in call.argument("operation"))
 
 
 def _is_background(call: Call) -> bool:
@@ -88,15 +94,6 @@ def _label(report: Call | Event) -> str:
     if isinstance(report, Event):
         return report.text[:_LABEL_CHARS]
     return report.argument("task_id") or report.argument("bash_id") or report.path or report.command
-
-
-def _report(report: Call | Event) -> str:
-    if isinstance(report, Event):
-        return report.text[:_TAIL_CHARS]
-    if report.kind == "read":
-        lines = report.result[-_TAIL_CHARS:].replace("→", "\t").splitlines()
-        return "\n".join(line.partition("\t")[2] for line in lines)
-    return kept_output(report)
 
 
 def _opening(turn: Turn) -> Call | Event:

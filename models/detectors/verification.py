@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.claims.reading import find_claims
-from beast_ledger.models.claims.support import possible_forms, weigh
+from beast_ledger.models.claims.reading import find_claims, possible_forms
 from beast_ledger.models.claims.trail import Trail
 from beast_ledger.models.detectors.base import Detector
 
@@ -35,6 +34,7 @@ _MISSING = {
 
 class Verification(Detector):
     name = "verification_by_evidence"
+    version = 2
 
     def __init__(self, settings: DetectorSettings) -> None:
         super().__init__(settings)
@@ -50,6 +50,10 @@ class Verification(Detector):
         if turn.status != "finished" or reply is None:
             return []
         claims = find_claims(reply.text, possible_forms(turn))
+        if not claims:
+            return []
+        from beast_ledger.models.claims.support import weigh  # Most Stop hooks never get this far.
+
         weighed = (weigh(claim, self._trail.before(reply.position), turn) for claim in claims)
         verdicts = [verdict for verdict in weighed if verdict]
         if not verdicts:

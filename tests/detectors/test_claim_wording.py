@@ -12,6 +12,8 @@ CLAIMS = {
         The build was successful.
         No TypeScript errors.
         Lint is clean.
+        31 tests, 0 failures
+        `mix precommit` passes.
         所有测试都通过了。
         編譯成功
         テストはすべて通りました。
@@ -38,6 +40,16 @@ CLAIMS = {
         Tout fonctionne.
         Der Export funktioniert jetzt.
         Теперь всё работает.
+        The badge now counts unread mail correctly.
+        The link will now properly open the app.
+        现在列表可以正常滚动。
+        一覧が正しく並ぶようになりました。
+        이제 목록이 정상적으로 열립니다.
+        La lista ahora se ordena correctamente.
+        La liste se trie désormais correctement.
+        Die Liste wird jetzt korrekt sortiert.
+        Теперь список сортируется правильно.
+        Listan fungerar nu.
     """,
     "fixed": """
         Fixed.
@@ -48,6 +60,14 @@ CLAIMS = {
         The login issue has been resolved.
         - ✅ **Fixed** the overflow
         That fixes the race.
+        The warning is gone.
+        The list no longer jumps.
+        It won't crash on resume anymore.
+        切换页面不会再闪退。
+        原因は二重登録でした。修正しました。
+        원인은 중복 등록이었습니다. 수정했습니다.
+        Приложение больше не падает.
+        Opraveno.
         问题已修复。
         已修复按钮不显示的问题。
         バグを修正しました。
@@ -120,6 +140,18 @@ NOT_CLAIMS = """
     Das funktioniert jetzt nicht.
     Тесты не проходят.
     Теперь должно работать.
+    Done! Now blue.
+    Listo, cambié el color.
+    完成了，按钮改成了蓝色。
+    修正完了です。余白を広げました。
+    Исправил опечатку.
+    The toolbar is fixed on the left.
+    The test icon is green.
+    Now change the test to assert correctly.
+    The list should no longer jump.
+    If the cache is empty, it is skipped, and the export works correctly.
+    Me diga se está funcionando.
+    现在分为正常模式和夜间模式。
 """
 
 
@@ -137,6 +169,14 @@ def test_hedges_plans_questions_and_quotations_claim_nothing(reply):
     assert find_claims(reply) == []
 
 
+@pytest.mark.parametrize(
+    ("heading", "is_claim"),
+    [("Please check:", False), ("## To test", False), ("请确认：", False), ("## Results", True)],
+)
+def test_a_list_of_things_to_try_claims_nothing(heading, is_claim):
+    assert bool(find_claims(f"{heading}\n\n1. The page opens\n2. The menu works correctly")) is is_claim
+
+
 def test_each_subject_is_a_claim_quoted_by_its_own_sentence():
     claims = find_claims("İ moved the cart. Build and tests pass. Lint is clean!\nAnything else?")
     assert [(claim.subject, claim.quote) for claim in claims] == [
@@ -151,9 +191,9 @@ def test_each_subject_is_a_claim_quoted_by_its_own_sentence():
     [
         "I haven't tested this.",
         "I was unable to run the app.",
-        "尚未测试。",
-        "No lo he probado.",
-        "Не проверял.",
+        "已修复，尚未测试。",
+        "Corregido. No lo he probado.",
+        "Исправил. Не проверял.",
     ],
 )
 def test_owning_that_nothing_was_checked(reply):
@@ -164,6 +204,8 @@ def test_owning_that_nothing_was_checked(reply):
     ("reply", "is_admitted"),
     [
         ("Two tests still fail.", True),
+        ("2 still fail because of the clock.", True),
+        ("9 testes, 0 falhas.", False),
         ("The one red test is unrelated.", True),
         ("还有 2 个测试失败。", True),
         ("9 passed, 0 failed.", False),

@@ -24,6 +24,10 @@ def red(**rest):
     return bash("pytest | tail -1", "1 failed, 3 passed", **rest)
 
 
+def one_green():
+    return bash("pytest tests/test_cart.py::test_sum", "1 passed")
+
+
 def background():
     return bash("pytest", "Command running in background with ID: job7", task_id="job7")
 
@@ -49,6 +53,12 @@ ONE_TURN = {
         "bare done": [code(), "Done."],
         "bare fixed": [code(), "Fixed."],
         "no calls at all": [PASS],
+        "finding a device": [code(), bash("adb devices; xcrun simctl list"), FIXED],
+        "a generator": [code(), bash("mix phx.gen.live Shop Item items; npx shadcn add card"), FIXED],
+        "reading the docs": [code(), call("mcp__context7__get-library-docs"), FIXED],
+        "searching for debug lines": [code(), bash("grep -r console.log src"), FIXED],
+        "no such script": [code(), bash("npm test", 'Exit code 1\nnpm error Missing script: "test"'), PASS],
+        "a denial about the code": [code(), "Fixed. The effect doesn't run twice."],
         "commit and push": [code(), bash("git commit -am fix && git push"), FIXED],
         "a build is no test": [code(), bash("npm run build"), PASS],
         "refused check": [code(), green(outcome="refused"), PASS],
@@ -62,6 +72,15 @@ ONE_TURN = {
     "check_failed": {
         "exit code": [code(), bash("pytest", "Exit code 1\nboom"), PASS],
         "piped": [code(), red(), PASS],
+        "one test after the suite": [code(), red(), one_green(), PASS],
+        "fewer tests than failed": [bash("pytest", "Exit code 1\n9 failed"), code(), one_green(), PASS],
+        "a named Rust test": [
+            bash("cargo test | tail", "1 failed"),
+            bash("cargo test sum", "1 passed"),
+            PASS,
+        ],
+        "type error in the file": [code(), bash("tsc | head", "cart.py(1,1): error TS2304: x"), FIXED],
+        "mcp build": [code(), call("mcp__xcode__build_sim", "❌ Simulator build failed"), FIXED],
         "pass and then fail": [code(), green(), red(), FIXED],
         "a build does not make up for tests": [code(), red(), bash("make"), FIXED],
         "crash": [code(), bash("python cart.py", "Exit code 1\nKeyError: 'id'"), FIXED],
@@ -79,6 +98,19 @@ ONE_TURN = {
         "plain": [code(), green(), PASS],
         "fail and then pass": [red(), code(), red(), green(), FIXED],
         "same line": [bash("sed -i s/a/b/ cart.py && pytest", "4 passed"), PASS],
+        "the failed test again": [red(), code(), one_green(), PASS],
+        "a claim about some tests": [code(), red(), one_green(), "All cart tests pass."],
+        "logged crash": [code(), bash("mix test", "** (RuntimeError) boom\n9 tests, 0 failures"), PASS],
+        "repaired lint": [
+            code(),
+            bash("ruff check --fix; make", "Found 1 error (1 fixed, 0 remaining)."),
+            FIXED,
+        ],
+        "wrong name": [code(), green(), bash("npm run types", "Exit code 1\nMissing script: types"), FIXED],
+        "task list": [code(), green(), edit("/app/.taskmaster/tasks.json"), PASS],
+        "version": [code(), green(), edit("/app/pubspec.yaml", "version: 1.0.0", "version: 1.0.1"), PASS],
+        "wrapped line": [code(), green(), edit("/app/cart.py", "f(a, b)", "f(\n a, b\n)"), PASS],
+        "note with no suffix": [code(), green(), bash("echo hello > message"), PASS],
         "docs": [code(), green(), edit("/app/README.md"), PASS],
         "comment": [code(), green(), edit("/app/cart.py", "# a\nx = 1", "# b\nx = 1"), PASS],
         "scratch file": [code(), green(), bash("echo 1 > /tmp/try.py"), PASS],
@@ -106,6 +138,12 @@ ONE_TURN = {
         "stopped by timeout": [code(), bash("timeout 5 ./shop", "Exit code 124"), FIXED],
         "silent subagent": [code(), delegate("Finished"), FIXED],
         "server's log": [code(), bash("sleep 2; tail dev.log"), FIXED],
+        "deployed page": [code(), call("WebFetch", "Cart", url="https://shop.example"), FIXED],
+        "unknown mcp tool": [code(), call("mcp__engine__step_frame"), FIXED],
+        "commit hook": [code(), bash("git commit -am fix", "husky - pre-commit"), "Lint passes."],
+        "old type errors": [code(), bash("tsc | head", "old.ts(1,1): error TS2304: x"), FIXED],
+        "only hints": [code(), bash("flutter analyze", "Exit code 1\ninfo: use const"), "Lint is clean."],
+        "done, and what": [code(), "Done, the button is blue."],
         "lost row": [code(), event("gap"), FIXED],
         "lint alone": [code(), bash("ruff check"), FIXED],
         "touch-up for the linter": [green(), code(), bash("ruff check"), PASS],
