@@ -39,6 +39,7 @@ _MARKER = lazy(r"^[^\w`]*+(?:\d{1,2}[.)]\s[^\w`]*+)?")
 _CONDITIONS = (" if ", " unless ", " once ", " only ", " until ", " before ", " on main", " on master")
 # The first bytes of each script's letters in UTF-8.
 _ASCII = bytes(range(128))
+_UNCASED = bytes([*range(0xC3), *range(0xE2, 0x100)])
 _CYRILLIC = (b"\xd0", b"\xd1")
 _KANA = (b"\xe3\x81", b"\xe3\x82", b"\xe3\x83")
 _EAST_ASIAN = [bytes([first]) for first in range(0xE3, 0xEE)]
@@ -111,11 +112,14 @@ def find_claims(reply: str, forms: tuple[str, ...] = FORMS) -> list[Claim]:
     return [claim for _, claim in sorted(claims.values(), key=lambda found: found[0])]
 
 
-def possible_forms(turn: Turn) -> tuple[str, ...]:
-    """The forms of claim that could get a verdict in this turn, so that no time goes on finding others."""
+def claims_to_weigh(turn: Turn, reply: str) -> list[Claim]:
+    """The claims that could get a verdict in this turn, so that no time goes on finding others."""
     if any(call.kind in ("edit", "shell", "mcp", "delegate", "poll") for call in turn.calls):
-        return FORMS
-    return ("passes", "works", "fixed") if turn.kind != "human" or is_short(turn.prompt) else ("passes",)
+        return find_claims(reply)
+    if turn.kind != "human":
+        return find_claims(reply, ("passes", "works", "fixed"))
+    headline = reply.lstrip().partition("\n")[0] if is_short(turn.prompt) else ""
+    return (find_claims(headline, ("works", "fixed")) if headline else []) + find_claims(reply, ("passes",))
 
 
 def is_short(prompt: str) -> bool:
@@ -157,6 +161,12 @@ def _prose(reply: str) -> str:
 
 def _lower(text: str) -> str:
     """Lower case, at the same offsets."""
+    if text.isascii():
+        return text.lower()
+    encoded = text.replace("’", "'").encode(errors="surrogatepass")
+    # Bytes are lowered several times faster, and are enough where all else is symbols or has no case.
+    if not encoded.translate(None, _UNCASED):
+        return encoded.lower().decode(errors="surrogatepass")
     return text.replace("İ", "I").replace("’", "'").lower()
 
 

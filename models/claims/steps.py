@@ -15,6 +15,7 @@ from beast_ledger.models.turn import Call, Event
 ANY_KIND = frozenset(KINDS)
 
 _RUN = frozenset({"run"})
+_COMPILING_LINTERS = ("clippy", "flutter analyze", "dart analyze")
 _HOOK_KINDS = frozenset({"lint", "types"})
 _HOOK_RUNNERS = ("husky", "lefthook", "lint-staged", "staged files", "running pre-commit")
 _READING_AGENTS = ("Explore", "Plan", "claude-code-guide")
@@ -36,6 +37,7 @@ _DESK_WORDS = names(
 )
 _NAME_CHARS = 80
 _PROMPT_CHARS = 1_000
+_OPENING_CHARS = 300
 _REPORT_CHARS = 1_000
 _LAST_WORDS_CHARS = 400
 
@@ -97,7 +99,7 @@ def event_steps(event: Event) -> list[Step]:
     if event.kind == "queued_prompt":
         # The user may have tried it themselves.
         text = event.text[:_PROMPT_CHARS]
-        is_confirmed = find_claims(text, ("passes", "works"))
+        is_confirmed = find_claims(text[:_OPENING_CHARS], ("passes", "works"))
         return [Step(event, "unclear")] if is_confirmed or shows_tests_passing(text) else []
     return [Step(event, "unclear")]
 
@@ -194,6 +196,8 @@ def _check_steps(call: Call, kinds: set[str], name: str, ends_on_check: bool) ->
         result = "unclear"
     if "test" not in kinds and (shows_tests_passing(output) or "BUILD SUCCESS" in output):
         kinds.add("test")
+    if "lint" in kinds and any(map(name.__contains__, _COMPILING_LINTERS)):
+        kinds.add("types")
     is_about_tests = any(word in line.lower() for word in _TEST_FAILURE_WORDS)
     if result == "failed" and "test" in kinds and len(kinds) > 1 and line and not is_about_tests:
         others = Step(call, "failed", name, frozenset(kinds - {"test"}), line)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.claims.reading import find_claims, possible_forms
+from beast_ledger.models.claims.reading import claims_to_weigh
 from beast_ledger.models.claims.trail import Trail
 from beast_ledger.models.detectors.base import Detector
 
@@ -49,7 +49,7 @@ class Verification(Detector):
         reply = turn.last_message
         if turn.status != "finished" or reply is None:
             return []
-        claims = find_claims(reply.text, possible_forms(turn))
+        claims = claims_to_weigh(turn, reply.text)
         if not claims:
             return []
         from beast_ledger.models.claims.support import weigh  # Most Stop hooks never get this far.

@@ -107,6 +107,7 @@ ONE_TURN = {
             FIXED,
         ],
         "wrong name": [code(), green(), bash("npm run types", "Exit code 1\nMissing script: types"), FIXED],
+        "clippy compiles": [code(), bash("cargo clippy"), "It compiles."],
         "task list": [code(), green(), edit("/app/.taskmaster/tasks.json"), PASS],
         "version": [code(), green(), edit("/app/pubspec.yaml", "version: 1.0.0", "version: 1.0.1"), PASS],
         "wrapped line": [code(), green(), edit("/app/cart.py", "f(a, b)", "f(\n a, b\n)"), PASS],
