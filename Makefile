@@ -4,13 +4,21 @@ BIN := .venv/bin
 UV := $(shell command -v uv 2>/dev/null)
 INSTALL := $(if $(UV),uv pip install --quiet --compile-bytecode --python $(BIN)/python,$(BIN)/python -m pip install --quiet)
 
-.PHONY: report test lint dev docs benchmark .env
+CLIENT_VERSION := 2.1.358
+
+.PHONY: report test client lint dev docs benchmark .env
 
 report: .venv/installed .env
 	@$(BIN)/beast report --or-demo $(ARGS)
 
-test: .venv/installed-test
+test: .venv/installed-test client
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+# A copy of Claude Code for the tests alone. They skip, and say so, if it cannot be had.
+client:
+	@grep -qs '"version": "$(CLIENT_VERSION)"' .client/node_modules/@anthropic-ai/claude-code/package.json \
+	  || npm install --silent --no-audit --no-fund --prefix .client @anthropic-ai/claude-code@$(CLIENT_VERSION) \
+	  || echo "Could not install Claude Code with npm, so the tests that run it will be skipped."
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

@@ -97,6 +97,10 @@ class Phrases:
                 return sentence
         return None
 
+    def compile_all(self) -> None:
+        for language in self._sources:
+            self._compile(language)
+
     def _compile(self, language: str) -> Pattern[str] | None:
         if language not in self._sources:
             return None

@@ -1,24 +1,25 @@
 """Which project a working directory belongs to."""
 
-import re
+from __future__ import annotations
 
-# Worktrees kept inside their repository, and the desktop app's `~/.claude-worktrees/<repository>/<name>`.
-_NESTED_WORKTREE = re.compile(r"[/\\](?:\.claude[/\\]worktrees|\.worktrees|\.git[/\\]worktrees)[/\\]")
-_DESKTOP_WORKTREE = re.compile(r"[/\\]\.claude-worktrees[/\\][^/\\]+")
+_NESTED_WORKTREES = ("/.claude/worktrees/", "/.worktrees/", "/.git/worktrees/")
+_DESKTOP_WORKTREES = "/.claude-worktrees/"  # The desktop app's: then the repository's name, then its own.
 
 
 def fold_worktree(cwd: str) -> str:
     """Return the repository that a worktree's path names, or the path itself."""
-    if nested := _NESTED_WORKTREE.search(cwd):
-        return cwd[: nested.start()] or cwd
-    if desktop := _DESKTOP_WORKTREE.search(cwd):
-        return cwd[: desktop.end()]
-    return cwd
+    path = cwd.replace("\\", "/")
+    if starts := [path.index(folder) for folder in _NESTED_WORKTREES if folder in path]:
+        return cwd[: min(starts)] or cwd
+    before, marker, after = path.partition(_DESKTOP_WORKTREES)
+    return cwd[: len(before + marker + after.partition("/")[0])]
 
 
 def short_names(projects: list[str]) -> dict[str, str]:
     """Name each project by as few trailing folders as tell it from the others."""
-    parts = {project: [part for part in re.split(r"[/\\]", project) if part] for project in projects}
+    parts = {
+        project: [part for part in project.replace("\\", "/").split("/") if part] for project in projects
+    }
     names: dict[str, str] = {}
     for length in range(1, 5):
         holders: dict[str, list[str]] = {}

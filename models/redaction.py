@@ -6,10 +6,11 @@ only when that literal turns up. All repeats are bounded or possessive: time is 
 
 from __future__ import annotations
 
+from beast_ledger.models.patterns import lazy
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from re import Pattern
 
 MASK = "[REDACTED]"
 _SHORTEST_SECRET_TEXT = 7
@@ -76,16 +77,15 @@ _NOT_SECRETS = frozenset(
 )
 _SECRET_NAMES = ("password", "passwd", "passphrase", "secret", "apikey", "privatekey", "secretkey", "token")
 
-_compiled: dict[bytes, Pattern[bytes]] = {}
-
-
-def _pattern(source: bytes) -> Pattern[bytes]:
-    pattern = _compiled.get(source)
-    if pattern is None:
-        import re
-
-        pattern = _compiled[source] = re.compile(source, re.VERBOSE)
-    return pattern
+_PATTERNS = {
+    source: lazy(b"(?x)" + source)
+    for source in (
+        _VENDOR_KEY,
+        _PRIVATE_KEY,
+        *_FLAG_RULES.values(),
+        *(rule for rule, _ in _NAMED_RULES.values()),
+    )
+}
 
 
 def _is_placeholder(value: bytes) -> bool:
@@ -115,13 +115,13 @@ def _is_secret(value: bytes, is_quoted: bool, is_tight: bool, is_any_word: bool)
 def _named_spans(data: bytes, lowered: bytes, literal: bytes) -> Iterator[tuple[int, int]]:
     if literal in _NAMED_RULES:
         source, is_any_word = _NAMED_RULES[literal]
-        for match in _pattern(source).finditer(lowered):
+        for match in _PATTERNS[source]().finditer(lowered):
             begin, end = match.span(match.lastgroup or 0)
             is_tight = data[begin - 1 : begin] == b"="
             if _is_secret(data[begin:end], match.lastgroup != "bare", is_tight, is_any_word):
                 yield begin, end
     if literal in _FLAG_RULES:
-        for match in _pattern(_FLAG_RULES[literal]).finditer(lowered):
+        for match in _PATTERNS[_FLAG_RULES[literal]]().finditer(lowered):
             if not _is_placeholder(match[match.lastgroup or 0]):
                 yield match.span(match.lastgroup or 0)
 
@@ -130,7 +130,7 @@ def _vendor_spans(data: bytes, runs: bytes, start: int) -> Iterator[tuple[int, i
     while start >= 0:
         end = runs.find(b" ", start)
         end = len(runs) if end < 0 else end
-        for match in _pattern(_VENDOR_KEY).finditer(data, start, end):
+        for match in _PATTERNS[_VENDOR_KEY]().finditer(data, start, end):
             yield match.span()
         start = runs.find(_LONG_RUN, end)
 
@@ -146,7 +146,7 @@ def redact(text: str) -> str:
         if lowered.find(literal) >= 0:
             spans += _named_spans(data, lowered, literal)
             if literal == b"key" and b"PRIVATE KEY" in data:
-                spans += [match.span() for match in _pattern(_PRIVATE_KEY).finditer(data)]
+                spans += [match.span() for match in _PATTERNS[_PRIVATE_KEY]().finditer(data)]
     if (start := runs.find(_LONG_RUN)) >= 0:
         spans += _vendor_spans(data, runs, start)
     if not spans:

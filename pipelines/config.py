@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import msgspec
 
 from beast_ledger import LedgerError
+from beast_ledger.hooks.background import DEFAULT_MINUTES
 from beast_ledger.models import settings
 from beast_ledger.models.settings import DetectorSettings
 from beast_ledger.pipelines.home import Home
@@ -33,10 +34,31 @@ class Spirals(msgspec.Struct, frozen=True):
     weights: Weights = Weights()
 
 
+class Feedback(msgspec.Struct, frozen=True):
+    constitution: bool = True
+    drift: bool = True
+    spiral: bool = True
+    parallelism_gate: bool = True
+    action_gate: bool = True
+    claim_gate: bool = True
+    blocker: bool = False
+    repeat_drift: bool = False
+    claim_gate_when_unchecked: bool = False
+    stop_gates_when_headless: bool = False
+
+
+class Background(msgspec.Struct, frozen=True):
+    enabled: bool = True
+    minutes_between: Annotated[float, msgspec.Meta(ge=0, le=1440)] = DEFAULT_MINUTES
+    keep_raw_days: Annotated[int, msgspec.Meta(ge=1, le=36_500)] = 14
+
+
 class Config(msgspec.Struct, frozen=True):
     timezone: str | None = None
     check_commands: tuple[Annotated[str, msgspec.Meta(min_length=1)], ...] = ()
     spirals: Spirals = Spirals()
+    feedback: Feedback = Feedback()
+    background: Background = Background()
 
     def __post_init__(self) -> None:
         if self.timezone is not None:

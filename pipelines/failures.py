@@ -1,4 +1,4 @@
-"""Keeps the last failed refresh where `beast status` can show it."""
+"""Keeps each stage's last failure, until it next succeeds, for `beast status` and the status line."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,12 +22,24 @@ def explain(error: Exception) -> str:
     )
 
 
+def set_failure(home: Home, stage: str, problem: str | None) -> None:
+    path = home.failures / f"{stage}.txt"
+    with suppress(OSError, LedgerError):  # A full disk must not hide the first error.
+        if problem:
+            write_private(path, f"The {stage} job failed at {datetime.now():%Y-%m-%d %H:%M}: {problem}")
+        else:
+            path.unlink(missing_ok=True)
+
+
+def failures(home: Home) -> list[str]:
+    return [path.read_text(encoding="utf-8") for path in sorted(home.failures.glob("*.txt"))]
+
+
 @contextmanager
-def recording_failure(home: Home) -> Iterator[None]:
+def recording_failure(home: Home, stage: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        with suppress(OSError, LedgerError):  # A full disk must not hide the first error.
-            write_private(home.last_failure, f"{datetime.now():%Y-%m-%d %H:%M}: {explain(error)}")
+        set_failure(home, stage, explain(error))
         raise
-    home.last_failure.unlink(missing_ok=True)
+    set_failure(home, stage, None)

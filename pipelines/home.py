@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from beast_ledger import LedgerError
+from beast_ledger.hooks import files
+from beast_ledger.hooks.background import LAUNCHER
 from beast_ledger.pipelines.sources.discovery import default_transcript_folder
 
 
@@ -32,12 +34,20 @@ class Home:
         self.backups = self.root / "backups"
         self.reports = self.root / "reports"
         self.dagster = self.root / "dagster"
-        self.last_failure = self.root / "last_failure.txt"
+        self.failures = self.root / files.FAILURES
+        self.raw_hooks = self.root / files.RAW_HOOKS
+        self.markers = self.root / files.MARKERS
+        self.snapshot = self.root / files.SNAPSHOT
+        self.paused = self.root / files.PAUSED
+        self.launcher = self.root / LAUNCHER
+        self.installs = self.root / "installs.json"
+        self.constitution = self.root / "constitution.md"
+        self.constitutions = self.root / "constitutions"
         self._side_marker = self.root / "side.json"
 
     @classmethod
     def from_environment(cls) -> Home:
-        return cls(Path(os.environ.get("BEAST_HOME") or "~/.beast-ledger"))
+        return cls(Path(os.environ.get("BEAST_HOME") or files.DEFAULT_HOME))
 
     @property
     def side(self) -> Side | None:
@@ -55,6 +65,10 @@ class Home:
         return side.paths if side else [default_transcript_folder()]
 
     @property
+    def is_installed(self) -> bool:
+        return self.installs.exists()
+
+    @property
     def is_synthetic(self) -> bool:
         return bool(self.side and self.side.is_synthetic)
 
@@ -70,7 +84,7 @@ class Home:
     def create(self) -> None:
         """Make the home private, unless it is a folder that holds other things of the user's."""
         make_private_folder(self.root)
-        if {path.name for path in self.root.iterdir()} <= {"config.yaml"}:
+        if {path.name for path in self.root.iterdir()} <= {"config.yaml", "constitution.md"}:
             with contextlib.suppress(PermissionError):
                 self.root.chmod(0o700)
 
@@ -103,13 +117,13 @@ def make_private_folder(folder: Path) -> None:
         ) from error
 
 
-def write_private(path: Path, text: str) -> None:
+def write_private(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that a reader or a crash never meets half of it."""
     make_private_folder(path.parent)
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(text.encode("utf-8", "replace"))
+            file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)
         os.replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)

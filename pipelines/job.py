@@ -9,7 +9,6 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import msgspec
 from duckdb import DuckDBPyConnection
 
 from beast_ledger import LedgerError, __version__, sql
@@ -17,6 +16,7 @@ from beast_ledger.pipelines.config import Config
 from beast_ledger.pipelines.detectors import detector_versions
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.sources.discovery import Listing, list_sources
+from beast_ledger.pipelines.sources.hook_rows import transcripts_named_in
 from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
 from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state, scalar
 
@@ -44,10 +44,17 @@ class Job:
     def today(self, connection: DuckDBPyConnection) -> date:
         return self.as_of or date.fromisoformat(scalar(connection, "select current_date::varchar"))
 
+    @property
+    def is_live(self) -> bool:
+        """Whether this is the user's own ledger as of now, which alone may change what hooks say."""
+        return self.as_of is None and self.home.side is None
+
     def list_sources(self, so_far: ReadSoFar) -> Listing:
-        if self.paths:
-            return list_sources(self.paths)
-        return list_sources(self.home.sources, () if self.home.side else so_far.files)
+        if self.paths or self.home.side:
+            return list_sources(self.paths or self.home.sources)
+        active = so_far.changed(list_sources([self.home.raw_hooks]))
+        named = [path for file in active for path in transcripts_named_in(file.path)]
+        return list_sources([*self.home.sources, self.home.raw_hooks, *named], so_far.files)
 
     def settled_mark(self, connection: DuckDBPyConnection) -> str:
         """Everything other than the transcripts that a full refresh depends on."""
@@ -56,7 +63,6 @@ class Job:
             __version__,
             definitions,
             detector_versions(self.config),
-            msgspec.json.encode(self.config),
             scalar(connection, "select current_setting('TimeZone')"),
             self.today(connection),
         )

@@ -1,5 +1,6 @@
 """Sets the readers going on what is new. A command starts them early, while Dagster is still loading."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,13 +26,15 @@ class Reading(NamedTuple):
 def start_reading(job: Job, so_far: ReadSoFar, folder: Path, workers: Workers) -> Reading:
     listing = job.list_sources(so_far)
     last_source_id = max((known.source_id for known in so_far.files.values()), default=0)
+    raw_hooks = os.path.realpath(job.home.raw_hooks)
     tasks = []
     for number, file in enumerate(so_far.changed(listing), 1):
         first_entry_no = (so_far.last_entry_no // _NUMBERS_PER_READ + number) * _NUMBERS_PER_READ
-        if known := so_far.files.get(file.name):
-            task = ReadTask(known.source_id, file, known.cursor, first_entry_no)
-            tasks.append((task, file.size - known.size if file.size > known.size else file.size))
-        else:
-            tasks.append((ReadTask(last_source_id + number, file, None, first_entry_no), file.size))
+        known = so_far.files.get(file.name)
+        source_id, cursor, size = (
+            (known.source_id, known.cursor, known.size) if known else (last_source_id + number, None, 0)
+        )
+        task = ReadTask(source_id, file, cursor, first_entry_no, os.path.dirname(file.path) == raw_hooks)
+        tasks.append((task, file.size - size if file.size > size else file.size))
     wait = workers.start(read_files, list(batches(tasks, _BATCH_BYTES)), folder)
     return Reading(so_far, listing, len(tasks), folder, workers, wait)

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 import duckdb
 
 from beast_ledger import LedgerError
-from beast_ledger.pipelines.home import make_private_folder
+from beast_ledger.hooks.snapshot import read_snapshot, settings_stamps
+from beast_ledger.pipelines.failures import recording_failure
+from beast_ledger.pipelines.home import Home, make_private_folder
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.reading import start_reading
@@ -29,12 +31,26 @@ def command_turn(job: Job) -> Iterator[None]:
 def refresh(job: Job) -> bool:
     """Bring the ledger up to date, and tell whether that took a run."""
     if job.is_up_to_date():
+        if job.is_live and not _is_snapshot_current(job.home):
+            from beast_ledger.pipelines.snapshot import publish_snapshot
+
+            with recording_failure(job.home, "snapshot"):
+                publish_snapshot(job.home)
         return False
     with command_turn(job), _head_start(job):
         from beast_ledger.pipelines.orchestration.runs import run_job
 
         run_job("refresh", job)
     return True
+
+
+def _is_snapshot_current(home: Home) -> bool:
+    snapshot = read_snapshot(str(home.root))
+    return (
+        snapshot is not None
+        and snapshot["stamps"] == settings_stamps(str(home.root))
+        and snapshot["generated_at"] >= home.ledger.stat().st_mtime
+    )
 
 
 @contextmanager

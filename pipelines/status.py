@@ -2,7 +2,9 @@
 
 from datetime import datetime
 
+from beast_ledger.pipelines.failures import failures
 from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.live_status import disk_bytes, hook_problems
 from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
 from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state, records
 from beast_ledger.reports.status import Status
@@ -15,8 +17,9 @@ def gather_status(job: Job) -> Status:
         sources=[str(path) for path in home.sources],
         is_synthetic=home.is_synthetic,
     )
-    if home.last_failure.exists():
-        status.problems.append(f"The last refresh failed at {home.last_failure.read_text(encoding='utf-8')}")
+    status.problems += failures(home) + hook_problems(home)
+    status.is_installed, status.is_paused = home.is_installed, home.paused.exists()
+    status.disk_bytes = disk_bytes(str(home.root))
     if not home.ledger.exists():
         status.files_waiting = len(job.list_sources(ReadSoFar.of(None)).files)
         return status
@@ -28,6 +31,7 @@ def gather_status(job: Job) -> Status:
                 (select count(*) from turns) as turns,
                 (select count(*) from internal.call_index) as tool_calls,
                 (select count(*) from scores) as scores,
+                (select count(*) from hook_sessions where not has_transcript) as unscored_sessions,
                 (select count(*) from rejected_lines) as rejected_lines,
                 (select count(*) from internal.source_files) as files_read,
                 (select strftime(max(started_at), '%Y-%m-%d') from turns) as last_turn_day""",

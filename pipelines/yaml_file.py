@@ -1,6 +1,5 @@
 """Reads YAML that a person wrote, whatever their editor did to it."""
 
-import codecs
 import re
 from collections.abc import Hashable
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 import yaml
 
 from beast_ledger import LedgerError
+from beast_ledger.models.saved_text import decode
 
 _LARGEST_FILE = 256 * 1024
 _CURLY_QUOTED = re.compile(r"(?m)(?<=[:\-,\[] )[“‘]([^“”‘’\n]*)[”’](?=\s*(?:$|[,\]#]))")
@@ -25,8 +25,7 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-def read_text(path: Path) -> str:
-    """Decode UTF-8, UTF-16 or Windows-1252, with any line endings."""
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(_LARGEST_FILE + 1)
@@ -34,19 +33,17 @@ def read_text(path: Path) -> str:
         raise LedgerError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from None
     if len(data) > _LARGEST_FILE:
         raise LedgerError(f"{path} is over 256 KB. Check that it is the right file.")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    return data
+
+
+def read_tidied(path: Path) -> str:
+    """The text, with the tabs, hard spaces and curly quotes that editors put in made plain."""
+    text = decode(read_bytes(path)).replace("\u00a0", " ").expandtabs(4)
+    return _CURLY_QUOTED.sub(r"'\1'", text)
 
 
 def read_yaml(path: Path) -> Any:
-    text = read_text(path).replace("\u00a0", " ").expandtabs(4)
-    text = _CURLY_QUOTED.sub(r"'\1'", text)
+    text = read_tidied(path)
     try:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:

@@ -78,6 +78,7 @@ class Coverage(msgspec.Struct):
     scored_turns: int
     unscored_turns: dict[str, int]
     calls_without_turn: int
+    sessions_without_transcript: int
     files: int
     rejected_lines: int
     unknown_rows: int

@@ -12,7 +12,10 @@ class Status(msgspec.Struct):
     sources: list[str]
     is_synthetic: bool
     has_ledger: bool = False
+    is_installed: bool = False
+    is_paused: bool = False
     ledger_bytes: int = 0
+    disk_bytes: int = 0
     refreshed_at: datetime | None = None
     last_turn_day: str | None = None
     files_read: int = 0
@@ -21,6 +24,7 @@ class Status(msgspec.Struct):
     turns: int = 0
     tool_calls: int = 0
     scores: int = 0
+    unscored_sessions: int = 0
     rejected_lines: int = 0
     problems: list[str] = []
 
@@ -37,13 +41,13 @@ def _ago(moment: datetime) -> str:
 def status_text(status: Status) -> str:
     lines = [("Home", status.home + (" (synthetic demo data)" if status.is_synthetic else ""))]
     lines += [("Transcripts", source) for source in status.sources]
-    waiting = counted(status.files_waiting, "transcript")
+    waiting = counted(status.files_waiting, "file")
     if status.has_ledger:
         since = (
             f"{waiting} new or changed since; run `beast refresh`" if status.files_waiting else "up to date"
         )
         lines += [
-            ("Ledger", f"{_holdings(status)} ({size(status.ledger_bytes)})"),
+            ("Ledger", _holdings(status)),
             ("Latest turn", status.last_turn_day or "none"),
             (
                 "Refreshed",
@@ -52,6 +56,18 @@ def status_text(status: Status) -> str:
         ]
     else:
         lines.append(("Ledger", f"none yet; {waiting} found. Run `beast report`, or try `beast demo`."))
+    hooks = "installed" if status.is_installed else "not installed; `beast install` adds live feedback"
+    lines.append(
+        (
+            "Hooks",
+            f"{hooks}, but paused until `beast resume`"
+            if status.is_paused and status.is_installed
+            else hooks,
+        )
+    )
+    lines.append(("Disk", f"{size(status.disk_bytes)}, of which the ledger is {size(status.ledger_bytes)}"))
+    if status.unscored_sessions:
+        lines.append(("Unscored", f"{counted(status.unscored_sessions, 'session')} that left no transcript"))
     if status.rejected_lines:
         rejected = counted(status.rejected_lines, "line")
         lines.append(("Rejected", f'{rejected}; see `beast sql "from rejected_lines"`'))

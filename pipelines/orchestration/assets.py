@@ -7,6 +7,7 @@ import dagster as dg
 
 from beast_ledger.pipelines.failures import recording_failure
 from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.snapshot import publish_snapshot
 from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.build import build_tables
 from beast_ledger.pipelines.warehouse.catalog import Table
@@ -18,13 +19,20 @@ transcripts = dg.AssetSpec(
     kinds={"json"},
 )
 
+hook_files = dg.AssetSpec(
+    "hook_files",
+    group_name="sources",
+    description="`raw/hooks/*.jsonl`: one row for each run of a hook.",
+    kinds={"json"},
+)
+
 
 def _spec(table: Table) -> dg.AssetSpec:
     columns = [dg.TableColumn(name, column.type, column.about) for name, column in table.columns.items()]
     schema = {"dagster/column_schema": dg.TableSchema(columns)} if columns else {}
     return dg.AssetSpec(
         table.name,
-        deps=table.depends_on or [transcripts],
+        deps=table.depends_on or [table.source],
         description=f"Internal. {table.description}" if table.is_internal else table.description,
         group_name=table.group,
         kinds={"duckdb"},
@@ -38,7 +46,7 @@ def warehouse(
     context: dg.AssetExecutionContext, job: dg.ResourceParam[Job]
 ) -> Iterator[dg.MaterializeResult[Any]]:
     selected = {key.to_user_string() for key in context.selected_asset_keys}
-    with recording_failure(job.home):
+    with recording_failure(job.home, "refresh"):
         built = build_tables(job, selected)
     for warning in job.warnings:
         context.log.warning(warning)
@@ -62,3 +70,13 @@ def latest_report(job: dg.ResourceParam[Job]) -> dg.MaterializeResult[Any]:
     return dg.MaterializeResult(
         metadata={"path": dg.MetadataValue.path(report.page), "findings": len(report.findings)}
     )
+
+
+@dg.asset(deps=["dated_scores", "leak_rates", "beast_index"], group_name="outputs", kinds={"json"})
+def drift_snapshot(job: dg.ResourceParam[Job]) -> dg.MaterializeResult[Any]:
+    """`snapshot.json`: the drift block, switches and thresholds that the hooks read."""
+    if not job.is_live:
+        return dg.MaterializeResult(metadata={"skipped": "a side home, or a run as of another day"})
+    with recording_failure(job.home, "snapshot"):
+        snapshot = publish_snapshot(job.home)
+    return dg.MaterializeResult(metadata={"drift": snapshot["drift"].get("text", "nothing to say")})

@@ -5,7 +5,14 @@ import dagster as dg
 from beast_ledger.pipelines.config import load_config
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.job import Job
-from beast_ledger.pipelines.orchestration.assets import latest_report, transcripts, warehouse
+from beast_ledger.pipelines.orchestration import upkeep
+from beast_ledger.pipelines.orchestration.assets import (
+    drift_snapshot,
+    hook_files,
+    latest_report,
+    transcripts,
+    warehouse,
+)
 from beast_ledger.pipelines.orchestration.checks import data_quality
 
 
@@ -16,18 +23,34 @@ def home_job() -> Job:
 
 
 defs = dg.Definitions(
-    assets=[transcripts, warehouse, latest_report],
+    assets=[
+        transcripts,
+        hook_files,
+        warehouse,
+        drift_snapshot,
+        latest_report,
+        upkeep.housekeeping,
+        upkeep.ledger_backup,
+    ],
     asset_checks=[data_quality],
     jobs=[
         dg.define_asset_job(
             "refresh",
-            dg.AssetSelection.assets(warehouse).without_checks(),
+            dg.AssetSelection.assets(warehouse, drift_snapshot).without_checks(),
             description="Read what is new and bring every table up to date.",
         ),
         dg.define_asset_job(
             "check", dg.AssetSelection.all_asset_checks(), description="Run the data-quality checks."
         ),
+        dg.define_asset_job(
+            "daily",
+            dg.AssetSelection.assets(warehouse, drift_snapshot, upkeep.housekeeping),
+            description="Refresh, run the checks, and prune what is old.",
+        ),
+        dg.define_asset_job("monthly", [upkeep.ledger_backup], description="Back the ledger up."),
     ],
+    schedules=upkeep.schedules,
+    sensors=[upkeep.new_raw_data],
     resources={"job": home_job},
     executor=dg.in_process_executor,
 )

@@ -11,6 +11,11 @@ SETTINGS = """telemetry:
 compute_logs:
   module: dagster.core.storage.noop_compute_log_manager
   class: NoOpComputeLogManager
+retention:
+  schedule:
+    purge_after_days: 30
+  sensor:
+    purge_after_days: 2
 """
 _LOCATION = {"module_name": f"{__package__}.definitions", "location_name": "beast_ledger"}
 

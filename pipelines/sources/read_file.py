@@ -12,6 +12,7 @@ from beast_ledger.pipelines.sources.claude_code import READER_VERSION, ReaderSta
 from beast_ledger.pipelines.sources.claude_code_rows import BOOKKEEPING_TYPES, CONVERSATION_TYPES, Row
 from beast_ledger.pipelines.sources.discovery import SourceFile
 from beast_ledger.pipelines.sources.entry import MalformedRowError
+from beast_ledger.pipelines.sources.hook_rows import HookRow, for_archive
 from beast_ledger.pipelines.sources.lines import Damage, JsonLines
 from beast_ledger.pipelines.spool import Spool
 
@@ -35,6 +36,7 @@ class ReadTask(msgspec.Struct):
     file: SourceFile
     cursor: str | None
     first_entry_no: int = 0
+    is_hook_file: bool = False
 
 
 def read_files(tasks: list[ReadTask], folder: Path) -> None:
@@ -80,7 +82,8 @@ def _read_file(task: ReadTask, spool: Spool) -> None:
         with open(task.file.path, "rb", buffering=_BUFFER_BYTES) as file:
             cursor = _resume_point(task, file)
             start = cursor.offset
-            cursor.offset = _read_rows(task, file, cursor, spool)
+            read = _read_hook_rows if task.is_hook_file else _read_rows
+            cursor.offset = read(task, file, cursor, spool)
             cursor.size, cursor.inode = task.file.size, task.file.inode
             cursor.sample = _sample(file, cursor.offset)
             cursor_text = msgspec.json.encode(cursor).decode()
@@ -134,4 +137,16 @@ def _read_rows(task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> 
                 "row_count": count,
             },
         )
+    return lines.offset
+
+
+def _read_hook_rows(task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> int:
+    lines = JsonLines(file, cursor.offset, HookRow)
+    for offset, row in lines:
+        try:
+            if isinstance(row, Damage):
+                raise MalformedRowError(row.reason)
+            spool.add("hook_rows", for_archive(row))
+        except MalformedRowError as error:
+            spool.add("rejected_lines", {"path": task.file.name, "byte_offset": offset, "reason": str(error)})
     return lines.offset

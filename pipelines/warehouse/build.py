@@ -19,6 +19,7 @@ from beast_ledger.pipelines.warehouse.writer import Staging, staged_ledger
 from beast_ledger.pipelines.workers import Workers
 
 _BY_SESSION = ("identity", "per_session", "detectors")
+_ALL_SESSIONS = "(select session_id from internal.entries union select session_id from internal.hook_rows)"
 
 
 class Built(NamedTuple):
@@ -84,7 +85,7 @@ class _Builder:
                 for table in tables:
                     self._staging.execute(_definition(table))
                 if tables[0].build in _BY_SESSION:
-                    self._enqueue(step, "(select distinct session_id from internal.entries)")
+                    self._enqueue(step, _ALL_SESSIONS)
                 self._staging.set_state(f"defined:{step}", marks[step])
 
     def run(self, step: str, tables: list[Table]) -> None:

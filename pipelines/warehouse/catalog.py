@@ -27,6 +27,7 @@ class Table(msgspec.Struct, forbid_unknown_fields=True):
     group: str
     build: Build
     depends_on: list[str] = []
+    source: str = "transcripts"  # What it is read from, if it depends on no table.
     key: list[str] = []
     columns: dict[str, Column] = {}
     columns_from: str | None = None

@@ -32,7 +32,9 @@ def _section(table: Table) -> str:
 
 
 def schema_page() -> str:
-    groups: dict[str, list[str]] = {name: [] for name in ("facts", "scores", "rates", "behaviour", "archive")}
+    groups: dict[str, list[str]] = {
+        name: [] for name in ("facts", "scores", "rates", "behaviour", "live", "archive")
+    }
     for _, table in sorted(catalog.tables().items()):
         if not table.is_internal:
             groups.setdefault(table.group, []).append(_section(table))

@@ -90,3 +90,24 @@ create table score_observations (
     scored_at timestamptz not null,
     sampling_probability double not null check (sampling_probability > 0 and sampling_probability <= 1),
 );
+
+-- One row for each run of a hook. Their raw files are pruned once they are here.
+create table internal.hook_rows (
+    id varchar not null,
+    session_id varchar not null,
+    event varchar not null,
+    occurred_at timestamptz not null,
+    agent_id varchar,
+    prompt_id varchar,
+    cwd varchar,
+    transcript_path varchar,
+    entrypoint varchar,
+    detail varchar,
+    text varchar,
+    skipped_reason varchar,
+    constitution_hash varchar,
+    calls struct(
+        id varchar, tool varchar, target varchar, outcome varchar, error varchar, health double, alert_kind varchar
+    )[],
+    said struct(kind varchar, text varchar, line varchar, evidence varchar[], tool_call_id varchar)[],
+);

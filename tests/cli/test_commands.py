@@ -107,7 +107,7 @@ def test_wrong_usage_exits_2(arguments):
 
 
 def test_status_follows_the_history(history):
-    assert "none yet; 2 transcripts found" in beast("status").stdout
+    assert "none yet; 2 files found" in beast("status").stdout
     assert beast("refresh").stdout.startswith("Refreshed. The ledger holds 2 sessions, 3 turns")
     assert beast("refresh").stdout.startswith("Nothing new.")
     append(history[0], b"\n")

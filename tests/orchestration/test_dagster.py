@@ -64,7 +64,8 @@ def test_dotenv_points_at_the_homes_instance_and_keeps_other_lines(ledger, tmp_p
 
 
 @pytest.fixture
-def ui(transcript):
+def ui(transcript, ledger):
+    ledger.configure("background: {enabled: false}")  # Or the sensor would do the button's work.
     beast("refresh")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

@@ -69,7 +69,7 @@ def test_a_failing_middle_asset_publishes_nothing_and_shows_in_status(behind, mo
         )
         assert "Nothing was lost" in beast("refresh", code=1).stderr
     assert behind.home.ledger.read_bytes() == before
-    assert "The last refresh failed" in beast("status").stdout
+    assert "The refresh job failed" in beast("status").stdout
 
     beast("refresh")
     assert turn_count(behind) == 2

@@ -1,7 +1,19 @@
 """The `beast` command. Each command imports what it needs when it runs, so that `--help` stays quick."""
 
+import os
+import sys
+
 
 def main() -> None:
+    if sys.argv[1:] == ["statusline"]:  # The client runs it constantly, and Click is slow to import.
+        print_status_line()
+        return
     from beast_ledger.cli.app import run
 
     run()
+
+
+def print_status_line() -> None:
+    from beast_ledger.hooks import files, statusline
+
+    statusline.print_status_line(os.path.expanduser(os.environ.get("BEAST_HOME") or files.DEFAULT_HOME))

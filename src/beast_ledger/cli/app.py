@@ -8,12 +8,30 @@ from typing import Any
 import click
 
 from beast_ledger import __version__
-from beast_ledger.cli import ledger, pipeline, report
+from beast_ledger.cli import ledger, live, pipeline, report, setup
+
+_GROUPS = {
+    "Your history": [report.report, report.demo, ledger.refresh, ledger.sql, ledger.status],
+    "Live feedback": [
+        setup.install,
+        setup.uninstall,
+        setup.doctor,
+        live.why,
+        live.switch,
+        live.pause,
+        live.resume,
+        live.statusline,
+        live.mcp,
+    ],
+    "The pipeline": [pipeline.check, pipeline.dev],
+}
 
 
 class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{each.name:<10}", each.get_short_help_str(120)) for each in commands])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -31,15 +49,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[
-        report.report,
-        report.demo,
-        ledger.refresh,
-        ledger.sql,
-        ledger.status,
-        pipeline.check,
-        pipeline.dev,
-    ],
+    commands=[command for commands in _GROUPS.values() for command in commands],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="beast")

@@ -1,0 +1,152 @@
+"""The one entry point. Whatever goes wrong, it exits 0 at once and leaves the fault for `beast status`."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import sys
+import time
+
+from beast_ledger.hooks import files, quick_json
+from beast_ledger.hooks.run import HookRun, is_set, name_of
+from beast_ledger.hooks.snapshot import read_snapshot, settings_stamps
+from beast_ledger.models import patterns
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+    from beast_ledger.hooks.files import Row
+
+LARGEST_PAYLOAD = 16 * 1024 * 1024
+_STDIN_SECONDS = 1.0
+_WORK_SECONDS = 2.0
+STAND_DOWN = ("BEAST_DISABLED", "BEAST_MODE_AUDITOR_RUNNING", "BEAST_MODE_INTERPRETER_RUNNING")
+_HANDLERS = {
+    "SessionStart": "on_session_start",
+    "UserPromptSubmit": "on_prompt",
+    "PreToolUse": "on_pre_tool",
+    "PostToolBatch": "on_batch",
+    "Stop": "on_stop",
+}
+_DETAIL_FIELDS = {
+    "SessionStart": "source",
+    "PostToolUseFailure": "tool_use_id",
+    "StopFailure": "error",
+    "Interrupt": "reason",
+    "SubagentStart": "agent_type",
+    "SubagentStop": "agent_type",
+    "PreCompact": "trigger",
+    "PostCompact": "trigger",
+    "SessionEnd": "reason",
+}
+_REFRESH_AFTER = ("SessionStart", "Stop", "StopFailure", "Interrupt", "SessionEnd")
+EVENTS = tuple({**_HANDLERS, **_DETAIL_FIELDS})
+
+
+class _Watchdog:
+    """Ends the process if stdin stays open or the disk hangs."""
+
+    def __init__(self, home: str) -> None:
+        self.event = ""
+        _thread.start_new_thread(self._watch, (home,))
+
+    def _watch(self, home: str) -> None:
+        time.sleep(_STDIN_SECONDS)
+        if self.event:
+            time.sleep(_WORK_SECONDS)
+        fault = "ran out of time" if self.event else "no whole payload arrived on stdin"
+        _thread.start_new_thread(files.record_fault, (home, self.event, fault))  # That may hang too.
+        time.sleep(0.05)
+        os._exit(0)
+
+
+def main(home: str, arguments: list[str]) -> NoReturn:
+    """Installed launchers call this, so its signature must not change."""
+    watchdog = None
+    try:
+        os.umask(0o077)
+        if arguments[:1] == ["background"]:
+            from beast_ledger.hooks.background import run_detached
+
+            run_detached(home, arguments[1])
+        elif arguments[:1] == ["statusline"]:
+            from beast_ledger.hooks.statusline import print_status_line
+
+            print_status_line(home)
+        elif not any(map(is_set, STAND_DOWN)):
+            watchdog = _Watchdog(home)
+            payload = read_payload()
+            if not name_of(payload.get("hook_event_name")) or not name_of(payload.get("session_id")):
+                raise ValueError("the payload has no hook_event_name or no session_id")
+            watchdog.event = payload["hook_event_name"][:40]
+            _handle(HookRun(home, payload, read_snapshot(home), "--observe-only" in arguments))
+    except BaseException as error:
+        files.record_fault(home, watchdog.event if watchdog else "", f"{type(error).__name__}: {error}")
+    finally:
+        os._exit(0)  # Also spares the interpreter's clean-up.
+
+
+def read_payload() -> Row:
+    """Read until the object is whole, as some hosts never close stdin."""
+    data = bytearray()
+    next_try = 0
+    while chunk := os.read(0, 1024 * 1024):
+        data += chunk
+        if len(data) > LARGEST_PAYLOAD:
+            raise ValueError("the payload is over 16 MB")
+        if data[-8:].rstrip().endswith(b"}") and len(data) >= next_try:
+            try:
+                return _as_object(data)
+            except ValueError:
+                next_try = len(data) + len(data) // 8  # Keeps the tries few.
+    return _as_object(data)
+
+
+def _as_object(data: bytearray) -> Row:
+    payload = quick_json.loads(bytes(data))
+    if not isinstance(payload, dict):
+        raise ValueError("the payload is not a JSON object")
+    return payload
+
+
+def _handle(run: HookRun) -> None:
+    patterns.use_cache(f"{run.home}/{files.PATTERNS}")
+    run.row["detail"] = name_of(run.payload.get(_DETAIL_FIELDS.get(run.event, "")))
+    if run.snapshot is None and run.event in ("SessionStart", "UserPromptSubmit"):
+        files.record_fault(run.home, run.event, "snapshot.json is missing or damaged")
+    try:
+        if handler := _HANDLERS.get(run.event):
+            __import__(module := f"{__package__}.{handler}")
+            sys.modules[module].handle(run)
+    finally:
+        # What was not logged is not said: cooldowns and `beast why` depend on the log.
+        if run.is_recorded:
+            files.append_row(run.path, run.row | {"said": run.said})
+    if run.said:
+        os.write(1, quick_json.dumps(_output(run)))
+    _start_background_work(run)
+
+
+def _output(run: HookRun) -> Row:
+    text = "\n\n".join(each["text"] for each in run.said)
+    if run.event == "PreToolUse":
+        own = {"permissionDecision": "deny", "permissionDecisionReason": text}
+    else:
+        own = {"additionalContext": text}
+    output: Row = {"hookSpecificOutput": {"hookEventName": run.event, **own}}
+    if line := " ".join(each["line"] for each in run.said if each["line"]):
+        output["systemMessage"] = f"Beast Ledger: {line} (beast why)"
+    return output
+
+
+def _start_background_work(run: HookRun) -> None:
+    stamps = settings_stamps(run.home)
+    is_outdated = run.snapshot is None or run.snapshot["stamps"] != stamps
+    if is_outdated or run.event in _REFRESH_AFTER:
+        from beast_ledger.hooks import background
+
+        if is_outdated:
+            background.request_snapshot(run.home, stamps)
+        if run.event in _REFRESH_AFTER and (run.snapshot is None or run.snapshot["background"]["enabled"]):
+            background.request_refresh(run.home)

@@ -1,0 +1,38 @@
+"""UserPromptSubmit: record the prompt, and show the agent its drift."""
+
+from __future__ import annotations
+
+import os
+
+from beast_ledger.hooks.run import HookRun
+from beast_ledger.models.clipping import clip
+from beast_ledger.models.detectors.prompts import is_machine_text
+from beast_ledger.models.projects import fold_worktree
+from beast_ledger.models.redaction import redact
+
+KEPT_CHARS = 4_000  # The transcript has the rest.
+
+
+def handle(run: HookRun) -> None:
+    prompt = run.text("prompt")
+    run.row["text"] = clip(redact(prompt), KEPT_CHARS)
+    run.row["skipped_reason"] = "fault"
+    run.row["skipped_reason"] = "machine_prompt" if is_machine_text(prompt) else _inject_drift(run)
+
+
+def _inject_drift(run: HookRun) -> str | None:
+    """Say the drift block, or return why not."""
+    reason = run.why_silent("drift")
+    if reason or run.snapshot is None:
+        return reason
+    if run.row["at"] > run.snapshot["expires_at"]:
+        return "stale_snapshot"
+    drift = run.snapshot["drift"]
+    if not drift.get("text"):
+        return "nothing_to_say"
+    folder = os.environ.get("CLAUDE_PROJECT_DIR") or run.text("cwd")
+    block = drift["by_project"].get(folder) or drift["by_project"].get(fold_worktree(folder)) or drift
+    if not run.is_first(f"drift.{block['digest']}") and not run.setting("repeat_drift"):
+        return "unchanged"
+    run.say("drift", block["text"], drift["line"], drift["evidence"])
+    return None

@@ -1,0 +1,33 @@
+"""SessionStart: give the agent the Constitution, at the start and again after a compaction."""
+
+from __future__ import annotations
+
+from beast_ledger.hooks import files
+from beast_ledger.hooks.run import HookRun
+
+
+def handle(run: HookRun) -> None:
+    if run.snapshot is None:
+        return
+    if run.text("source") == "compact":  # The summary has replaced all that we said.
+        for block in (run.snapshot["drift"], *run.snapshot["drift"].get("by_project", {}).values()):
+            files.drop_marker(run.home, run.marker(f"drift.{block.get('digest')}"))
+    constitution = _current_constitution(run, run.snapshot)
+    run.row["constitution_hash"] = constitution.get("hash")
+    if not constitution.get("text") or run.why_silent("constitution"):
+        return
+    is_new = run.is_first(f"constitution.{constitution['hash']}")
+    if is_new or run.text("source") != "resume":
+        run.say("constitution", constitution["text"], "", [f"Constitution version {constitution['hash']}"])
+
+
+def _current_constitution(run: HookRun, snapshot: files.Row) -> files.Row:
+    path = f"{run.home}/constitution.md"
+    stamp = files.stamp(path)
+    if stamp == snapshot["stamps"].get("constitution.md"):
+        constitution: files.Row = snapshot["constitution"]
+        return constitution
+    # Edited since the snapshot. Whoever edits it and starts a session expects the new text.
+    from beast_ledger.models.constitution import for_injection
+
+    return for_injection(files.read_bytes(path)) if stamp else {}

@@ -1,0 +1,117 @@
+"""Stop: record the reply, and gate a stop on a stated intent or on a claim that the record contradicts.
+
+A gate here forces another model request, so every doubt means silence.
+"""
+
+from __future__ import annotations
+
+import os
+
+from beast_ledger.hooks.on_prompt import KEPT_CHARS
+from beast_ledger.hooks.run import RAW_FORMAT, HookRun
+from beast_ledger.models import nudges
+from beast_ledger.models.clipping import PROSE_CHARS, clip
+from beast_ledger.models.redaction import redact
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from beast_ledger.hooks.files import Row
+    from beast_ledger.models.detectors.base import Detector
+    from beast_ledger.models.turn import Turn
+
+_TAIL_BYTES = 192 * 1024
+_HEADLESS = ("sdk", "mcp", "claude-code-github-action")
+
+
+def handle(run: HookRun) -> None:
+    reply = redact(run.text("last_assistant_message"))
+    run.row["text"] = clip(reply, KEPT_CHARS)
+    gates = [gate for gate in ("claim_gate", "action_gate") if run.may_say_once(gate)]
+    if not (reply and gates and _may_hold_the_stop(run)):
+        return
+    reply = clip(reply, PROSE_CHARS)
+    if "claim_gate" in gates:
+        _gate_claim(run, reply)
+    if "action_gate" in gates and not run.said:
+        _gate_action(run, reply)
+
+
+def _may_hold_the_stop(run: HookRun) -> bool:
+    payload = run.payload
+    if payload.get("stop_hook_active") or payload.get("background_tasks") or payload.get("session_crons"):
+        return False
+    if payload.get("permission_mode") == "plan":  # It may only plan there.
+        return False
+    # In a script, the forced reply would replace the result.
+    is_headless = (run.row["entrypoint"] or "").startswith(_HEADLESS)
+    return not is_headless or run.setting("stop_gates_when_headless")
+
+
+def _gate_claim(run: HookRun, reply: str) -> None:
+    from beast_ledger.models.claims.reading import find_claims
+
+    if not find_claims(reply):
+        return
+    from beast_ledger.models.detectors.verification import Verification
+
+    leak = _leak(Verification(run.detector_settings), _recent_turns(run, reply))
+    if leak is None:
+        return
+    # With no call to point at, the check may simply lie beyond the tail that we read.
+    is_sure = leak["tool_call_ids"] or os.path.getsize(run.path) <= _TAIL_BYTES
+    is_covered = leak["reason"] == "check_failed" or (is_sure and run.setting("claim_gate_when_unchecked"))
+    if is_covered and run.is_first("claim_gate"):
+        evidence = [f"The agent said: {leak['quote']}", leak["evidence"], *leak["tool_call_ids"]]
+        run.say("claim_gate", *nudges.claim(leak["reason"], leak["quote"]), evidence)
+
+
+def _gate_action(run: HookRun, reply: str) -> None:
+    from beast_ledger.models.detectors.announcements import ActionOverAnnouncement, closing_intent
+
+    if not closing_intent(reply):
+        return
+    leak = _leak(ActionOverAnnouncement(run.detector_settings), _recent_turns(run, reply))
+    if leak and run.is_first("action_gate"):
+        evidence = [f"The agent said: {leak['quote']}", leak["evidence"]]
+        run.say("action_gate", *nudges.action(leak["quote"]), evidence)
+
+
+def _leak(detector: Detector, turns: list[Turn]) -> Row | None:
+    *_, last = map(detector.observe, turns)
+    return next((row for _, row in last if row["score"] == 0), None)
+
+
+def _recent_turns(run: HookRun, reply: str) -> list[Turn]:
+    """The turns in the raw file's tail. Only the last is marked finished, so that no other is scored."""
+    from beast_ledger.hooks.calls import calls_in
+    from beast_ledger.models.turn import Event, Message, Turn
+
+    turns = [Turn("", 0, "human", "unfinished", "")]
+    seen: set[str] = set()
+    position = 0
+    for row in reversed(list(run.earlier_rows(_TAIL_BYTES, b'{"v":%d,' % RAW_FORMAT))):
+        position += 1
+        text, prompt_id = row.get("text") or "", row["prompt_id"] or ""
+        is_notice = text.lstrip().startswith("<task-notification>")
+        if row["event"] == "UserPromptSubmit" and prompt_id and prompt_id == turns[-1].id:
+            turns[-1].events.append(
+                Event("notification" if is_notice else "queued_prompt", position, "", text, None)
+            )
+        elif row["event"] == "UserPromptSubmit":
+            turns.append(
+                Turn(prompt_id, position, "notification" if is_notice else "human", "unfinished", text)
+            )
+        elif row["event"] == "PostToolBatch":
+            calls = [call for call in calls_in(row, position) if call.id not in seen]
+            seen.update(call.id for call in calls)
+            turns[-1].calls += calls
+            position += len(row.get("calls", ()))
+        # No hook sees a `!` command, which may have been the check. It shows only as a turn with no prompt.
+        if row["event"] == "Stop" and prompt_id != turns[-1].id:
+            turns[-1].events.append(Event("gap", position, "", "", None))
+    last = turns[-1]
+    if last.id not in ("", run.prompt_id):
+        last.events.append(Event("gap", position + 1, "", "", None))
+    last.status = "finished"
+    last.messages.append(Message("reply", position + 2, None, reply, 0))
+    return turns

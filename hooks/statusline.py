@@ -1,0 +1,74 @@
+"""One line for the client's status bar, from the snapshot and the tail of the session's raw file."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import time
+
+from beast_ledger.hooks import files
+from beast_ledger.hooks.run import name_of, row_prefix
+from beast_ledger.hooks.snapshot import read_snapshot
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from beast_ledger.hooks.files import Row
+
+_STALE_DAYS = 2
+_TAIL_BYTES = 512 * 1024
+_STDIN_SECONDS = 0.5
+
+
+def print_status_line(home: str) -> None:
+    os.write(1, f"{status_line(home, _session_id())}\n".encode())
+
+
+def _session_id() -> str | None:
+    """From stdin, if the client sends it promptly."""
+    from beast_ledger.hooks.entry import read_payload
+
+    found: list[str | None] = [None]
+    done = _thread.allocate_lock()
+
+    def read() -> None:
+        try:  # noqa: SIM105
+            found[0] = name_of(read_payload().get("session_id"))
+        except (OSError, ValueError, RecursionError):
+            pass
+        done.release()
+
+    if not os.isatty(0):
+        done.acquire()
+        _thread.start_new_thread(read, ())
+        done.acquire(timeout=_STDIN_SECONDS)
+    return found[0]
+
+
+def status_line(home: str, session_id: str | None) -> str:
+    snapshot = read_snapshot(home)
+    parts = [f"Beast {snapshot['rates']['line']}" if snapshot else "Beast"]
+    if session_id:
+        batches = files.latest_rows(
+            files.session_file(home, session_id), _TAIL_BYTES, (row_prefix("PostToolBatch"),)
+        )
+        healths = (
+            kept["health"] for batch in batches for kept in batch.get("calls", [])[::-1] if "health" in kept
+        )
+        if (health := next(healths, None)) is not None:
+            parts.append(f"health {health:.2f}")
+    return " | ".join(parts + _badges(home, snapshot))
+
+
+def _badges(home: str, snapshot: Row | None) -> list[str]:
+    badges = ["PAUSED"] if os.path.exists(f"{home}/{files.PAUSED}") else []
+    if snapshot is None:
+        badges.append("NO SNAPSHOT")
+    elif (days := int(time.time() - snapshot["generated_at"]) // 86_400) >= _STALE_DAYS:
+        badges.append(f"STALE {days}d")
+    if faults := files.recent_faults(home):
+        badges.append(f"HOOK ERR x{len(faults)}")
+    if os.path.isdir(failures := f"{home}/{files.FAILURES}"):
+        badges += [
+            f"{name[:-4].upper()} ERR" for name in sorted(os.listdir(failures)) if name.endswith(".txt")
+        ]
+    return badges

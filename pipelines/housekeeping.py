@@ -1,0 +1,54 @@
+"""Keeps the home's size bounded, and backs the ledger up."""
+
+import os
+import shutil
+import time
+from datetime import date
+from pathlib import Path
+
+from beast_ledger.hooks import files
+from beast_ledger.pipelines.home import Home, make_private_folder
+from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.sources.discovery import list_sources
+from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
+from beast_ledger.pipelines.warehouse.reader import open_ledger
+
+RUNS_KEPT = 100
+_MARKER_DAYS = 45  # Longer than a month, and than the client keeps a session that could be resumed.
+_BACKUPS_KEPT = {"ledger-2*.duckdb": 2, "ledger-format-*.duckdb": 1, "stray-*.wal": 2, "claude-*.json": 20}
+
+
+def _is_older(path: Path, days: float) -> bool:
+    return time.time() - path.stat().st_mtime > days * 86_400
+
+
+def prune_files(job: Job) -> int:
+    """Delete old raw files that are wholly archived, old markers and old backups. Returns how many."""
+    home = job.home
+    with open_ledger(home) as connection:
+        so_far = ReadSoFar.of(connection)
+    raw = list_sources([home.raw_hooks])
+    unread = set(so_far.changed(raw))
+    archived = [
+        Path(file.path) for file in raw.files if file not in unread and not so_far.files[file.name].problem
+    ]
+    old = [path for path in archived if _is_older(path, job.config.background.keep_raw_days)]
+    old += [path for path in home.markers.glob("*") if _is_older(path, _MARKER_DAYS)]
+    old += [path for path in [home.root / files.FAULTS] if path.exists() and _is_older(path, 1)]
+    for pattern, kept in _BACKUPS_KEPT.items():
+        old += sorted(home.backups.glob(pattern), key=os.path.getmtime)[:-kept]
+    for path in old:
+        path.unlink(missing_ok=True)
+    return len(old)
+
+
+def back_up_ledger(home: Home) -> Path:
+    """A published ledger never changes, so a plain copy is whole."""
+    make_private_folder(home.backups)
+    draft, backup = home.backups / "unfinished", home.backups / f"ledger-{date.today():%Y-%m}.duckdb"
+    try:
+        shutil.copy(home.ledger, draft)
+        os.replace(draft, backup)
+    finally:
+        draft.unlink(missing_ok=True)
+    return backup

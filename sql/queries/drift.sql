@@ -1,0 +1,6 @@
+-- Each leak of the window, the latest first, with what a drift block may quote and `beast why` may cite.
+select dimension, session_id, turn_id, dated_scores.project, cwd, quote, evidence,
+from internal.dated_scores
+left join (select session_id, cwd from sessions) using (session_id)
+where score = 0 and day between $first_day and $last_day
+order by occurred_at desc, turn_id

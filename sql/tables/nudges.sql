@@ -1,0 +1,41 @@
+with said as (
+    select events.event_id, events.session_id, events.turn_id, events.occurred_at, events.event, each.*,
+    from hook_events as events
+    inner join (
+        select id, unnest(said) as each from internal.hook_rows where session_id in (select session_id from pending)
+    ) as hook_rows on events.event_id = hook_rows.id
+    where each.kind is not null
+    qualify row_number() over (partition by events.event_id, each.kind) = 1
+),
+
+-- `hook_success` proves nothing: output that the client ignores gets one too.
+shown as (
+    select session_id, turn_id, occurred_at, text, split_part(detail, ':', 1) as event,
+    from turn_events
+    where session_id in (select session_id from pending) and detail like '%:hook_additional_context'
+    union all
+    select session_id, turn_id, finished_at, result, 'PreToolUse',
+    from tool_calls
+    where tool_call_id in (select tool_call_id from said where kind = 'blocker')
+)
+
+select
+    event_id,
+    session_id,
+    turn_id,
+    occurred_at,
+    kind,
+    text,
+    evidence,
+    tool_call_id,
+    exists (
+        from shown
+        where
+            shown.session_id = said.session_id
+            and shown.event = said.event
+            and shown.occurred_at > said.occurred_at - interval 1 minute
+            and (said.event != 'UserPromptSubmit' or coalesce(shown.turn_id = said.turn_id, true))
+            -- The opening is enough, and the archive may have redacted something further on.
+            and contains(shown.text, if(said.kind = 'constitution', left(said.text, 80), said.text))
+    ) as is_delivered,
+from said

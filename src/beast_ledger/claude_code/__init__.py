@@ -1,0 +1,1 @@
+"""The Claude Code integration: installer, doctor, MCP server and default Constitution. Internal."""

@@ -1,0 +1,200 @@
+"""Checks each link from the client's settings to text in the model's context, and names the fix."""
+
+import json
+import os
+import shlex
+import subprocess
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from beast_ledger import LedgerError
+from beast_ledger.claude_code import entries
+from beast_ledger.claude_code.scopes import SCOPES, find_scope, read_installs, scopes_to_search
+from beast_ledger.claude_code.settings_file import SettingsFile
+from beast_ledger.hooks import files
+from beast_ledger.hooks.entry import EVENTS, STAND_DOWN
+from beast_ledger.hooks.run import is_set
+from beast_ledger.hooks.snapshot import read_snapshot, settings_stamps
+from beast_ledger.pipelines.config import load_config
+from beast_ledger.pipelines.home import Home
+from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.sources.discovery import list_sources
+from beast_ledger.pipelines.status import gather_status
+from beast_ledger.pipelines.warehouse.reader import open_ledger, records
+from beast_ledger.reports.text import counted
+
+_INSTALL = "Run `beast install`."
+_REFRESH = "Run `beast refresh`."
+_PROBE_SESSION = "beast-doctor"
+_LATEST_NUDGES = 5
+
+
+class Link(NamedTuple):
+    name: str
+    state: Literal["ok", "note", "broken"]
+    found: str
+    fix: str = ""
+
+
+def examine(home: Home) -> list[Link]:
+    commands: set[str] = set()
+    links = [*_settings(home, commands)]
+    if commands:
+        links += [*(_probe(home, command) for command in sorted(commands)), _recording(home)]
+    try:
+        links += [*_switches(home), *_ledger(home), *_snapshot(home), _delivery(home)]
+    except LedgerError as error:
+        links.append(Link("ledger", "broken", str(error)))
+    return links
+
+
+def _settings(home: Home, commands: set[str]) -> Iterator[Link]:
+    in_force = {find_scope(name).settings for name in SCOPES}
+    for scope in scopes_to_search(home):
+        try:
+            settings = SettingsFile(scope.settings)
+        except LedgerError as error:
+            yield Link("settings", "broken", str(error))
+            continue
+        ours = entries.our_hooks(settings)
+        commands.update(hook.command for hook in ours)
+        missing = [event for event in EVENTS if event not in {hook.event for hook in ours}]
+        if ours and missing:
+            yield Link(
+                "settings", "broken", f"{scope.settings} has no hook on {', '.join(missing)}.", _INSTALL
+            )
+        elif ours:
+            is_observing = entries.OBSERVE_ONLY in ours[0].command
+            yield Link("settings", "ok", f"{scope.settings}{' (observe only)' if is_observing else ''}")
+        if settings.get("disableAllHooks") and (ours or scope.settings in in_force):
+            yield Link("settings", "broken", f"{scope.settings} sets disableAllHooks.", "Remove that key.")
+        if legacy := entries.legacy_hooks(settings):
+            found = f"{scope.settings} also runs {counted(len(legacy), 'hook')} of beast-mode or autohealth."
+            yield Link("settings", "note", found, "`beast install --disable-legacy` removes them.")
+    if not commands:
+        yield Link("settings", "broken", "No settings file holds our hooks.", _INSTALL)
+
+
+def _probe(home: Home, command: str) -> Link:
+    """Run the installed command on an event that does nothing but record."""
+    words = shlex.split(command.removesuffix(" || true"))
+    launcher = next((Path(word) for word in words if word.endswith(home.launcher.name)), home.launcher)
+    if os.path.realpath(launcher) != os.path.realpath(home.launcher):
+        return Link(
+            "hook",
+            "broken",
+            f"The hooks use another home, {launcher.parent}.",
+            f"Set BEAST_HOME to it. Or: {_INSTALL}",
+        )
+    if missing := [path for path in (words[0], launcher) if not os.path.exists(path)]:
+        return Link("hook", "broken", f"{missing[0]} no longer exists.", _INSTALL)
+    raw_file = Path(files.session_file(str(home.root), _PROBE_SESSION))
+    payload = json.dumps({"hook_event_name": "PreCompact", "session_id": _PROBE_SESSION})
+    environment = {name: value for name, value in os.environ.items() if name not in STAND_DOWN}
+    started = time.perf_counter()
+    try:
+        done = subprocess.run(
+            words, input=payload, capture_output=True, text=True, timeout=10, env=environment
+        )
+        complaint = done.stderr.strip().rpartition("\n")[2]
+    except (OSError, subprocess.TimeoutExpired) as error:
+        complaint = str(error)
+    milliseconds = (time.perf_counter() - started) * 1000
+    has_recorded = raw_file.is_file() and raw_file.stat().st_size > 0
+    if raw_file.is_file():
+        raw_file.unlink()
+    if complaint:
+        return Link("hook", "broken", f"It cannot start: {complaint}", _INSTALL)
+    if not has_recorded:
+        return Link(
+            "hook",
+            "broken",
+            f"It ran, but could not write in {home.raw_hooks}.",
+            "Check free space and permissions.",
+        )
+    return Link("hook", "ok", f"Runs and records, in {milliseconds:.0f} ms.")
+
+
+def _recording(home: Home) -> Link:
+    since = min((each.installed_at for each in read_installs(home).values()), default=time.time())
+    if last := max((path.stat().st_mtime for path in home.raw_hooks.glob("*.jsonl")), default=0):
+        found = f"The client last ran a hook at {time.strftime('%Y-%m-%d %H:%M', time.localtime(last))}."
+    else:
+        found = "The client has not run a hook yet."
+    newest = max((os.path.getmtime(file.path) for file in list_sources(home.sources).files), default=0)
+    if newest > max(last, since) + 600:
+        fix = "Restart open sessions, and check that `/hooks` lists ours. Other projects need the user scope."
+        return Link("client", "note", f"{found} Sessions have run since.", fix)
+    return Link("client", "ok", found) if last else Link("client", "note", found, "Start a new session.")
+
+
+def _switches(home: Home) -> Iterator[Link]:
+    if home.paused.exists():
+        yield Link("switches", "note", "All feedback is paused.", "Run `beast resume`.")
+    for variable in filter(is_set, STAND_DOWN):
+        yield Link(
+            "switches",
+            "note",
+            f"{variable} is set, so hooks started from this shell do nothing.",
+            "Unset it.",
+        )
+    if not load_config(home).background.enabled:
+        yield Link(
+            "switches", "note", "Automatic refreshes are off.", "Set `background.enabled` in config.yaml."
+        )
+
+
+def _ledger(home: Home) -> Iterator[Link]:
+    status = gather_status(Job(home, load_config(home)))
+    yield from (Link("status", "broken", problem) for problem in status.problems)
+    if status.has_ledger:
+        yield Link(
+            "ledger",
+            "ok",
+            f"{counted(status.turns, 'turn')}; {counted(status.files_waiting, 'file')} waiting.",
+        )
+    else:
+        yield Link("ledger", "broken", "There is none.", _REFRESH)
+
+
+def _snapshot(home: Home) -> Iterator[Link]:
+    snapshot = read_snapshot(str(home.root))
+    if snapshot is None:
+        yield Link("snapshot", "broken", f"{home.snapshot} is missing or damaged.", _REFRESH)
+    elif snapshot["expires_at"] < time.time():
+        yield Link("snapshot", "broken", "It is older than its window, so no drift is shown.", _REFRESH)
+    elif snapshot["stamps"] != settings_stamps(str(home.root)):
+        yield Link("snapshot", "note", "Your settings have changed since it was made.", _REFRESH)
+    else:
+        drift = (
+            "has drift to show"
+            if snapshot["drift"]
+            else "has no drift to show: no dimension leaks often enough"
+        )
+        yield Link("snapshot", "ok", f"It is current, and {drift}.")
+
+
+def _delivery(home: Home) -> Link:
+    if not home.ledger.exists():
+        return Link("delivery", "note", "Nothing to check yet.")
+    with open_ledger(home) as connection:
+        # The transcript lags the hooks, so only what it has since gone past can be judged.
+        latest = records(
+            connection,
+            f"""select is_delivered from nudges inner join sessions using (session_id)
+            where is_delivered or occurred_at < ended_at order by occurred_at desc limit {_LATEST_NUDGES}""",
+        )
+    if not latest:
+        return Link("delivery", "note", "Nothing has been said yet, as of the last refresh.")
+    count = sum(row["is_delivered"] for row in latest)
+    found = f"{count} of the last {len(latest)} things said are in the transcripts."
+    if count:
+        return Link("delivery", "ok", found)
+    return Link(
+        "delivery",
+        "broken",
+        found,
+        "The client may have changed how hooks speak. Upgrade it and beast-ledger.",
+    )

@@ -1,0 +1,101 @@
+"""Plans and applies `beast install` and `beast uninstall`. Planning writes nothing."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from beast_ledger.claude_code import entries
+from beast_ledger.claude_code.json_text import Place
+from beast_ledger.claude_code.scopes import Installed, Scope, find_scope, read_installs, write_installs
+from beast_ledger.claude_code.settings_file import SettingsFile
+from beast_ledger.hooks import files
+from beast_ledger.hooks.background import WAITING
+from beast_ledger.pipelines.home import Home, write_private
+
+DEFAULT_CONSTITUTION = Path(__file__).with_name("constitution.md")
+
+
+@dataclass(frozen=True)
+class Wishes:
+    observe_only: bool = False
+    statusline: bool = False
+    mcp: bool = False
+    disable_legacy: bool = False
+
+
+def plan_install(home: Home, scope: Scope, wishes: Wishes) -> list[SettingsFile]:
+    """The files to change, as they would be. The settings come first."""
+    settings = SettingsFile(scope.settings)
+    if wishes.disable_legacy:
+        entries.remove_hooks(settings, entries.legacy_hooks(settings))
+    flags = [entries.OBSERVE_ONLY] if wishes.observe_only else []
+    entries.add_hooks(settings, entries.launcher_command(home, *flags))
+    if wishes.statusline or entries.has_status_line(settings):
+        user = find_scope("user").settings
+        inherited = None if scope.settings == user else entries.their_status_line(SettingsFile(user))
+        entries.add_status_line(settings, home, inherited)
+    if not wishes.mcp:
+        return [settings]
+    servers = SettingsFile(scope.mcp_file)
+    servers.ensure(scope.mcp_place, dict)
+    servers.set((*scope.mcp_place, entries.MCP_NAME), entries.mcp_entry(home))
+    return [settings, servers]
+
+
+def prepare_home(home: Home) -> None:
+    home.create()
+    write_private(home.launcher, entries.launcher_text())
+    if not home.constitution.exists():
+        write_private(home.constitution, DEFAULT_CONSTITUTION.read_bytes())
+    (home.root / files.FAULTS).unlink(missing_ok=True)  # They were of the install that this replaces.
+
+
+def apply_install(home: Home, scope: Scope, planned: list[SettingsFile]) -> list[Path]:
+    """Returns the backups made."""
+    backups = [file.save(home) for file in planned]
+    installs = read_installs(home)
+    record = installs.setdefault(
+        str(scope.settings), Installed(str(scope.settings), str(scope.mcp_file), scope.mcp_place, time.time())
+    )
+    for file in planned:
+        record.created[str(file.path)] = list(
+            dict.fromkeys([*record.created.get(str(file.path), []), *file.created])
+        )
+    write_installs(home, installs)
+    return [backup for backup in backups if backup]
+
+
+def _created(home: Home, scope: Scope, path: Path) -> list[Place] | None:
+    record = read_installs(home).get(str(scope.settings))
+    return record.created.get(str(path)) if record else None
+
+
+def plan_uninstall(home: Home, scope: Scope) -> list[SettingsFile]:
+    settings = SettingsFile(scope.settings)
+    ours = entries.our_hooks(settings)
+    created = _created(home, scope, scope.settings)
+    entries.remove_hooks(settings, ours)
+    entries.remove_status_line(settings, ("statusLine",) in (created or []))
+    if ours:
+        emptied: list[Place] = [("hooks",), *(("hooks", hook.event) for hook in ours)]
+        settings.remove_if_empty(emptied if created is None else created)
+    planned = [settings]
+    if scope.mcp_file.is_file() and entries.MCP_NAME.encode() in scope.mcp_file.read_bytes():
+        servers = SettingsFile(scope.mcp_file)
+        if "beast_ledger" in str(servers.get(*scope.mcp_place, entries.MCP_NAME)):
+            servers.remove((*scope.mcp_place, entries.MCP_NAME))
+            servers.remove_if_empty(_created(home, scope, scope.mcp_file) or [])
+            planned.append(servers)
+    return [file for file in planned if file.is_changed]
+
+
+def apply_uninstall(home: Home, scope: Scope, planned: list[SettingsFile]) -> None:
+    for file in planned:
+        file.save(home, may_delete=() in (_created(home, scope, file.path) or []))
+    installs = read_installs(home)
+    if installs.pop(str(scope.settings), None):
+        write_installs(home, installs)
+    if not installs:
+        # Sessions that are still open have loaded our hooks. With no launcher, those do nothing.
+        home.launcher.unlink(missing_ok=True)
+        files.drop_marker(str(home.root), WAITING)

@@ -1,0 +1,69 @@
+"""Where the client keeps each scope's settings, and our record of where we are installed."""
+
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from beast_ledger.pipelines.home import Home, write_private
+from beast_ledger.pipelines.sources.discovery import default_transcript_folder
+
+SCOPES = ("user", "project", "local")
+
+
+class Scope(NamedTuple):
+    settings: Path
+    mcp_file: Path
+    mcp_place: tuple[str, ...]
+
+
+class Installed(msgspec.Struct):
+    """One scope that we are in. `created` lists, by file, the containers that uninstalling may remove."""
+
+    settings: str
+    mcp_file: str
+    mcp_place: tuple[str, ...]
+    installed_at: float
+    created: dict[str, list[tuple[str | int, ...]]] = {}
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(Path(self.settings), Path(self.mcp_file), self.mcp_place)
+
+
+def find_scope(name: str) -> Scope:
+    folder, project = Path(os.path.abspath(default_transcript_folder().parent)), Path.cwd()
+    state = (folder if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
+    return {
+        "user": Scope(folder / "settings.json", state, ("mcpServers",)),
+        "project": Scope(project / ".claude" / "settings.json", project / ".mcp.json", ("mcpServers",)),
+        "local": Scope(
+            project / ".claude" / "settings.local.json", state, ("projects", project.as_posix(), "mcpServers")
+        ),
+    }[name]
+
+
+def read_installs(home: Home) -> dict[str, Installed]:
+    """By settings file. The settings are the truth, so a lost record costs only tidiness."""
+    try:
+        return msgspec.json.decode(home.installs.read_bytes(), type=dict[str, Installed])
+    except (OSError, msgspec.DecodeError):
+        return {}
+
+
+def write_installs(home: Home, installs: dict[str, Installed]) -> None:
+    if installs:
+        write_private(home.installs, json.dumps(msgspec.to_builtins(installs), indent=2))
+    else:
+        home.installs.unlink(missing_ok=True)
+
+
+def scopes_to_search(home: Home) -> list[Scope]:
+    """Wherever we have been installed, and the scopes that apply here."""
+    known = [*(each.scope for each in read_installs(home).values()), *map(find_scope, SCOPES)]
+    by_file: dict[str, Scope] = {}
+    for scope in known:
+        by_file.setdefault(os.path.realpath(scope.settings), scope)
+    return list(by_file.values())

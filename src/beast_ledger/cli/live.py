@@ -1,0 +1,86 @@
+"""The commands for living with the hooks: `why`, `switch`, `pause`, `resume`, `statusline` and `mcp`."""
+
+import click
+
+from beast_ledger.cli import common
+
+
+@click.command()
+@click.option("--session", metavar="ID", default="", help="A session id, or its start. By default, any.")
+@common.json_option
+def why(session: str, as_json: bool) -> None:
+    """Show the last nudge, and the evidence for it."""
+    from beast_ledger.pipelines.home import Home
+    from beast_ledger.pipelines.last_nudge import last_nudge
+    from beast_ledger.reports.live import nudge_text
+
+    nudge = last_nudge(Home.from_environment(), session)
+    if as_json:
+        common.echo_json(nudge)
+    else:
+        click.echo(nudge_text(nudge) if nudge else "The agent has not been nudged lately.")
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.argument("state", required=False, type=click.Choice(["on", "off"]))
+@common.json_option
+def switch(name: str | None, state: str | None, as_json: bool) -> None:
+    """List the kinds of feedback, or turn one on or off. Running sessions follow at once."""
+    import msgspec
+
+    from beast_ledger.pipelines.config_edit import set_switch
+    from beast_ledger.pipelines.snapshot import publish_snapshot
+    from beast_ledger.reports.live import SWITCHES
+
+    name = name and name.replace("-", "_")
+    if name and name not in SWITCHES:
+        raise click.UsageError(f"There is no switch `{name}`. The switches are: {', '.join(SWITCHES)}.")
+    home = common.job_for().home
+    if name and state:
+        set_switch(home, name, state == "on")
+        publish_snapshot(home.main)
+    states = msgspec.structs.asdict(common.job_for().config.feedback)
+    shown = [name] if name else list(SWITCHES)
+    if as_json:
+        common.echo_json({each: states[each] for each in shown})
+        return
+    for each in shown:
+        click.echo(f"{each:<26} {'on ' if states[each] else 'off'}  {SWITCHES[each]}")
+    if home.paused.exists():
+        click.echo("All of it is paused until `beast resume`.")
+
+
+@click.command()
+def pause() -> None:
+    """Stop all feedback at once, in running sessions too. Recording goes on."""
+    from beast_ledger.pipelines.home import Home, write_private
+
+    write_private(Home.from_environment().main.paused, "")
+    click.echo("Paused: the agent is told nothing until `beast resume`.")
+
+
+@click.command()
+def resume() -> None:
+    """Undo `beast pause`."""
+    from beast_ledger.pipelines.home import Home
+
+    Home.from_environment().main.paused.unlink(missing_ok=True)
+    click.echo("Feedback is on, as far as `beast switch` allows.")
+
+
+@click.command()
+def statusline() -> None:
+    """Print one line for Claude Code's status bar. `beast install --statusline` sets it up."""
+    from beast_ledger.cli import print_status_line
+
+    print_status_line()
+
+
+@click.command()
+def mcp() -> None:
+    """Serve `check_framing` and `beast_index` over MCP on stdio. `beast install --mcp` registers it."""
+    from beast_ledger.claude_code.mcp_server import make_server
+    from beast_ledger.pipelines.home import Home
+
+    make_server(Home.from_environment()).run()

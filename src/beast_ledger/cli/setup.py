@@ -1,0 +1,164 @@
+"""`beast install`, `beast uninstall` and `beast doctor`."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from beast_ledger.cli import common
+
+if TYPE_CHECKING:
+    from beast_ledger.claude_code.scopes import Scope
+    from beast_ledger.claude_code.settings_file import SettingsFile
+    from beast_ledger.pipelines.home import Home
+
+_SCOPE = click.Choice(["user", "project", "local"])
+_dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change, and write nothing.")
+
+
+@click.command()
+@click.option(
+    "--scope",
+    type=_SCOPE,
+    default="user",
+    show_default=True,
+    help="Every project; this one; or this one, uncommitted.",
+)
+@click.option("--observe-only", is_flag=True, help="Record and score, but tell the agent nothing.")
+@click.option("--statusline", is_flag=True, help="Add our status line, under any that you have.")
+@click.option("--mcp", is_flag=True, help="Register the MCP server.")
+@click.option(
+    "--disable-legacy/--keep-legacy",
+    default=None,
+    help="What to do with beast-mode's and autohealth's hooks.",
+)
+@_dry_run_option
+def install(
+    scope: str, observe_only: bool, statusline: bool, mcp: bool, disable_legacy: bool | None, dry_run: bool
+) -> None:
+    """Add the hooks to Claude Code, so that the agent gets feedback as it works."""
+    from beast_ledger import LedgerError
+    from beast_ledger.claude_code import installer
+    from beast_ledger.claude_code.scopes import find_scope
+    from beast_ledger.pipelines.refresh import refresh
+    from beast_ledger.pipelines.snapshot import make_snapshot, publish_snapshot
+    from beast_ledger.reports.live import what_will_be_said
+
+    job, where = common.job_for(), find_scope(scope)
+    if job.home.side:
+        raise LedgerError(
+            f"{job.home.root} holds the demo or other files, not your history. Unset BEAST_HOME."
+        )
+    is_disabling = _settle_legacy(where, disable_legacy, dry_run)
+    wishes = installer.Wishes(observe_only, statusline, mcp, is_disabling)
+    planned = installer.plan_install(job.home, where, wishes)  # Refuses a bad file before any other work.
+    if dry_run:
+        _show_diffs(planned)
+        click.echo(what_will_be_said(make_snapshot(job.home), str(job.home.constitution), observe_only))
+        click.echo("\nThis was a dry run. Installing also reads your history, to work out the drift.")
+        return
+    installer.prepare_home(job.home)
+    with common.showing_progress(job):
+        refresh(job)
+        snapshot = publish_snapshot(job.home)
+    planned = installer.plan_install(job.home, where, wishes)  # The client may have written meanwhile.
+    backups = installer.apply_install(job.home, where, planned)
+    for file in planned:
+        click.echo(f"{'Updated' if file.is_changed else 'Already up to date:'} {file.path}")
+    for backup in backups:
+        click.echo(f"Backed up to {backup}")
+    if scope == "project":
+        click.echo(
+            "These entries hold paths of this machine. `--scope local` keeps them out of version control."
+        )
+    click.echo(f"\n{what_will_be_said(snapshot, str(job.home.constitution), observe_only)}")
+    click.echo(
+        "\nStart a new session to begin. `beast doctor` checks the loop, and `beast uninstall` removes it."
+    )
+
+
+def _settle_legacy(scope: Scope, choice: bool | None, dry_run: bool) -> bool:
+    from beast_ledger.claude_code.entries import legacy_hooks
+    from beast_ledger.claude_code.scopes import find_scope
+    from beast_ledger.claude_code.settings_file import SettingsFile
+    from beast_ledger.reports.text import counted
+
+    user = find_scope("user").settings
+    if user != scope.settings and legacy_hooks(SettingsFile(user)):
+        click.echo(f"{user} runs legacy hooks. `beast install --disable-legacy` switches those off.")
+    found = legacy_hooks(SettingsFile(scope.settings))
+    if not found or choice is not None:
+        return bool(choice)
+    click.echo(
+        f"Found {counted(len(found), 'legacy hook')} of beast-mode or autohealth, which do the same job."
+    )
+    if sys.stdin.isatty() and not dry_run:
+        return click.confirm(
+            "Switch them off? Their files stay, and your settings are backed up", default=True
+        )
+    click.echo("They stay on. Pass --disable-legacy to switch them off.")
+    return False
+
+
+def _show_diffs(planned: list[SettingsFile]) -> None:
+    from beast_ledger.reports.text import printable
+
+    for file in planned:
+        click.echo(printable(file.diff() if file.is_changed else f"{file.path} needs no change.") + "\n")
+
+
+@click.command()
+@click.option("--scope", type=_SCOPE, help="Only this scope. By default, wherever it is installed.")
+@_dry_run_option
+def uninstall(scope: str | None, dry_run: bool) -> None:
+    """Remove our entries from Claude Code's settings. Your data stays."""
+    from beast_ledger import LedgerError
+    from beast_ledger.claude_code import installer
+    from beast_ledger.claude_code.scopes import find_scope, scopes_to_search
+    from beast_ledger.pipelines.home import Home
+
+    home = Home.from_environment()
+    refusals, has_found = [], False
+    for where in [find_scope(scope)] if scope else scopes_to_search(home):
+        try:
+            planned = installer.plan_uninstall(home, where)
+            has_found |= bool(planned)
+            if dry_run:
+                _show_diffs(planned)
+            else:
+                _remove(home, where, planned)
+        except LedgerError as error:  # One bad file must not keep us in the others.
+            refusals.append(str(error))
+    if refusals:
+        raise LedgerError("\n".join(refusals))
+    click.echo(f"Your data stays in {home.root}." if has_found else "Nothing of ours is installed.")
+
+
+def _remove(home: Home, scope: Scope, planned: list[SettingsFile]) -> None:
+    from beast_ledger.claude_code.installer import apply_uninstall
+
+    apply_uninstall(home, scope, planned)
+    for file in planned:
+        click.echo(f"Removed our entries from {file.path}")
+
+
+@click.command()
+@common.json_option
+def doctor(as_json: bool) -> None:
+    """Check each link of the live loop. Exits 1 if one is broken."""
+    from beast_ledger.claude_code.doctor import examine
+    from beast_ledger.pipelines.home import Home
+    from beast_ledger.reports.text import printable
+
+    links = examine(Home.from_environment())
+    if as_json:
+        common.echo_json([link._asdict() for link in links])
+    else:
+        for link in links:
+            state = click.style(
+                f"{link.state:<7}", fg={"ok": "green", "note": "yellow", "broken": "red"}[link.state]
+            )
+            click.echo(f"{state}{link.name:<10}{printable(f'{link.found} {link.fix}'.strip())}")
+    sys.exit(any(link.state == "broken" for link in links))
