@@ -5,8 +5,6 @@ This is a reader's approximation of POSIX shell, good enough to tell what a comm
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 from beast_ledger.models.patterns import lazy
 
 _TOKEN = lazy(
@@ -50,9 +48,21 @@ def _unquote(word: str) -> str:
     return word
 
 
-@lru_cache(maxsize=512)
+# Several detectors read each command. Not `lru_cache`: `functools` is slow for a hook to import.
+_parsed: dict[str, tuple[Command, ...]] = {}
+_MOST_PARSED = 512
+
+
 def parse(line: str) -> tuple[Command, ...]:
     """Return the simple commands in order. The result is shared among callers, who must not change it."""
+    if line not in _parsed:
+        if len(_parsed) >= _MOST_PARSED:
+            _parsed.clear()
+        _parsed[line] = _parse(line)
+    return _parsed[line]
+
+
+def _parse(line: str) -> tuple[Command, ...]:
     commands = [Command("")]
     heredocs: list[tuple[Command, str]] = []
     redirect, position = "", 0

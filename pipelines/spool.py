@@ -18,8 +18,10 @@ _LONGEST_ROW = 16 * 1024 * 1024
 class Spool:
     """Appends rows, as JSON lines, to one file per table. Many spools can share a folder."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, rank: int = 0) -> None:
+        """Files are loaded in order of rank."""
         self._folder = folder
+        self._name = f"{rank:020}-{os.urandom(8).hex()}"
         self._files: dict[str, BinaryIO] = {}
         self._encode = msgspec.json.Encoder().encode_lines
 
@@ -30,7 +32,7 @@ class Spool:
         try:
             file = self._files.get(table)
             if file is None:
-                path = self._folder / f"{table}.{os.urandom(8).hex()}.jsonl"
+                path = self._folder / f"{table}.{self._name}.jsonl"
                 file = self._files[table] = path.open("wb", buffering=256 * 1024)
             file.write(self._encode(rows))
         except OSError as error:

@@ -1,11 +1,12 @@
 """Altair charts, drawn to SVG here so that the page needs no script and no network."""
 
+import re
 from datetime import date
 
 import altair as alt
+import vl_convert
 
 from beast_ledger.reports.model import Share
-from beast_ledger.reports.svg import draw
 
 # `page.css` maps these three colours to its own, for dark mode.
 _LINE = "#0b62d6"
@@ -64,4 +65,5 @@ def rate_chart(series: dict[date, Share]) -> str:
     spec = chart.properties(data=alt.NamedData("days")).to_dict(validate=False) | {
         "datasets": {"days": values}
     }
-    return draw(spec)
+    svg: str = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    return re.sub(r' xmlns(?::xlink)?="[^"]*"', "", svg)

@@ -40,7 +40,8 @@ class ReadTask(msgspec.Struct):
 
 
 def read_files(tasks: list[ReadTask], folder: Path) -> None:
-    with Spool(folder) as spool:
+    # Entries stored in order of number let later queries skip most of the archive.
+    with Spool(folder, tasks[0].first_entry_no) as spool:
         for task in tasks:
             _read_file(task, spool)
 

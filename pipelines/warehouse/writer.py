@@ -47,6 +47,8 @@ class Staging:
                 use ledger;
                 set temp_directory = {quote(self.folder / "spill")};
                 set enable_progress_bar = false;
+                set preserve_insertion_order = false;
+                set zstd_min_string_length = 100;
                 set checkpoint_threshold = '1TB'"""
             )
             if self._timezone:

@@ -37,7 +37,8 @@ def loaded(path):
         json.dumps(SETTINGS).encode(),
         json.dumps(SETTINGS, indent=4, ensure_ascii=False).encode() + b"\n",
         json.dumps(SETTINGS, indent="\t").replace("\n", "\r\n").encode("utf-8-sig"),
-        b'\n {"hooks" : {},  "price":1.50e0 , "statusLine": {"type":"command", "command":"echo \'a\' \\"b\\""}}',
+        b'\n {"hooks" : {},  "price":1.50e0 ,'
+        b""" "statusLine": {"type":"command", "command":"echo 'a' \\"b\\""}}""",
         b"{}",
         None,
     ],

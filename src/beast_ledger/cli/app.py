@@ -1,5 +1,6 @@
 """The command group, and the one place where errors become messages."""
 
+import gc
 import io
 import os
 import sys
@@ -65,4 +66,9 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    beast(prog_name="beast")
+    # Dagster and Altair make a million objects that live until exit. Collecting among them costs a second.
+    gc.set_threshold(50_000)
+    try:
+        beast(prog_name="beast")
+    finally:
+        gc.freeze()

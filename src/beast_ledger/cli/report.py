@@ -69,10 +69,11 @@ def demo(seed: int, as_json: bool, no_open: bool) -> None:
 
 def _make(job: Job, days: int | None, project: str | None) -> Report:
     from beast_ledger.pipelines.refresh import refresh
-    from beast_ledger.reports.svg import warming_up
+    from beast_ledger.pipelines.reporting.preload import preloading_charts
 
-    with common.showing_progress(job), warming_up():
-        refresh(job)
+    with common.showing_progress(job):
+        with preloading_charts(job):
+            refresh(job)
         job.progress("Writing the report", 0, 0)
         from beast_ledger.pipelines.reporting.publish import publish_report
 
