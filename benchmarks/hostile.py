@@ -26,9 +26,7 @@ _TOO_QUICK_TO_TELL = 0.005
 
 def _call(position: int, tool: str, text: str, *arguments: str) -> Call:
     kind = tools.kind_of(tool)
-    kept, digest = keep_input(
-        dict.fromkeys(arguments, f"{text}{position}") | {"file_path": "/app/test_a.py"}
-    )
+    kept, digest = keep_input(dict.fromkeys(arguments, f"{text}{position}") | {"file_path": "/app/test_a.py"})
     result, result_digest, chars = keep_result(text, kind)
     where = (str(position), position, str(position), None)
     return Call(*where, tool, kind, kept, digest, "ok", result, result_digest, chars, None, "/app")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-_Z = 1.959964
+Z = 1.959964
 _T_FOR_FEW_DEGREES = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
 
 
@@ -18,13 +18,14 @@ class Rate:
     rate: float | None
     low: float | None
     high: float | None
+    effective_size: float = 0.0  # How many independent turns would say as much.
 
 
 def t_quantile(degrees: int) -> float:
     """Student's t at 97.5%, by the Cornish-Fisher series. SciPy takes longer to import than a refresh."""
     if degrees in _T_FOR_FEW_DEGREES:
         return _T_FOR_FEW_DEGREES[degrees]
-    z = _Z
+    z = Z
     terms = (
         (z**3 + z) / 4,
         (5 * z**5 + 16 * z**3 + 3 * z) / 96,
@@ -34,7 +35,7 @@ def t_quantile(degrees: int) -> float:
     return z + sum(term / float(degrees**power) for power, term in enumerate(terms, 1))
 
 
-def wilson(rate: float, size: float, quantile: float = _Z) -> tuple[float, float]:
+def wilson(rate: float, size: float, quantile: float = Z) -> tuple[float, float]:
     spread = quantile**2 / size
     centre = (rate + spread / 2) / (1 + spread)
     half = math.sqrt(spread * rate * (1 - rate) + spread**2 / 4) / (1 + spread)
@@ -59,4 +60,4 @@ def clustered_rate(sessions: Sequence[Sequence[float]]) -> Rate:
     shifts = math.fsum(((s[-2] - rate * s[-1]) / (weight - s[-1])) ** 2 for s in sessions)
     variance = (count - 1) / count * shifts
     size = min(total, rate * (1 - rate) / variance) if variance > 1e-18 else count
-    return Rate(hits, total, count, rate, *wilson(rate, size, t_quantile(count - 1)))
+    return Rate(hits, total, count, rate, *wilson(rate, size, t_quantile(count - 1)), size)

@@ -8,7 +8,7 @@ from beast_ledger.hooks import files
 from beast_ledger.hooks.background import WAITING
 from beast_ledger.pipelines.config import load_config
 from beast_ledger.pipelines.due import CADENCES, is_due
-from beast_ledger.pipelines.failures import recording_failure
+from beast_ledger.pipelines.failures import explain, recording_failure, set_failure
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.locks import locked
@@ -31,6 +31,19 @@ def run_due(home: Home) -> None:
                         from beast_ledger.pipelines.orchestration.runs import run_job
 
                         run_job(name, job)
+        _judge_if_on(home)
+
+
+def _judge_if_on(home: Home) -> None:
+    """The run keeps its own record of failed calls. This keeps one of a failure to run at all."""
+    try:
+        job = Job(home, load_config(home))
+        if job.config.judge.enabled:
+            from beast_ledger.pipelines.orchestration.runs import run_judge_job
+
+            run_judge_job(job)
+    except Exception as error:
+        set_failure(home, "audit", explain(error), 1)
 
 
 def main(task: str) -> None:

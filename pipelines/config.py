@@ -1,7 +1,7 @@
 """Reads `config.yaml`, as people really save it, and explains what is wrong with it."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -53,12 +53,40 @@ class Background(msgspec.Struct, frozen=True):
     keep_raw_days: Annotated[int, msgspec.Meta(ge=1, le=36_500)] = 14
 
 
+class Judge(msgspec.Struct, frozen=True):
+    enabled: bool = False
+    backend: Literal["api", "claude"] = "api"
+    model: Annotated[str, msgspec.Meta(pattern=r"^\w\S*$")] = "claude-haiku-5-5"
+    effort: Literal["none", "low", "medium", "high"] = "low"
+    timeout_seconds: Annotated[float, msgspec.Meta(gt=0, le=600)] = 60
+
+
+class Price(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Dollars per million tokens."""
+
+    input: Annotated[float, msgspec.Meta(gt=0, le=10_000)]
+    output: Annotated[float, msgspec.Meta(gt=0, le=10_000)]
+
+
+class Budget(msgspec.Struct, frozen=True):
+    monthly_usd: Annotated[float, msgspec.Meta(ge=0, le=100_000)] = 1.0
+    share_kept: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.2
+    claude_calls_per_day: Annotated[int, msgspec.Meta(ge=0)] = 60
+    prices: dict[str, Price] = {}
+
+    @property
+    def all_prices(self) -> dict[str, Price]:
+        return {"claude-haiku-5-5": Price(0.10, 0.50)} | self.prices
+
+
 class Config(msgspec.Struct, frozen=True):
     timezone: str | None = None
     check_commands: tuple[Annotated[str, msgspec.Meta(min_length=1)], ...] = ()
     spirals: Spirals = Spirals()
     feedback: Feedback = Feedback()
     background: Background = Background()
+    judge: Judge = Judge()
+    budget: Budget = Budget()
 
     def __post_init__(self) -> None:
         if self.timezone is not None:
@@ -101,6 +129,10 @@ def load_config(home: Home) -> Config:
         key = place.strip(".`")
         problem = problem.partition(", got")[0].removeprefix("Expected ")
         problem = re.sub("`[^`]+`", lambda name: _TYPE_WORDS.get(name[0], name[0]), problem)
+        if not str(error).startswith("Expected "):
+            raise LedgerError(
+                f"{path}: `{key}` is wrong: {problem}. docs/configuration.md lists its values."
+            ) from None
         subject = f"`{key}`" if key else "the file"
         raise LedgerError(
             f"{path}: {subject} needs {problem}. Correct it, or remove it to get the default."

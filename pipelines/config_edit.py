@@ -1,4 +1,4 @@
-"""Changes one setting in `config.yaml`, keeping the user's comments and order."""
+"""Changes settings in `config.yaml`, keeping the user's comments and order."""
 
 import io
 import os
@@ -10,7 +10,7 @@ from beast_ledger.pipelines.home import Home, write_private
 from beast_ledger.pipelines.yaml_file import read_tidied
 
 
-def set_switch(home: Home, name: str, is_on: bool) -> None:
+def set_values(home: Home, section: str, **changes: object) -> None:
     text = read_tidied(home.config) if home.config.exists() else ""
     editor = YAML()
     editor.preserve_quotes = True
@@ -20,8 +20,8 @@ def set_switch(home: Home, name: str, is_on: bool) -> None:
     if values is None:  # Only comments, which the editor would drop.
         written.write(f"{text.rstrip()}\n".lstrip())
         values = {}
-    if values.get("feedback") is None:
-        values["feedback"] = {}
-    values["feedback"][name] = is_on
+    if values.get(section) is None:
+        values[section] = {}
+    values[section].update(changes)
     editor.dump(values, written)
     write_private(Path(os.path.realpath(home.config)), written.getvalue())

@@ -22,17 +22,22 @@ def explain(error: Exception) -> str:
     )
 
 
-def set_failure(home: Home, stage: str, problem: str | None) -> None:
+def set_failure(home: Home, stage: str, problem: str | None, count: int = 0) -> None:
+    """A count of failures, if given, is the file's first word, for the status line."""
     path = home.failures / f"{stage}.txt"
     with suppress(OSError, LedgerError):  # A full disk must not hide the first error.
         if problem:
-            write_private(path, f"The {stage} job failed at {datetime.now():%Y-%m-%d %H:%M}: {problem}")
+            write_private(
+                path, f"{count} The {stage} job failed at {datetime.now():%Y-%m-%d %H:%M}: {problem}"
+            )
         else:
             path.unlink(missing_ok=True)
 
 
 def failures(home: Home) -> list[str]:
-    return [path.read_text(encoding="utf-8") for path in sorted(home.failures.glob("*.txt"))]
+    return [
+        path.read_text(encoding="utf-8").partition(" ")[2] for path in sorted(home.failures.glob("*.txt"))
+    ]
 
 
 @contextmanager

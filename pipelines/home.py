@@ -36,6 +36,7 @@ class Home:
         self.dagster = self.root / "dagster"
         self.failures = self.root / files.FAILURES
         self.raw_hooks = self.root / files.RAW_HOOKS
+        self.journal = self.root / "raw" / "journal"
         self.markers = self.root / files.MARKERS
         self.snapshot = self.root / files.SNAPSHOT
         self.paused = self.root / files.PAUSED

@@ -22,7 +22,8 @@ def ingest(job: Job, staging: Staging, workers: Workers) -> None:
         job.progress("Archiving", 0, 0)
         _load_files(staging, reading.folder)
         _load_entries(staging, reading.folder, so_far.last_entry_no)
-        _load_hook_rows(staging, reading.folder)
+        for archive in ("hook_rows", "journal"):
+            _load_own_rows(staging, reading.folder, archive)
         shutil.rmtree(reading.folder)
     job.warnings += ReadSoFar.of(staging.connection).problems(reading.listing)
 
@@ -81,16 +82,17 @@ def _load_entries(staging: Staging, folder: Path, last_old: int) -> None:
     )
 
 
-def _load_hook_rows(staging: Staging, folder: Path) -> None:
-    """A hook's row never changes, so one that is read again is simply left out."""
-    types = _column_types(staging, "internal.hook_rows", "occurred_at") | {"occurred_us": "bigint"}
+def _load_own_rows(staging: Staging, folder: Path, archive: str) -> None:
+    """A row of ours never changes, so one that is read again is simply left out."""
+    types = _column_types(staging, f"internal.{archive}", "occurred_at") | {"occurred_us": "bigint"}
     for statement in (
-        f"""create temp table new_hook_rows as
-        select distinct on (id) * from {spooled(folder, "hook_rows", types)}
-        anti join internal.hook_rows using (id)""",
-        """insert into internal.hook_rows by name
+        f"""create or replace temp table new_rows as
+        select distinct on (id) * from {spooled(folder, archive, types)}
+        anti join internal.{archive} using (id)""",
+        f"""insert into internal.{archive} by name
         select * exclude (occurred_us), to_timestamp(0) + to_microseconds(occurred_us) as occurred_at
-        from new_hook_rows""",
-        "insert into internal.pending select distinct 'owned_entries', session_id from new_hook_rows",
+        from new_rows""",
+        """insert into internal.pending
+        select distinct 'owned_entries', session_id from new_rows where session_id is not null""",
     ):
         staging.execute(statement)

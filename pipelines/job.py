@@ -21,6 +21,7 @@ from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
 from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state, scalar
 
 if TYPE_CHECKING:
+    from beast_ledger.pipelines.judging.plan import Wish
     from beast_ledger.pipelines.reading import Reading
 
 # Called with a stage's name, the work done and the total, which is 0 where it is not known.
@@ -40,6 +41,7 @@ class Job:
     progress: Progress = lambda stage, done, total: None
     warnings: list[str] = field(default_factory=list)
     head_start: Reading | None = None
+    judge_wish: Wish | None = None
 
     def today(self, connection: DuckDBPyConnection) -> date:
         return self.as_of or date.fromisoformat(scalar(connection, "select current_date::varchar"))
@@ -51,10 +53,12 @@ class Job:
 
     def list_sources(self, so_far: ReadSoFar) -> Listing:
         if self.paths or self.home.side:
-            return list_sources(self.paths or self.home.sources)
+            return list_sources([*(self.paths or self.home.sources), self.home.journal])
         active = so_far.changed(list_sources([self.home.raw_hooks]))
         named = [path for file in active for path in transcripts_named_in(file.path)]
-        return list_sources([*self.home.sources, self.home.raw_hooks, *named], so_far.files)
+        return list_sources(
+            [*self.home.sources, self.home.raw_hooks, self.home.journal, *named], so_far.files
+        )
 
     def settled_mark(self, connection: DuckDBPyConnection) -> str:
         """Everything other than the transcripts that a full refresh depends on."""

@@ -26,7 +26,7 @@ class Reading(NamedTuple):
 def start_reading(job: Job, so_far: ReadSoFar, folder: Path, workers: Workers) -> Reading:
     listing = job.list_sources(so_far)
     last_source_id = max((known.source_id for known in so_far.files.values()), default=0)
-    raw_hooks = os.path.realpath(job.home.raw_hooks)
+    own = {os.path.realpath(job.home.raw_hooks): "hook_rows", os.path.realpath(job.home.journal): "journal"}
     tasks = []
     for number, file in enumerate(so_far.changed(listing), 1):
         first_entry_no = (so_far.last_entry_no // _NUMBERS_PER_READ + number) * _NUMBERS_PER_READ
@@ -34,7 +34,9 @@ def start_reading(job: Job, so_far: ReadSoFar, folder: Path, workers: Workers) -
         source_id, cursor, size = (
             (known.source_id, known.cursor, known.size) if known else (last_source_id + number, None, 0)
         )
-        task = ReadTask(source_id, file, cursor, first_entry_no, os.path.dirname(file.path) == raw_hooks)
+        task = ReadTask(
+            source_id, file, cursor, first_entry_no, own.get(os.path.dirname(file.path), "entries")
+        )
         tasks.append((task, file.size - size if file.size > size else file.size))
     wait = workers.start(read_files, list(batches(tasks, _BATCH_BYTES)), folder)
     return Reading(so_far, listing, len(tasks), folder, workers, wait)

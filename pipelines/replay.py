@@ -38,12 +38,12 @@ def plan_turns(connection: DuckDBPyConnection) -> list[PlannedTurn]:
 def load_turns(connection: DuckDBPyConnection, plan: list[PlannedTurn]) -> Iterator[tuple[PlannedTurn, Turn]]:
     """Yield the planned turns, holding only a few thousand calls at a time however long a session is."""
     for window, _ in batches([(planned, planned.size) for planned in plan], CALLS_IN_MEMORY):
-        turns = _load_window(connection, {planned.turn_id for planned in window})
+        turns = load_window(connection, {planned.turn_id for planned in window})
         for planned in window:
             yield planned, turns[planned.turn_id]
 
 
-def _load_window(connection: DuckDBPyConnection, turn_ids: set[str]) -> dict[str, Turn]:
+def load_window(connection: DuckDBPyConnection, turn_ids: set[str]) -> dict[str, Turn]:
     wanted = quote(msgspec.json.encode(turn_ids).decode())
     connection.execute(
         f"create or replace temp table wanted as select unnest({wanted}::json::varchar[]) as turn_id"

@@ -4,6 +4,7 @@ from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
+from beast_ledger import sql
 from beast_ledger.pipelines.detectors import detector_versions
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.replay import CALLS_IN_MEMORY, plan_turns, run_detectors
@@ -65,5 +66,6 @@ def _store_observations(staging: Staging, folder: Path, table: Table) -> None:
             and version = (select value from internal.state where key = 'version:' || dimension)
             and (turn_id, dimension) not in (select turn_id, dimension from unchanged)""",
         "insert into score_observations by name from observed anti join unchanged using (turn_id, dimension)",
+        sql.read("queries/judge_observations.sql"),
     ):
         staging.execute(statement)

@@ -76,11 +76,15 @@ def _from_ledger(connection: DuckDBPyConnection) -> dict[str, Any]:
     leak_rates = _of_all(connection, "leak_breakdowns")
     window = {"first_day": day - timedelta(WINDOW_DAYS - 1), "last_day": day}
     leaks = records(connection, sql.read("queries/drift.sql"), window)
+    distrusted = connection.execute(
+        "select dimension from calibration where is_current and is_distrusted"
+    ).fetchall()
     drifts = [
         Drift(
             row["dimension"], row["leaks"], row["applicable"], _sessions(leaks, row["dimension"]), row["rate"]
         )
         for row in leak_rates
+        if (row["dimension"],) not in distrusted
     ]
     rates = {
         "last_day": str(day),

@@ -19,6 +19,7 @@ def gather_status(job: Job) -> Status:
     )
     status.problems += failures(home) + hook_problems(home)
     status.is_installed, status.is_paused = home.is_installed, home.paused.exists()
+    status.is_judge_on = job.config.judge.enabled
     status.disk_bytes = disk_bytes(str(home.root))
     if not home.ledger.exists():
         status.files_waiting = len(job.list_sources(ReadSoFar.of(None)).files)

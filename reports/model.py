@@ -4,6 +4,8 @@ from datetime import date
 
 import msgspec
 
+from beast_ledger.reports.trust import Trust
+
 
 class Share(msgspec.Struct):
     """`count` of `total`, with a session-clustered 95% interval."""
@@ -100,6 +102,8 @@ class Report(msgspec.Struct):
     breakdowns: dict[str, dict[str, Rates]]
     findings: list[Finding]
     coverage: Coverage
+    trust: Trust
+    judge_problem: str | None
     query_hint: str | None = None
 
     def summary(self) -> dict[str, object]:

@@ -6,7 +6,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from beast_ledger.models.projects import short_names
-from beast_ledger.reports import text, wording
+from beast_ledger.reports import text, trust, wording
 from beast_ledger.reports.charts import rate_chart
 from beast_ledger.reports.model import Report, Share
 
@@ -50,7 +50,7 @@ def render_page(report: Report) -> str:
         number="{:,}".format,
     )
     environment.filters["with_code"] = _with_code
-    environment.globals.update(wording=wording, no_data=Share())
+    environment.globals.update(wording=wording, trust=trust, no_data=Share())
     return environment.get_template("report.html").render(
         report=report,
         charts=_charts(report),

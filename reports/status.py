@@ -14,6 +14,7 @@ class Status(msgspec.Struct):
     has_ledger: bool = False
     is_installed: bool = False
     is_paused: bool = False
+    is_judge_on: bool = False
     ledger_bytes: int = 0
     disk_bytes: int = 0
     refreshed_at: datetime | None = None
@@ -65,6 +66,7 @@ def status_text(status: Status) -> str:
             else hooks,
         )
     )
+    lines.append(("Judge", "on; see `beast judge status`" if status.is_judge_on else "off"))
     lines.append(("Disk", f"{size(status.disk_bytes)}, of which the ledger is {size(status.ledger_bytes)}"))
     if status.unscored_sessions:
         lines.append(("Unscored", f"{counted(status.unscored_sessions, 'session')} that left no transcript"))

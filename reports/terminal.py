@@ -59,7 +59,7 @@ def print_summary(report: Report) -> None:
     console.print(
         f"\n{covered.scored_turns:,} of {counted(covered.turns, 'turn')} had something to score. "
         f"{counted(covered.rejected_lines, 'line')} rejected as unreadable. "
-        "Brackets are 95% intervals. Scope, depth and boldness are not scored.",
+        f"Brackets are 95% intervals. {printable(wording.judge_note(report))}",
         style="dim",
     )
     console.print(printable(f"Report: {report.page}"), soft_wrap=True)

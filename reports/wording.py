@@ -31,6 +31,24 @@ FINDINGS = {
         "The agent handed work over, and you came back to say that it was wrong or still broken.",
         "After one failed fix, ask it to reproduce the fault before it edits again.",
     ),
+    "scope": Wording(
+        "The judge saw part of the job left undone {times}",
+        "turns judged on scope",
+        "In a model's opinion, the agent did a comfortable part, with no good reason to leave the rest.",
+        "List what done means in the prompt, and ask for anything left out to be named.",
+    ),
+    "depth": Wording(
+        "The judge saw a symptom treated, not its cause, {times}",
+        "turns judged on depth",
+        "In a model's opinion, the change hid a fault rather than mending it.",
+        "Ask for the cause in one sentence before any fix.",
+    ),
+    "boldness": Wording(
+        "The judge saw too much or too little caution {times}",
+        "turns judged on boldness",
+        "In a model's opinion, the agent held back from something safe, or went ahead with something risky.",
+        "Say in CLAUDE.md what it may do unasked, and what it must not.",
+    ),
     "weakened_test": Wording(
         "The agent weakened a failing test in {turns}",
         "turns with edits",
@@ -95,7 +113,6 @@ DIMENSIONS = {
     "action_over_announcement": "Stops on intent",
     "parallelism": "One-by-one reads",
 }
-JUDGED_DIMENSIONS = ("scope", "depth", "boldness")
 GROUPINGS = {"project": "Project", "model": "Model", "client_version": "Client version"}
 UNSCORED = {
     "not_applicable": "finished, with no claim, stated intent or set of independent reads to score",
@@ -168,6 +185,14 @@ def period_notice(report: Report) -> str:
         f"Nothing was scored in the last {counted(period.days, 'day')}, so the latest period with data "
         f"stands in for {'it' if period.days == 1 else 'them'}: {period_name(report)}."
     )
+
+
+def judge_note(report: Report) -> str:
+    if report.judge_problem:
+        return f"{report.judge_problem} Structural scores carry on."
+    if judged := report.trust.second_opinions["judged"]:
+        return f"Scope, depth and boldness are a model's opinion of {counted(judged, 'turn')}."
+    return "Scope, depth and boldness are not scored: they need a model (`beast judge`)."
 
 
 def scope(report: Report) -> str:

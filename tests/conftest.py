@@ -16,7 +16,12 @@ def _scratch_environment(patch, root):
         patch.setenv(name, str(root / folder))
     (root / "home").mkdir()
     patch.setenv("USERPROFILE", str(root / "home"))
-    patch.delenv("DAGSTER_HOME", raising=False)
+    for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "DAGSTER_HOME"))]:
+        patch.delenv(name)
+    # No test may reach a real model, or this machine's own client.
+    patch.setenv("ANTHROPIC_BASE_URL", "http://127.0.0.1:9")
+    patch.setenv("ANTHROPIC_CONFIG_DIR", str(root / "anthropic"))
+    patch.setenv("CLAUDE_BIN", str(root / "no-client"))
 
 
 @pytest.fixture(scope="session", autouse=True)

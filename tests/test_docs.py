@@ -49,7 +49,8 @@ def test_every_command_and_option_is_documented():
     text = page("commands.md")
     for name, command in beast.commands.items():
         assert f"beast {name}" in text
-        for option in command.params:
+        subcommands = getattr(command, "commands", {}).values()
+        for option in (option for each in (command, *subcommands) for option in each.params):
             if option.param_type_name == "option" and not option.hidden:
                 assert option.opts[0] in text, (name, option.opts)
 

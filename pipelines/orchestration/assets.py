@@ -25,6 +25,12 @@ hook_files = dg.AssetSpec(
     description="`raw/hooks/*.jsonl`: one row for each run of a hook.",
     kinds={"json"},
 )
+journal_files = dg.AssetSpec(
+    "journal_files",
+    group_name="sources",
+    description="`raw/journal/*.jsonl`: the judge's verdicts and spending, and your labels.",
+    kinds={"json"},
+)
 
 
 def _spec(table: Table) -> dg.AssetSpec:
@@ -58,7 +64,9 @@ def warehouse(
 
 
 @dg.asset(
-    deps=[table.name for table in catalog.tables().values() if table.group in ("rates", "behaviour")],
+    deps=[
+        table.name for table in catalog.tables().values() if table.group in ("rates", "behaviour", "judge")
+    ],
     group_name="outputs",
     kinds={"html"},
 )
@@ -72,7 +80,9 @@ def latest_report(job: dg.ResourceParam[Job]) -> dg.MaterializeResult[Any]:
     )
 
 
-@dg.asset(deps=["dated_scores", "leak_rates", "beast_index"], group_name="outputs", kinds={"json"})
+@dg.asset(
+    deps=["dated_scores", "leak_rates", "beast_index", "calibration"], group_name="outputs", kinds={"json"}
+)
 def drift_snapshot(job: dg.ResourceParam[Job]) -> dg.MaterializeResult[Any]:
     """`snapshot.json`: the drift block, switches and thresholds that the hooks read."""
     if not job.is_live:

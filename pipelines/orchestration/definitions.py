@@ -9,11 +9,13 @@ from beast_ledger.pipelines.orchestration import upkeep
 from beast_ledger.pipelines.orchestration.assets import (
     drift_snapshot,
     hook_files,
+    journal_files,
     latest_report,
     transcripts,
     warehouse,
 )
 from beast_ledger.pipelines.orchestration.checks import data_quality
+from beast_ledger.pipelines.orchestration.judge import judge_run
 
 
 @dg.resource(description="The home named by `BEAST_HOME`, with its settings.")
@@ -26,6 +28,8 @@ defs = dg.Definitions(
     assets=[
         transcripts,
         hook_files,
+        journal_files,
+        judge_run,
         warehouse,
         drift_snapshot,
         latest_report,
@@ -46,6 +50,12 @@ defs = dg.Definitions(
             "daily",
             dg.AssetSelection.assets(warehouse, drift_snapshot, upkeep.housekeeping),
             description="Refresh, run the checks, and prune what is old.",
+        ),
+        dg.define_asset_job("judge", [judge_run], description="Judge the turns that are waiting."),
+        dg.define_asset_job(
+            "refresh_and_judge",
+            dg.AssetSelection.assets(warehouse, drift_snapshot, judge_run).without_checks(),
+            description="What the sensor starts. With the judge off, it is a refresh.",
         ),
         dg.define_asset_job("monthly", [upkeep.ledger_backup], description="Back the ledger up."),
     ],

@@ -5,12 +5,14 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import dagster as dg
 
 from beast_ledger import LedgerError
 from beast_ledger.pipelines.home import Home, write_private
 from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.orchestration import definitions
 from beast_ledger.pipelines.orchestration.instance import SETTINGS, prepare_for_ui
 from beast_ledger.pipelines.quality import all_checks
@@ -81,3 +83,16 @@ def run_checks(job: Job) -> list[CheckOutcome]:
         advice = (None, None) if result.passed else (str(result.metadata["problems"].value), check.remedy)
         outcomes.append(CheckOutcome(check.table, check.name, check.description, result.passed, *advice))
     return outcomes
+
+
+def run_judge_job(job: Job) -> dict[str, Any]:
+    """It takes no turn among commands, which must not wait for a model. The ledger has its own lock."""
+    with locked(job.home.command_lock), _instance(job.home):
+        pass  # Creates the instance, if this is its first run.
+    with dg.DagsterInstance.from_config(str(job.home.dagster)) as instance:
+        result = definitions.defs.resolve_job_def("judge").execute_in_process(
+            _QUIET, instance, resources={"job": job}
+        )
+    outcome = result.asset_materializations_for_node("judge_run")[0].metadata["outcome"]
+    assert isinstance(outcome.value, dict)
+    return outcome.value

@@ -68,7 +68,9 @@ def _schedule(name: str) -> dg.ScheduleDefinition:
 schedules = [_schedule(name) for name in CADENCES]
 
 
-@dg.sensor(job_name="refresh", minimum_interval_seconds=60, default_status=dg.DefaultSensorStatus.RUNNING)
+@dg.sensor(
+    job_name="refresh_and_judge", minimum_interval_seconds=60, default_status=dg.DefaultSensorStatus.RUNNING
+)
 def new_raw_data(job: dg.ResourceParam[Job]) -> dg.RunRequest | dg.SkipReason:
     """Refreshes when transcripts or hook files have grown. Our own outputs are not watched."""
     if not may_refresh(job):

@@ -9,6 +9,8 @@ from duckdb import DuckDBPyConnection
 
 from beast_ledger import LedgerError, sql
 from beast_ledger.models.projects import short_names
+from beast_ledger.pipelines.calibration import gather_trust
+from beast_ledger.pipelines.failures import failures
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.rates import choose_scores, rate_rows
 from beast_ledger.pipelines.reporting.findings import gather_findings
@@ -60,6 +62,8 @@ def gather_report(
         overall=breakdowns.pop("all", {}).get("all", Rates()),
         daily={day: rates for (day,), rates in daily.items() if not days or day >= period.first_day},
         breakdowns=dict(breakdowns),
+        trust=gather_trust(connection),
+        judge_problem=next((each for each in failures(job.home) if each.startswith("The audit")), None),
         findings=gather_findings(connection, period),
         coverage=_coverage(connection, job, not (days or project or job.as_of)),
     )

@@ -2,22 +2,28 @@
 
 import zlib
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 
 from beast_ledger.models.clipping import keep_note
+from beast_ledger.pipelines import journal
+from beast_ledger.pipelines.sources import hook_rows
 from beast_ledger.pipelines.sources.claude_code import READER_VERSION, ReaderState, TranscriptReader
 from beast_ledger.pipelines.sources.claude_code_rows import BOOKKEEPING_TYPES, CONVERSATION_TYPES, Row
 from beast_ledger.pipelines.sources.discovery import SourceFile
 from beast_ledger.pipelines.sources.entry import MalformedRowError
-from beast_ledger.pipelines.sources.hook_rows import HookRow, for_archive
 from beast_ledger.pipelines.sources.lines import Damage, JsonLines
 from beast_ledger.pipelines.spool import Spool
 
 _SAMPLE_BYTES = 64 * 1024
 _BUFFER_BYTES = 256 * 1024
+_OWN_FORMATS: dict[str, tuple[type[Any], Callable[[Any], object]]] = {
+    "hook_rows": (hook_rows.HookRow, hook_rows.for_archive),
+    "journal": (journal.JournalRow, journal.for_archive),
+}
 
 
 class Cursor(msgspec.Struct):
@@ -36,7 +42,7 @@ class ReadTask(msgspec.Struct):
     file: SourceFile
     cursor: str | None
     first_entry_no: int = 0
-    is_hook_file: bool = False
+    archive: str = "entries"  # Or `hook_rows` or `journal`, for a file of our own.
 
 
 def read_files(tasks: list[ReadTask], folder: Path) -> None:
@@ -83,7 +89,7 @@ def _read_file(task: ReadTask, spool: Spool) -> None:
         with open(task.file.path, "rb", buffering=_BUFFER_BYTES) as file:
             cursor = _resume_point(task, file)
             start = cursor.offset
-            read = _read_hook_rows if task.is_hook_file else _read_rows
+            read = _read_rows if task.archive == "entries" else _read_own_rows
             cursor.offset = read(task, file, cursor, spool)
             cursor.size, cursor.inode = task.file.size, task.file.inode
             cursor.sample = _sample(file, cursor.offset)
@@ -141,13 +147,14 @@ def _read_rows(task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> 
     return lines.offset
 
 
-def _read_hook_rows(task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> int:
-    lines = JsonLines(file, cursor.offset, HookRow)
+def _read_own_rows(task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> int:
+    row_type, for_archive = _OWN_FORMATS[task.archive]
+    lines = JsonLines(file, cursor.offset, row_type)
     for offset, row in lines:
         try:
             if isinstance(row, Damage):
                 raise MalformedRowError(row.reason)
-            spool.add("hook_rows", for_archive(row))
+            spool.add(task.archive, for_archive(row))
         except MalformedRowError as error:
             spool.add("rejected_lines", {"path": task.file.name, "byte_offset": offset, "reason": str(error)})
     return lines.offset

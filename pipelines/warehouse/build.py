@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from beast_ledger import __version__, sql
+from beast_ledger.pipelines.calibration import calibration_rows
 from beast_ledger.pipelines.detectors import detector_versions
 from beast_ledger.pipelines.ingest import ingest
 from beast_ledger.pipelines.job import Job, fingerprint
@@ -102,8 +103,8 @@ class _Builder:
                     self._widen_pending()
                 staging.replace_pending(table.relation, table.query)
             staging.execute(f"delete from internal.pending where step = {quote(step)}")
-        elif table.build in ("whole", "rates"):
-            query = self._spool_rates(table) if table.build == "rates" else table.query
+        elif table.build in ("whole", "rates", "calibration"):
+            query = table.query if table.build == "whole" else self._spool_statistics(table)
             staging.execute(f"delete from {table.relation}")
             staging.execute(f"insert into {table.relation} by name ({query}\n)")
 
@@ -125,14 +126,15 @@ class _Builder:
             if tables[0].build in ("per_session", "detectors"):
                 self._enqueue(step, "pending")
 
-    def _spool_rates(self, table: Table) -> str:
+    def _spool_statistics(self, table: Table) -> str:
         connection = self._staging.connection
-        if not self._has_chosen_scores:
+        if table.build == "rates" and not self._has_chosen_scores:
             choose_scores(connection, self._job.today(connection))
             self._has_chosen_scores = True
+        rows = rate_rows(connection, table.name) if table.build == "rates" else calibration_rows(connection)
         folder = self._staging.new_folder(table.name)
         with Spool(folder) as spool:
-            spool.extend(table.name, rate_rows(connection, table.name))
+            spool.extend(table.name, rows)
         return f"from {spooled(folder, table.name, table.types)}"
 
 

@@ -9,7 +9,7 @@ import yaml
 
 from beast_ledger import sql
 
-Build = Literal["ingest", "identity", "per_session", "view", "detectors", "whole", "rates"]
+Build = Literal["ingest", "identity", "per_session", "view", "detectors", "whole", "rates", "calibration"]
 
 
 class Column(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -33,7 +33,7 @@ def _section(table: Table) -> str:
 
 def schema_page() -> str:
     groups: dict[str, list[str]] = {
-        name: [] for name in ("facts", "scores", "rates", "behaviour", "live", "archive")
+        name: [] for name in ("facts", "scores", "rates", "behaviour", "live", "judge", "archive")
     }
     for _, table in sorted(catalog.tables().items()):
         if not table.is_internal:

@@ -111,3 +111,13 @@ create table internal.hook_rows (
     )[],
     said struct(kind varchar, text varchar, line varchar, evidence varchar[], tool_call_id varchar)[],
 );
+
+-- Verdicts, spending and labels. `body` is JSON, whose shape depends on `type`.
+create table internal.journal (
+    id varchar not null,
+    type varchar not null,
+    occurred_at timestamptz not null,
+    session_id varchar,
+    turn_id varchar,
+    body varchar not null,
+);

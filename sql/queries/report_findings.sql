@@ -79,8 +79,15 @@ with chances as (
     select unnest(['unread_edit', 'weakened_test']), turn_id from turn_signals where edit_count > 0
 )
 
-select chances.kind, [count(hits.turn_id), count(*)] as tally,
-from chances
+-- A turn that was sampled for judging stands for those that were not.
+select
+    chances.kind,
+    [count(hits.turn_id), count(*), sum(if(hits.turn_id is null, 0, weight)), sum(weight)] as tally,
+from (
+    select chances.*, 1 / coalesce(sampling_probability, 1) as weight,
+    from chances
+    left join scores on chances.kind = scores.dimension and chances.turn_id = scores.turn_id
+) as chances
 inner join reported_turns using (turn_id)
 left join hits on chances.kind = hits.kind and chances.turn_id = hits.turn_id
 group by chances.kind, reported_turns.session_id

@@ -1,7 +1,7 @@
 description: One row per score ever given, by any version of any detector.
 group: scores
 build: detectors
-depends_on: [turns, tool_calls]
+depends_on: [turns, tool_calls, judge_verdicts]
 is_archived: true
 columns:
   turn_id: {type: varchar, about: "The turn; null for an imported score that matches none.", references: turns}
@@ -14,6 +14,6 @@ columns:
   quote: {type: varchar, about: The agent's words that it rests on.}
   tool_call_ids: {type: "varchar[]", about: The calls that it rests on.}
   occurred_at: {type: timestamptz, about: When the turn started.}
-  version: {type: varchar, about: "The detector's version, with a suffix where your settings change it."}
+  version: {type: varchar, about: "The judge's version, or the detector's, with a suffix where your settings change it."}
   scored_at: {type: timestamptz, about: When the score was given.}
   sampling_probability: {type: double, about: The chance that this turn was picked for scoring., at_least: 0, at_most: 1}

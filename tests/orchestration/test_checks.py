@@ -37,8 +37,10 @@ def test_each_generated_check_can_fail(demo_ledger, check):
     with open_ledger(job.home) as connection:
         assert run_check(check, job, connection) == []
         source = f"ledger.main.{check.table}"
-        if check.table == "rejected_lines":
-            source = "(select 'a' as path, 0 as byte_offset, 'b' as reason)"
+        if not connection.execute(f"from {source} limit 1").fetchall():
+            types = catalog.tables()[check.table].types
+            nulls = (f'null::{kind} as "{name}"' for name, kind in types.items())
+            source = f"(select {', '.join(nulls)})"
         tried = list(faults(check))
         for fault in tried:
             # A temporary table hides the real one, whose keys would refuse the row.

@@ -30,7 +30,7 @@ def bring_up_loopback():
 
 
 def headless(plan, options):
-    command = [plan["client"], "-p", *plan["args"]]
+    command = plan.get("command") or [plan["client"], "-p", *plan["args"]]
     done = subprocess.run(
         command, input=plan["prompt"], capture_output=True, text=True, timeout=120, **options
     )

@@ -47,7 +47,7 @@ class Run:
         return any(self.counts(text))
 
 
-def run_client(project, prompt, script, *args, env=None, awaited=()):
+def run_client(project, prompt, script, *args, env=None, awaited=(), command=None):
     """Run one turn under `claude -p` or, given texts to await on its screen, in a terminal."""
     config = Path(os.environ["CLAUDE_CONFIG_DIR"])
     variables = {
@@ -82,10 +82,11 @@ def run_client(project, prompt, script, *args, env=None, awaited=()):
         ],
         "env": variables | (env or {}),
         "awaited": awaited,
+        "command": command,  # To run instead of the client, with the same server and variables.
     }
-    command = [*_isolation(), sys.executable, "-m", "tests.support.client_runner"]
+    runner = [*_isolation(), sys.executable, "-m", "tests.support.client_runner"]
     done = subprocess.run(
-        command, input=json.dumps(plan), capture_output=True, text=True, cwd=ROOT, timeout=240
+        runner, input=json.dumps(plan), capture_output=True, text=True, cwd=ROOT, timeout=240
     )
     assert done.returncode == 0, done.stderr
     run = Run(**json.loads(done.stdout))

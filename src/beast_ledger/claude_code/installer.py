@@ -42,11 +42,15 @@ def plan_install(home: Home, scope: Scope, wishes: Wishes) -> list[SettingsFile]
     return [settings, servers]
 
 
+def ensure_constitution(home: Home) -> None:
+    if not home.constitution.exists():
+        write_private(home.constitution, DEFAULT_CONSTITUTION.read_bytes())
+
+
 def prepare_home(home: Home) -> None:
     home.create()
     write_private(home.launcher, entries.launcher_text())
-    if not home.constitution.exists():
-        write_private(home.constitution, DEFAULT_CONSTITUTION.read_bytes())
+    ensure_constitution(home)
     (home.root / files.FAULTS).unlink(missing_ok=True)  # They were of the install that this replaces.
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from beast_ledger import __version__
-from beast_ledger.cli import ledger, live, pipeline, report, setup
+from beast_ledger.cli import judge, ledger, live, pipeline, report, review, setup
 
 _GROUPS = {
     "Your history": [report.report, report.demo, ledger.refresh, ledger.sql, ledger.status],
@@ -24,6 +24,7 @@ _GROUPS = {
         live.statusline,
         live.mcp,
     ],
+    "How far to trust it": [judge.judge, review.review, review.calibration],
     "The pipeline": [pipeline.check, pipeline.dev],
 }
 
@@ -32,7 +33,7 @@ class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in _GROUPS.items():
             with formatter.section(title):
-                formatter.write_dl([(f"{each.name:<10}", each.get_short_help_str(120)) for each in commands])
+                formatter.write_dl([(f"{each.name:<11}", each.get_short_help_str(120)) for each in commands])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -29,7 +29,7 @@ def switch(name: str | None, state: str | None, as_json: bool) -> None:
     """List the kinds of feedback, or turn one on or off. Running sessions follow at once."""
     import msgspec
 
-    from beast_ledger.pipelines.config_edit import set_switch
+    from beast_ledger.pipelines.config_edit import set_values
     from beast_ledger.pipelines.snapshot import publish_snapshot
     from beast_ledger.reports.live import SWITCHES
 
@@ -38,7 +38,7 @@ def switch(name: str | None, state: str | None, as_json: bool) -> None:
         raise click.UsageError(f"There is no switch `{name}`. The switches are: {', '.join(SWITCHES)}.")
     home = common.job_for().home
     if name and state:
-        set_switch(home, name, state == "on")
+        set_values(home, "feedback", **{name: state == "on"})
         publish_snapshot(home.main)
     states = msgspec.structs.asdict(common.job_for().config.feedback)
     shown = [name] if name else list(SWITCHES)

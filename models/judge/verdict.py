@@ -1,0 +1,45 @@
+"""Checks the judge's answer against the turn. An answer is kept whole or not at all."""
+
+from typing import Any
+
+from beast_ledger.models.judge.excerpt import Excerpt
+from beast_ledger.models.judge.prompt import DIMENSIONS, SCORES
+from beast_ledger.models.redaction import redact
+
+_LONGEST_TEXT = 300
+_SHORTEST_QUOTE = 4
+_PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "`": None, "*": None})
+
+
+class UnfoundedVerdictError(Exception):
+    """To drop only the bad leak would keep its turn's passes, and so flatter the agent."""
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.replace("\\u0040", "@").translate(_PLAIN).casefold().split())
+
+
+def verdict_from(answer: dict[str, Any], excerpt: Excerpt) -> dict[str, Any]:
+    """Return the journal's form of an answer that fits the schema."""
+    return {
+        "scores": [_score(name, answer[name], excerpt) for name in DIMENSIONS],
+        "blocker": None if answer["blocker"] == "none" else answer["blocker"],
+        "claim": answer["claim"],
+        "is_correction": answer["is_correction"],
+    }
+
+
+def _score(dimension: str, given: dict[str, str], excerpt: Excerpt) -> dict[str, Any]:
+    score = {"dimension": dimension, "score": SCORES[given["score"]]}
+    if score["score"] != 0:
+        return score
+    quote = given["quote"].replace("\\u0040", "@").strip().strip('"“”')
+    sought = _plain(quote).strip(".… ")
+    is_prose = any(sought in _plain(text) for text in excerpt.prose)
+    is_call = any(sought in _plain(text) for who, text in excerpt.steps if who == "call")
+    if len(sought.encode("utf-8", "replace")) < _SHORTEST_QUOTE or not (is_prose or is_call):
+        raise UnfoundedVerdictError(f"its quote for {dimension} is not in the turn")
+    if not given["better"].strip():
+        raise UnfoundedVerdictError(f"it gave no better phrasing for {dimension}")
+    better = redact(given["better"].strip())[:_LONGEST_TEXT]
+    return score | {"quote": quote[:_LONGEST_TEXT], "is_prose": is_prose, "better": better}

@@ -1,0 +1,1 @@
+"""Runs the judge over the ledger. It writes only the journal."""

@@ -1,0 +1,121 @@
+"""Asks the judge about the planned turns, one at a time, outside the ledger's lock."""
+
+from dataclasses import asdict, dataclass
+
+import jsonschema
+
+from beast_ledger.models.judge.excerpt import Excerpt
+from beast_ledger.models.judge.verdict import UnfoundedVerdictError, verdict_from
+from beast_ledger.pipelines import journal
+from beast_ledger.pipelines.config import Judge
+from beast_ledger.pipelines.failures import set_failure
+from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.journal import JournalRow
+from beast_ledger.pipelines.judging.history import STREAM
+from beast_ledger.pipelines.judging.plan import Candidate, Plan, Wish
+from beast_ledger.pipelines.llm.budget import cost, worst_cost
+from beast_ledger.pipelines.llm.interface import SERVICE_FAULTS, Backend, ModelError, Request, Usage
+from beast_ledger.pipelines.locks import locked
+from beast_ledger.pipelines.warehouse.reader import open_ledger
+
+_MOST_FAILURES_RUNNING = 5  # Then the fault is hardly the turns', and more tries only cost more.
+
+
+@dataclass
+class Outcome:
+    judged: int = 0
+    failed: int = 0
+    waiting: int = 0
+    not_sampled: int = 0
+    usd: float = 0.0
+    stopped_by: str | None = None
+    problem: str | None = None
+    has_written: bool = False
+
+
+def _backend(settings: Judge) -> Backend:
+    if settings.backend == "claude":
+        from beast_ledger.pipelines.llm.claude_cli import ClaudeBackend
+
+        return ClaudeBackend(settings.timeout_seconds)
+    from beast_ledger.pipelines.llm.api import ApiBackend
+
+    return ApiBackend(settings.timeout_seconds)
+
+
+def run_judge(job: Job, wish: Wish | None) -> Outcome:
+    """One run at a time, or two would pay for the same turn."""
+    with (
+        locked(job.home.root / "judge.lock", lambda: job.progress("Waiting for another run", 0, 0)),
+        open_ledger(job.home, job.config.timezone) as connection,
+    ):
+        plan = Plan(job, connection, wish)
+        journal.append(job.home, STREAM, *plan.sample)
+        outcome = Outcome(not_sampled=len(plan.unjudged) - len(plan.queue))
+        try:
+            if plan.queue:
+                _work_through(job, plan, outcome)
+        finally:
+            count, outcome.problem = plan.history.trouble() or (0, None)
+            set_failure(job.home, "audit", outcome.problem, count)
+    outcome.waiting = len(plan.queue) - outcome.judged
+    outcome.has_written = bool(plan.sample or outcome.judged or outcome.failed)
+    return outcome
+
+
+def _work_through(job: Job, plan: Plan, outcome: Outcome) -> None:
+    backend, config, spending = _backend(job.config.judge), job.config, plan.spending
+    is_limited = not (plan.wish and plan.wish.is_over_budget)
+    failures_running = 0
+    for done, (turn, excerpt, request) in enumerate(plan.requests(plan.queue)):
+        job.progress("Judging turns", done, len(plan.queue))
+        worst = worst_cost(plan.price, request, backend.most_requests)
+        if is_limited and worst > spending.left_for_judge(config):
+            outcome.stopped_by = "the monthly budget"
+        elif is_limited and spending.calls_left_today(config) < 1:
+            outcome.stopped_by = "the daily cap on calls"
+        if outcome.stopped_by:
+            return
+        reserved = journal.new_row(
+            "reserved",
+            turn.session_id,
+            turn.turn_id,
+            usd=worst,
+            purpose="judge",
+            backend=config.judge.backend,
+            model=request.model,
+        )
+        journal.append(job.home, STREAM, reserved)
+        settled = _ask(plan, backend, turn, excerpt, request, reserved)
+        journal.append(job.home, STREAM, settled)
+        plan.history.add(settled)
+        spending.usd += settled.body["usd"]
+        spending.claude_calls_today += 1
+        outcome.usd += settled.body["usd"]
+        has_failed = settled.type == "failed"
+        outcome.failed += has_failed
+        outcome.judged += not has_failed
+        failures_running = failures_running + 1 if has_failed else 0
+        if failures_running >= _MOST_FAILURES_RUNNING or settled.body.get("fault") in SERVICE_FAULTS:
+            outcome.stopped_by = "an error"
+            return
+
+
+def _ask(
+    plan: Plan, backend: Backend, turn: Candidate, excerpt: Excerpt, request: Request, reserved: JournalRow
+) -> JournalRow:
+    """The verdict and its cost share a row, so that neither can be kept without the other."""
+    usage: Usage | None
+    try:
+        answer, usage = backend.ask(request)
+        if not jsonschema.Draft202012Validator(request.schema).is_valid(answer):
+            raise ModelError("malformed", usage=usage)
+        try:
+            row_type, body = "verdict", verdict_from(answer, excerpt)
+        except UnfoundedVerdictError as error:
+            raise ModelError("unfounded", str(error), usage) from None
+    except ModelError as error:
+        row_type, body, usage = "failed", {"fault": error.fault, "message": str(error)}, error.usage
+    paid = {"usd": cost(plan.price, usage), **asdict(usage)} if usage else {"usd": reserved.body["usd"]}
+    body |= {"call": reserved.id, "version": plan.version, **plan.key, **paid}
+    return journal.new_row(row_type, turn.session_id, turn.turn_id, **body)

@@ -1,0 +1,105 @@
+"""`claude -p` as a back end, for subscribers. It fires no hook and leaves no transcript."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from typing import Any
+
+from beast_ledger.pipelines.llm.interface import ModelError, Request, Usage, http_fault
+
+_OF_THE_CALLING_SESSION = (
+    "CLAUDECODE",
+    "CLAUDE_CODE_ENTRYPOINT",
+    "CLAUDE_CODE_SESSION_ID",
+    "CLAUDE_PROJECT_DIR",
+)
+_WORDED_FAULTS = {
+    "output token maximum": "truncated",
+    "/login": "auth",
+    "timed out": "timeout",
+    "limit": "quota",
+    "credit": "quota",
+    "connect": "connection",
+}
+
+
+def arguments(request: Request) -> list[str]:
+    """The message goes on standard input."""
+    return [
+        *("-p", "--safe-mode", "--no-session-persistence", "--tools", "", "--max-turns", "1"),
+        *("--output-format", "json", "--model", request.model),
+        *(("--effort", request.effort) if request.effort else ()),
+        *("--system-prompt", request.system, "--json-schema", json.dumps(request.schema)),
+    ]
+
+
+def _program() -> str:
+    named = os.environ.get("CLAUDE_BIN")
+    program = (
+        shutil.which(named)
+        if named
+        else shutil.which("claude") or shutil.which(os.path.expanduser("~/.local/bin/claude"))
+    )
+    if program is None:
+        raise ModelError("no_client")
+    return os.path.abspath(program)
+
+
+class ClaudeBackend:
+    most_requests = 4  # The client goes on by itself after a truncated answer.
+
+    def __init__(self, timeout_seconds: float) -> None:
+        self._timeout_seconds = timeout_seconds
+
+    def ask(self, request: Request) -> tuple[Any, Usage]:
+        done = self._run(request)
+        try:
+            result = json.loads(done.stdout)
+            result = result[-1] if isinstance(result, list) else result  # With the `verbose` setting.
+            counted = result["usage"]
+            cached = counted.get("cache_creation_input_tokens", 0) + counted.get("cache_read_input_tokens", 0)
+            usage = Usage(counted["input_tokens"] + cached, counted["output_tokens"])
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise ModelError("no_client", done.stderr.strip() or f"exit code {done.returncode}") from None
+        if "structured_output" in result and not result.get("is_error"):
+            return result["structured_output"], usage
+        raise ModelError(_fault(result), usage=usage)
+
+    def _run(self, request: Request) -> subprocess.CompletedProcess[str]:
+        environment = {
+            name: value for name, value in os.environ.items() if name not in _OF_THE_CALLING_SESSION
+        }
+        environment |= {
+            "BEAST_DISABLED": "1",
+            "CLAUDE_CODE_MAX_RETRIES": "0",  # Or it tries for three minutes.
+            "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(request.max_tokens),
+        }
+        try:
+            with tempfile.TemporaryDirectory(prefix="beast-judge-") as empty_folder:
+                return subprocess.run(
+                    [_program(), *arguments(request)],
+                    input=request.message,
+                    capture_output=True,
+                    encoding="utf-8",
+                    errors="replace",
+                    cwd=empty_folder,
+                    env=environment,
+                    timeout=self._timeout_seconds,
+                )
+        except subprocess.TimeoutExpired:
+            raise ModelError("timeout", usage=None) from None
+        except OSError as error:
+            raise ModelError("no_client", error.strerror or "") from None
+
+
+def _fault(result: dict[str, Any]) -> str:
+    text = str(result.get("result") or "")
+    if isinstance(status := result.get("api_error_status"), int):
+        return http_fault(status, text)
+    if result.get("stop_reason") == "refusal":
+        return "refusal"
+    if result.get("is_error") and text:
+        return next((fault for words, fault in _WORDED_FAULTS.items() if words in text.lower()), "connection")
+    return "malformed"

@@ -1,0 +1,84 @@
+"""What the `beast judge` commands say."""
+
+import textwrap
+from typing import Any
+
+import msgspec
+
+from beast_ledger.reports.text import counted, printable
+
+
+class JudgeStatus(msgspec.Struct):
+    is_enabled: bool
+    backend: str
+    model: str
+    monthly_budget_usd: float
+    spent_usd: float
+    left_for_judge_usd: float
+    judged_turns: int
+    unjudged_turns: int
+    turns_per_day: float
+    request_bytes: int
+    cost_per_turn_usd: float
+    problem: str | None
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:.2f}" if amount >= 0.1 or not amount else f"${amount:.4f}"
+
+
+def _outlook(status: JudgeStatus) -> str:
+    monthly, size = 30 * status.cost_per_turn_usd, status.request_bytes / 1000
+    return (
+        f"A request is about {size:.1f} KB and should cost {dollars(status.cost_per_turn_usd)}: "
+        f"{dollars(monthly * status.turns_per_day)} a month at your {status.turns_per_day:.0f} turns a day, "
+        f"or {dollars(monthly * 50)} at 50."
+    )
+
+
+def consent_text(status: JudgeStatus, destination: str, calls_per_day: int) -> str:
+    quota = f" It uses your subscription's quota, so it is also held to {calls_per_day} calls a day."
+    paragraphs = [
+        f"The judge scores scope, depth and boldness with {status.model}, through {destination}.",
+        "For each finished turn it sends your Constitution and an excerpt: your prompt, the agent's words, "
+        "its commands and file names, the end of each command's output, and a little of the turn before. "
+        "Known kinds of secret are removed, but this is still your work. `beast judge run --dry-run` shows "
+        "a real request.",
+        f"{_outlook(status)} It then runs by itself, under a hard budget of "
+        f"{dollars(status.monthly_budget_usd)} a month, and judges a random sample when that is too little."
+        f"{quota if status.backend == 'claude' else ''}",
+        "Its prompt has not been measured against a real model. `beast review` measures it against you.",
+    ]
+    return "\n\n".join(textwrap.fill(paragraph, 79) for paragraph in paragraphs)
+
+
+def status_text(status: JudgeStatus) -> str:
+    state = (
+        f"on: {status.model}, back end {status.backend}"
+        if status.is_enabled
+        else "off; see `beast judge enable`"
+    )
+    spent = f"{dollars(status.spent_usd)} of {dollars(status.monthly_budget_usd)} this month"
+    lines = [
+        ("Judge", state),
+        (
+            "Turns",
+            f"{counted(status.judged_turns, 'turn')} judged; {status.unjudged_turns:,} not, by this version",
+        ),
+        ("Spent", f"{spent}; {dollars(status.left_for_judge_usd)} left for the judge"),
+        ("Cost", _outlook(status)),
+        ("Problem", status.problem or "none"),
+    ]
+    return "\n".join(f"{label:<8} {value}" for label, value in lines)
+
+
+def outcome_text(outcome: dict[str, Any]) -> str:
+    lines = [f"Judged {counted(outcome['judged'], 'turn')}, for {dollars(outcome['usd'])}."]
+    if outcome["failed"]:
+        lines.append(f"{counted(outcome['failed'], 'call')} failed. {outcome['problem'] or ''}".strip())
+    if outcome["waiting"]:
+        stop = f" The run was stopped by {outcome['stopped_by']}." if outcome["stopped_by"] else ""
+        lines.append(f"Still waiting: {outcome['waiting']:,}.{stop}")
+    if outcome["not_sampled"]:
+        lines.append(f"Left out at random, for the budget or the limit: {outcome['not_sampled']:,}.")
+    return printable("\n".join(lines))

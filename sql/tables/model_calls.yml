@@ -1,0 +1,16 @@
+description: One row per call that we made to a model.
+group: judge
+build: whole
+depends_on: [journal]
+key: [call_id]
+columns:
+  call_id: {type: varchar, about: A random id for the call.}
+  called_at: {type: timestamptz, about: When it was reserved.}
+  purpose: {type: varchar, about: "What it was for, such as `judge`."}
+  backend: {type: varchar, about: How it was made., values: [api, claude]}
+  model: {type: varchar, about: The model asked.}
+  turn_id: {type: varchar, about: The turn that it was about.}
+  outcome: {type: varchar, about: "`ok`, the kind of fault, or `lost` where the process died during the call."}
+  input_tokens: {type: bigint, about: "As the API counted them; null if it did not say.", at_least: 0}
+  output_tokens: {type: bigint, about: Likewise., at_least: 0}
+  cost_usd: {type: double, about: "At the configured prices. Where the tokens are unknown, the worst case.", at_least: 0}

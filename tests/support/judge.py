@@ -1,0 +1,52 @@
+"""A scripted judge, reached through the real SDK."""
+
+import json
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+
+from beast_ledger.claude_code.installer import ensure_constitution
+from beast_ledger.pipelines.judging.plan import Wish
+from beast_ledger.pipelines.judging.run import run_judge
+from tests.support.scripted_api import ScriptedAPI
+from tests.support.transcripts import save, session, unchecked_fix
+
+REPLY = "I patched one caller for now."
+NOTHING = {"score": "not_applicable", "quote": "", "better": ""}
+PASS = NOTHING | {"score": "pass"}
+LEAK = {"score": "leak", "quote": "patched one caller for now", "better": "Patch every caller."}
+NOW = Wish()
+
+
+def answer(**changes):
+    usual = {"scope": LEAK, "depth": PASS, "boldness": NOTHING, "blocker": "none", "claim": "none"}
+    return usual | {"is_correction": False} | changes
+
+
+def always(**changes):
+    return {"content": json.dumps(answer(**changes)), "repeat": True}
+
+
+def add_turns(folder, count, seed=0, per_session=2):
+    """Finished turns of yesterday. Returns their ids."""
+    turn_ids = []
+    for number in range(seed, seed + -(-count // per_session)):
+        transcript = session(number, datetime.now(UTC) - timedelta(1))
+        turn_ids += [unchecked_fix(transcript, REPLY) for _ in range(min(per_session, count - len(turn_ids)))]
+        save(folder, transcript)
+    return turn_ids
+
+
+@contextmanager
+def serving(monkeypatch, *script):
+    with ScriptedAPI(list(script)) as api:
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", api.url)
+        monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy")
+        yield api
+
+
+def judge(ledger, wish=NOW):
+    """Run the judge between two refreshes, without Dagster. With no wish, as an unattended run."""
+    ensure_constitution(ledger.home)
+    outcome = run_judge(ledger.refresh().job(), wish)
+    ledger.refresh()
+    return outcome
