@@ -17,6 +17,7 @@ _UNITS = (
     *("1 error\n", "error: 1\n", "❌ failed\n", "- fixed\n", "tests pass not ", "test pasa ", "测试通过不"),
     *("let me ", "still ", "让我", "el der je não voy a "),
     *("password=", 'token="', "://a:", "://a", "sk-", "eyJ", "eyJaaaaaaaaa.", "curl ", "--password "),
+    *("pass", "key=", "secret_a", "mysql ", "login ", "://a:@", "-1meyJ", "cookie: a=", "token: value"),
     "-----BEGIN " + "PRIVATE KEY-----",
 )
 _SMALL, _LARGE = 8_000, 32_000  # The archive keeps no more of any one text.

@@ -34,9 +34,8 @@ def main() -> None:
     print(f"the largest is {max(sizes)}")
     likely = likely_cost(plan.price, mean(sizes))
     worst = mean(worst_cost(plan.price, request, 1) for request in requests)
-    print(
-        f"50 turns a day: about ${likely * _TURNS_A_MONTH:.2f} a month, and at worst ${worst * _TURNS_A_MONTH:.2f}"
-    )
+    print(f"50 turns a day: about ${likely * _TURNS_A_MONTH:.2f} a month")
+    print(f"and at worst ${worst * _TURNS_A_MONTH:.2f}")
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ def _inject_drift(run: HookRun) -> str | None:
         return "nothing_to_say"
     folder = os.environ.get("CLAUDE_PROJECT_DIR") or run.text("cwd")
     block = drift["by_project"].get(folder) or drift["by_project"].get(fold_worktree(folder)) or drift
-    if not run.is_first(f"drift.{block['digest']}") and not run.setting("repeat_drift"):
+    if not run.is_first(f"drift.{drift['digest']}") and not run.setting("repeat_drift"):
         return "unchanged"
     run.say("drift", block["text"], drift["line"], drift["evidence"])
     return None

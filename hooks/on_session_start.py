@@ -10,8 +10,7 @@ def handle(run: HookRun) -> None:
     if run.snapshot is None:
         return
     if run.text("source") == "compact":  # The summary has replaced all that we said.
-        for block in (run.snapshot["drift"], *run.snapshot["drift"].get("by_project", {}).values()):
-            files.drop_marker(run.home, run.marker(f"drift.{block.get('digest')}"))
+        files.drop_marker(run.home, run.marker(f"drift.{run.snapshot['drift'].get('digest')}"))
     constitution = _current_constitution(run, run.snapshot)
     run.row["constitution_hash"] = constitution.get("hash")
     if not constitution.get("text") or run.why_silent("constitution"):

@@ -56,7 +56,7 @@ def status_line(home: str, session_id: str | None) -> str:
         )
         if (health := next(healths, None)) is not None:
             parts.append(f"health {health:.2f}")
-    return " | ".join(parts + _badges(home, snapshot))
+    return " | ".join(_badges(home, snapshot) + parts)  # A narrow screen cuts the end off.
 
 
 def _badges(home: str, snapshot: Row | None) -> list[str]:

@@ -5,13 +5,15 @@ They state facts, defer to the user, and never urge anything that cannot be undo
 
 from __future__ import annotations
 
+from beast_ledger.models.tools import error_outcome
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from beast_ledger.models.spirals import Alert
 
 _USER_FIRST = "The user's instructions come first."
 _OTHER_STEPS = {
-    "repeated_call": "Another run will give the same. Change something first, or look elsewhere.",
+    "repeated_call": "Unless repeats were asked for, change something first, or look elsewhere.",
     "same_error": "These attempts have not touched its cause. Read the code or docs behind it first.",
     "cycle": "Another round will end alike. Work out what these calls rule out, and try what is left.",
     "edit_undone": "Neither version has settled it. Find out why each one fails before editing again.",
@@ -19,6 +21,7 @@ _OTHER_STEPS = {
     "fruitless_search": "It may not exist under that name. List what is there, or say that it is missing.",
 }
 _ANOTHER_APPROACH = "Sum up what you know so far, and choose a different approach."
+_AFTER_DENIALS = "A denial is the user's choice: don't work round it. Ask them, or go on without that step."
 _CLAIM_FACTS = {
     "check_failed": "the last relevant check failed",
     "code_changed": "code changed after the last relevant check",
@@ -45,7 +48,12 @@ def _error(alert: Alert) -> str:
 
 def spiral(alert: Alert) -> tuple[str, str]:
     summary = inert(alert.summary, 240)
-    step = _OTHER_STEPS.get(alert.kind, _ANOTHER_APPROACH)
+    is_denied = alert.error and error_outcome(alert.error) == "refused"
+    step = (
+        _AFTER_DENIALS
+        if is_denied or "denied" in alert.summary
+        else _OTHER_STEPS.get(alert.kind, _ANOTHER_APPROACH)
+    )
     text = f"BEAST SPIRAL: {summary}.{_error(alert)} {step} If you are stuck, say so. {_USER_FIRST}"
     return text, f"nudged the agent: {inert(alert.summary, 120)}."
 

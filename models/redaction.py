@@ -1,127 +1,110 @@
 """Removes secrets from text before it is stored.
 
-Every stored byte passes through here, so each rule first looks for a literal, and a pattern is compiled
-only when that literal turns up. All repeats are bounded or possessive: time is linear on hostile text.
+Every stored byte passes through here, so each rule first looks for a literal, and its pattern is compiled
+only when that turns up.
 """
 
 from __future__ import annotations
 
 from beast_ledger.models.patterns import lazy
+from beast_ledger.models.secret_patterns import ASSIGNMENTS, PLACES, PRIVATE_KEY, VENDOR_KEY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from re import Match
 
 MASK = "[REDACTED]"
 _SHORTEST_SECRET_TEXT = 7
 
-_VENDOR_KEY = rb"""(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[23][0-9A-F]))(?:
-      sk-(?:ant|proj|svcacct|admin|or)-[\w-]{16,}+
-    | sk-(?=[\w-]{0,64}[0-9A-Z])(?=[\w-]{0,32}[A-Za-z0-9]{16})[\w-]{20,}+
-    | [sr]k_(?:live|test)_\w{16,}+ | whsec_\w{20,}+
-    | gh[pousr]_[A-Za-z0-9]{20,}+ | github_pat_\w{20,}+ | gl(?:pat|rt|dt|ptt)-[\w-]{16,}+
-    | xox[abeoprs]-[\w-]{14,}+ | xapp-\d-[\w-]{14,}+
-    | (?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9]) | AIza[\w-]{30,}+ | GOCSPX-[\w-]{20,}+
-    | (?:npm|hf|gsk|r8|sbp|shpat|shpss|dop_v1|lin_api|ntn|figd|tvly|nfp)_[A-Za-z0-9]{28,}+
-    | (?:xai|pplx)-[A-Za-z0-9]{32,}+ | (?:pypi-Ag|dckr_pat_|tskey-|sb_secret_|sntrys_)[\w-]{20,}+
-    | dapi[0-9a-f]{32} | AGE-SECRET-KEY-1[A-Z0-9]{40,}+
-    | (?:ya29|hvs)\.[\w.-]{20,}+ | SG\.[\w-]{16,64}\.[\w-]{16,}+
-    | (?<![_-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+
-)"""
 # Every vendor key is a long run of these characters, and such runs are quick to find.
 _KEY_CHARACTERS = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-."
 _RUNS = bytes(ord("k") if byte in _KEY_CHARACTERS else ord(" ") for byte in range(256))
 _LONG_RUN = b"k" * 19
 
-_VALUE = rb"""(?:\\?"(?P<double>[^"\n]{1,4096}?)\\?"|'(?P<single>[^'\n]{1,4096})'
-    |\\?["'`]?(?P<bare>[^\s"'`,;\\]++))"""
-_ASSIGNED = rb"""(?:[_-]?(?:base|value|string|prod|live|dev|test|\d))?(?:\\?["'])?\]?[ \t]{0,16}
-    (?::[ ]?(?:str|string)[ ]?=|:=|=>|=(?!=)|:(?!:))[ \t]{0,16}"""
-# Literal to look for in lower-cased text: the pattern that starts there, and whether any word is a secret.
-_NAMED_RULES = {
-    b"pass": (rb"pass(?:word|wd|phrase|(?<=[_.-]pass))" + _ASSIGNED + _VALUE, True),
-    b"pwd": (rb"pwd(?<=[;_]pwd)" + _ASSIGNED + _VALUE, True),
-    b"secret": (rb"secret(?:[_-]?(?:access[_-]?)?key)?" + _ASSIGNED + _VALUE, True),
-    b"token": (rb"token" + _ASSIGNED + _VALUE, False),
-    b"key": (
-        rb"""key(?:(?<=apikey)|(?<=api[_-]key)|(?<=access[_-]key)|(?<=accesskey)|(?<=private[_-]key)
-        |(?<=privatekey)|(?<=accountkey)|(?<=auth[_-]key)|(?<=master[_-]key)|(?<=signing[_-]key)
-        |(?<=encryption[_-]key)|(?<=license[_-]key)|(?<=_key)(?==))"""
-        + _ASSIGNED
-        + _VALUE,
-        False,
-    ),
-    b"credential": (rb"credentials?" + _ASSIGNED + _VALUE, False),
-    b"bearer ": (rb"bearer[ ](?P<bare>[\w.~+/=-]{12,}+)", False),
-    b"authorization": (
-        rb"""authorization\\?["']?[:=][ ]{0,4}\\?["']?(?:basic|token|bearer)[ ](?P<bare>[\w.~+/=-]{8,}+)""",
-        True,
-    ),
-}
-# Secrets in URLs and after flags, likewise by literal.
-_FLAG_RULES = {
-    b"://": rb"""://(?:[^\s/:@"']{0,128}+:(?P<secret>[^\s/"']{1,256})@
-        |hooks\.slack\.com/services/(?P<hook>[\w/]{20,}+))""",
-    b"pass": rb"""--pass(?:word|wd|phrase)[ ]["']?(?P<secret>[^\s"'-][^\s"']*+)""",
-    b"token": rb"""--token[ ]["']?(?P<secret>[\w.~+/=-]{12,}+)""",
-    b"key": rb"""--api-key[ ]["']?(?P<secret>[\w.~+/=-]{12,}+)""",
-    b"curl ": rb"""curl[ ][^\n]{0,200}?(?:-u|--user)[ ]["']?[^\s:"']{1,64}:(?P<secret>[^\s"']++)""",
-}
-_LITERALS = tuple({**_NAMED_RULES, **_FLAG_RULES})
-_PRIVATE_KEY = rb"""-----BEGIN[ A-Z0-9]{0,30}PRIVATE[ ]KEY(?:[ ]BLOCK)?-----
-    (?:(?:(?!-----(?:BEGIN|END))[\s\S]){0,16384}+-----END[ A-Z0-9]{0,40}-----
-    |(?:(?:\s|\\n|\d{1,6}(?:\t|\xe2\x86\x92)){0,16}+[A-Za-z0-9+/=]{16,}+)++)"""
-_NOT_SECRETS = frozenset(
-    b"""none null nil true false undefined string str bytes number boolean bool optional required any
-    await self this password secret token example redacted the not yes""".split()
-)
-_SECRET_NAMES = ("password", "passwd", "passphrase", "secret", "apikey", "privatekey", "secretkey", "token")
-
+_LITERALS = tuple({**ASSIGNMENTS, **PLACES})
 _PATTERNS = {
     source: lazy(b"(?x)" + source)
-    for source in (
-        _VENDOR_KEY,
-        _PRIVATE_KEY,
-        *_FLAG_RULES.values(),
-        *(rule for rule, _ in _NAMED_RULES.values()),
-    )
+    for source in (VENDOR_KEY, PRIVATE_KEY, *PLACES.values(), *(rule for rule, _ in ASSIGNMENTS.values()))
 }
+_NOT_SECRETS = frozenset(
+    b"""none null nil true false undefined string bytes number boolean bool optional required await self this
+    example redacted failed passed error skipped invalid missing""".split()
+)
+_SECRET_NAMES = ("password", "passwd", "passphrase", "secret", "apikey", "privatekey", "secretkey", "token")
+_SECRET_KEY_KINDS = (
+    b"api",
+    b"access",
+    b"private",
+    b"account",
+    b"auth",
+    b"master",
+    b"signing",
+    b"encryption",
+    b"client",
+    b"license",
+)
+_WORD_BYTES = _KEY_CHARACTERS.translate(None, b"0123456789-")
 
 
 def _is_placeholder(value: bytes) -> bool:
     if value.startswith((b"${", b"$(", b"{", b"<", b"[", b"***", b"...", b"%s")):
         return True
-    return value.startswith(b"$") and value[1:].replace(b"_", b"").isalpha()
+    return value.startswith(b"$") and value[1:].rstrip(b",;)").replace(b"_", b"").isalpha()
 
 
-def _is_secret(value: bytes, is_quoted: bool, is_tight: bool, is_any_word: bool) -> bool:
-    """Tell a literal secret from the code that usually follows such a name, as in `token = next_token`."""
-    if len(value) < 4 or _is_placeholder(value) or value.lower().rstrip(b").}") in _NOT_SECRETS:
-        return False
-    letters = value.translate(None, b"0123456789")
-    has_digit = len(letters) < len(value)
+def _secret_length(data: bytes, match: Match[bytes], is_any_word: bool) -> int:
+    """How much of an assigned value is a secret: none, if it is code such as `token = next_token`."""
+    begin, end = match.span(match.lastgroup or 0)
+    start, value = match.start(), data[begin:end]
+    is_constant = data[start : start + 3].isupper()
+    is_quoted, is_tight = match.lastgroup != "bare", data[begin - 1 : begin] == b"="
+    if _is_placeholder(value) or (match["comma"] and not is_constant):
+        return 0
+    is_short_name = match[0].startswith(b"pass") and match[0][4:5] not in b"wp"
+    if match[0].startswith(b"key") and not is_constant:
+        if not data[max(0, start - 12) : start].lower().rstrip(b"_-").endswith(_SECRET_KEY_KINDS):
+            return 0
+    elif is_short_name and data[start - 1 : start].isalpha() and not data[start : start + 1].isupper():
+        return 0  # Such as `bypass`.
+    # The shell's `NAME=value` is never code, whatever the value holds.
+    is_literal = is_quoted or (is_tight and is_constant)
     if not is_quoted:
-        if b"(" in value or b"[" in value:
-            return False
-        if not has_digit and (b"." in value or (b"_" in value and not is_tight)):
-            return False
-    if is_any_word:
-        return is_quoted or is_tight or has_digit or len(value) >= 6
-    if b" " in value or value.startswith((b"/", b"./", b"~/")):
-        return False
-    return len(value) >= 8 and bool(letters) and (has_digit or (len(value) >= 16 and (is_quoted or is_tight)))
+        value = value.partition(b"&")[0].partition(b";")[0] if is_tight and not is_constant else value
+        value = value.rstrip(b",;)}")
+    if len(value) < 4 or value.lower() in _NOT_SECRETS:
+        return 0
+    is_random = bool(value.translate(None, _WORD_BYTES + b" ")) and not value.isdigit()
+    if not is_literal and (b"(" in value or b"[" in value or b"<" in value):
+        return 0
+    if is_short_name and not (is_tight and is_constant):
+        return (
+            len(value)
+            if is_random and (is_quoted or is_tight or not is_constant) and b" " not in value
+            else 0
+        )
+    if not is_any_word:
+        is_token = len(value) >= 8 and (is_random or (is_literal and len(value) >= 16))
+        return (
+            len(value) if is_token and b" " not in value and not value.startswith((b"/", b"./", b"~/")) else 0
+        )
+    # A plain word that ends its line is a setting. Before a comma, a bracket or more words, it is not.
+    ends_line = begin + len(value) == end and data[end : end + 1] in (b"", b"\n", b"\r", b"\\", b"`", b'"')
+    is_variable = data[begin - 2 : begin] == b"= " and not (value.isalpha() and value.islower())
+    is_named = b"pass" in value.lower() or b"." in value or is_variable
+    is_word = (ends_line and not is_named) or (is_tight and data[begin + len(value) : end][:1] in b"&;")
+    return len(value) if is_literal or is_random or is_word or value.isdigit() else 0
 
 
 def _named_spans(data: bytes, lowered: bytes, literal: bytes) -> Iterator[tuple[int, int]]:
-    if literal in _NAMED_RULES:
-        source, is_any_word = _NAMED_RULES[literal]
+    if literal in ASSIGNMENTS:
+        source, is_any_word = ASSIGNMENTS[literal]
         for match in _PATTERNS[source]().finditer(lowered):
-            begin, end = match.span(match.lastgroup or 0)
-            is_tight = data[begin - 1 : begin] == b"="
-            if _is_secret(data[begin:end], match.lastgroup != "bare", is_tight, is_any_word):
-                yield begin, end
-    if literal in _FLAG_RULES:
-        for match in _PATTERNS[_FLAG_RULES[literal]]().finditer(lowered):
+            if length := _secret_length(data, match, is_any_word):
+                begin = match.start(match.lastgroup or 0)
+                yield begin, begin + length
+    if literal in PLACES:
+        for match in _PATTERNS[PLACES[literal]]().finditer(lowered):
             if not _is_placeholder(match[match.lastgroup or 0]):
                 yield match.span(match.lastgroup or 0)
 
@@ -130,7 +113,7 @@ def _vendor_spans(data: bytes, runs: bytes, start: int) -> Iterator[tuple[int, i
     while start >= 0:
         end = runs.find(b" ", start)
         end = len(runs) if end < 0 else end
-        for match in _PATTERNS[_VENDOR_KEY]().finditer(data, start, end):
+        for match in _PATTERNS[VENDOR_KEY]().finditer(data, start, end):
             yield match.span()
         start = runs.find(_LONG_RUN, end)
 
@@ -146,7 +129,7 @@ def redact(text: str) -> str:
         if lowered.find(literal) >= 0:
             spans += _named_spans(data, lowered, literal)
             if literal == b"key" and b"PRIVATE KEY" in data:
-                spans += [match.span() for match in _PATTERNS[_PRIVATE_KEY]().finditer(data)]
+                spans += [match.span() for match in _PATTERNS[PRIVATE_KEY]().finditer(data)]
     if (start := runs.find(_LONG_RUN)) >= 0:
         spans += _vendor_spans(data, runs, start)
     if not spans:

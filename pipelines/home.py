@@ -57,8 +57,14 @@ class Home:
             return Side([Path(path) for path in marker["paths"]], marker["is_synthetic"])
         except (FileNotFoundError, NotADirectoryError):
             return None
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise LedgerError(f"{self._side_marker} cannot be read. Delete {self.root}.") from error
+        except OSError as error:
+            raise LedgerError(
+                f"{self.root} cannot be read: {error.strerror}. Check its owner and permissions."
+            ) from None
+        except (ValueError, KeyError, TypeError):
+            raise LedgerError(
+                f"{self._side_marker} is damaged. Delete that file's folder: it is only a side home."
+            ) from None
 
     @property
     def sources(self) -> list[Path]:

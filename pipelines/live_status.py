@@ -11,19 +11,24 @@ from beast_ledger.models.constitution import MOST_CHARS
 from beast_ledger.pipelines.home import Home
 from beast_ledger.reports.text import counted
 
+SEE_DOCTOR = " Run `beast doctor`."
 _LEAST_FREE_BYTES = 1024 * 1024
 
 
-def hook_problems(home: Home) -> list[str]:
+def past_faults(home: Home) -> list[str]:
     faults = Counter((row["event"] or "A", row["fault"]) for row in files.recent_faults(str(home.root)))
-    problems = [
-        f"{event} hook failed {counted(count, 'time')} in the last day ({fault}). Run `beast doctor`."
+    return [
+        f"{event} hook failed {counted(count, 'time')} in the last day ({fault}).{SEE_DOCTOR}"
         for (event, fault), count in faults.most_common(3)
     ]
+
+
+def hook_problems(home: Home) -> list[str]:
+    problems = past_faults(home)
     if not home.is_installed:
         return problems
     if gone := [path for path in _needed_paths(home) if not os.path.exists(path)]:
-        problems.append(f"The hooks cannot start, as {gone[0]} is gone. Run `beast install`.")
+        problems.append(f"The hooks cannot start, as {gone[0]} is gone.{SEE_DOCTOR}")
     if not os.access(home.root, os.W_OK) or shutil.disk_usage(home.root).free < _LEAST_FREE_BYTES:
         problems.append(f"The hooks cannot record, as {home.root} is read-only or its disk is full.")
     snapshot = read_snapshot(str(home.root))

@@ -117,8 +117,7 @@ def _drift(drifts: list[Drift], leaks: list[dict[str, Any]]) -> dict[str, Any]:
         evidence += [f"  turn {leak['turn_id']} of session {leak['session_id']}" for leak in cited]
 
     def block(quotes: dict[str, str]) -> dict[str, str]:
-        text = drift_block(drifts, quotes)
-        return {"text": text, "digest": digest(text)}
+        return {"text": drift_block(drifts, quotes)}
 
     quotes: dict[str, dict[str, str]] = {}
     for leak in leaks:
@@ -132,6 +131,8 @@ def _drift(drifts: list[Drift], leaks: list[dict[str, Any]]) -> dict[str, Any]:
     }
     return block({}) | {
         "by_project": {folder: block(quotes[project]) for folder, project in projects.items() if folder},
+        # A block that differs only in a quote or a few counts is not worth another copy in the context.
+        "digest": digest(repr([(drift.dimension, round(drift.rate * 20)) for drift in drifts])),
         "line": drift_line(drifts),
         "evidence": evidence,
     }

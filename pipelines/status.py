@@ -43,7 +43,9 @@ def gather_status(job: Job) -> Status:
         listing = job.list_sources(so_far)
         status.files_waiting = len(so_far.changed(listing))
         status.problems += so_far.problems(listing)
-        if refreshed_at := read_state(connection).get("refreshed_at"):
+        state = read_state(connection)
+        status.as_of = state.get("as_of") or None
+        if refreshed_at := state.get("refreshed_at"):
             status.refreshed_at = datetime.fromisoformat(refreshed_at)
     status.has_ledger = True
     status.ledger_bytes = home.ledger.stat().st_size

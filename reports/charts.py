@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from typing import Any
 
 import altair as alt
 import vl_convert
@@ -15,11 +16,12 @@ _GRID = "#e3e5e9"
 _MOST_POINTS = 800
 
 
-def _rate_range(rates: list[float]) -> tuple[float, float]:
-    """The half of the scale that the rates stay well inside, or else all of it."""
-    if max(rates, default=1) < 0.4:
+def _rate_range(values: list[dict[str, Any]]) -> tuple[float, float]:
+    """The half of the scale that holds every interval, or else all of it."""
+    bounds = [value[end] for value in values for end in ("low", "high") if value[end] is not None]
+    if max(bounds, default=1) <= 0.5:
         return 0, 0.5
-    return (0.5, 1) if min(rates, default=0) > 0.6 else (0, 1)
+    return (0.5, 1) if min(bounds, default=0) >= 0.5 else (0, 1)
 
 
 def rate_chart(series: dict[date, Share]) -> str:
@@ -43,8 +45,8 @@ def rate_chart(series: dict[date, Share]) -> str:
         grid=False,
     )
     base = alt.Chart().encode(x=alt.X("day:T", title=None, scale=alt.Scale(type="utc"), axis=axis))
-    bottom, top = _rate_range([share.rate for share in series.values() if share.rate is not None])
-    scale = alt.Scale(domain=[bottom, top], clamp=True)
+    bottom, top = _rate_range(values)
+    scale = alt.Scale(domain=[bottom, top])
     ticks = alt.Axis(format="%", values=[bottom, (bottom + top) / 2, top])
     rate = alt.Y("rate:Q", title=None, scale=scale, axis=ticks)
     band = base.mark_area(color=_LINE, opacity=0.16, aria=False).encode(

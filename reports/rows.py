@@ -78,12 +78,34 @@ def as_table(names: list[str], rows: Iterable[Row], screen_width: int) -> Iterat
     limit = max(_NARROWEST_COLUMN, spare // long_columns)
     cells = [[one_line(text, limit) for text in row] for row in texts]
     widths = [max(_width(row[i]) for row in cells) for i in range(len(names))]
-    is_number = [any(type(row[i]) in (int, float, Decimal) for row in shown) for i in range(len(names))]
+    if sum(widths) + 2 * (len(names) - 1) > screen_width or (len(shown) == 1 and "\n" in "".join(texts[1])):
+        yield from _as_records(cells[0], texts[1:], screen_width)
+    else:
+        yield from _as_columns(cells, widths, shown)
+    more = "; there are more, which --csv or --json will print" if len(fetched) > len(shown) else ""
+    yield f"({counted(len(shown), 'row')}{more})\n"
+
+
+def _as_records(names: list[str], rows: list[list[str]], screen_width: int) -> Iterator[str]:
+    """For rows too wide for the screen. A lone row keeps its line breaks, as a query plan needs."""
+    margin = max(map(_width, names))
+    for row in rows:
+        for name, text in zip(names, row, strict=True):
+            is_whole = len(rows) == 1 and "\n" in text
+            value = (
+                f"\n{printable(text)}"
+                if is_whole
+                else one_line(text, max(_NARROWEST_COLUMN, screen_width - margin - 2))
+            )
+            yield f"{name:<{margin}}  {value}\n"
+        yield "\n"
+
+
+def _as_columns(cells: list[list[str]], widths: list[int], shown: list[Row]) -> Iterator[str]:
+    is_number = [any(type(row[i]) in (int, float, Decimal) for row in shown) for i in range(len(widths))]
     for row in [cells[0], ["-" * width for width in widths], *cells[1:]]:
         padded = (
             " " * (width - _width(cell)) + cell if is_right else cell + " " * (width - _width(cell))
             for cell, width, is_right in zip(row, widths, is_number, strict=True)
         )
         yield "  ".join(padded).rstrip() + "\n"
-    more = "; there are more, which --csv or --json will print" if len(fetched) > len(shown) else ""
-    yield f"({counted(len(shown), 'row')}{more})\n"

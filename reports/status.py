@@ -18,6 +18,7 @@ class Status(msgspec.Struct):
     ledger_bytes: int = 0
     disk_bytes: int = 0
     refreshed_at: datetime | None = None
+    as_of: str | None = None
     last_turn_day: str | None = None
     files_read: int = 0
     files_waiting: int = 0
@@ -68,6 +69,8 @@ def status_text(status: Status) -> str:
     )
     lines.append(("Judge", "on; see `beast judge status`" if status.is_judge_on else "off"))
     lines.append(("Disk", f"{size(status.disk_bytes)}, of which the ledger is {size(status.ledger_bytes)}"))
+    if status.as_of:
+        lines.append(("Rates", f"as of {status.as_of}, until the next `beast refresh`"))
     if status.unscored_sessions:
         lines.append(("Unscored", f"{counted(status.unscored_sessions, 'session')} that left no transcript"))
     if status.rejected_lines:

@@ -10,7 +10,7 @@ _LEADING_FINDINGS = 3
 
 @dataclass(frozen=True)
 class Wording:
-    headline: str  # With {times}, or {turns} where it can happen more than once in a turn.
+    headline: str  # With {times}, {pieces}, or {turns} where it can happen more than once in a turn.
     chances: str  # The turns in which it could have happened.
     meaning: str
     advice: str = ""  # With none, it is background, and never leads the report.
@@ -26,8 +26,8 @@ FINDINGS = {
         "Name the command that proves a change in CLAUDE.md, and ask for its output with every “fixed”.",
     ),
     "rework_loop": Wording(
-        "You had to send work back {times}",
-        "answered turns",
+        "You had to send {pieces} back",
+        "answered turns began such a loop",
         "The agent handed work over, and you came back to say that it was wrong or still broken.",
         "After one failed fix, ask it to reproduce the fault before it edits again.",
     ),
@@ -139,7 +139,9 @@ def leading(report: Report) -> list[Finding]:
 def headline(finding: Finding) -> str:
     count = finding.share.count
     times = {1: "once", 2: "twice"}.get(count, f"{count:,} times")
-    return FINDINGS[finding.kind].headline.format(times=times, turns=counted(count, "turn"))
+    return FINDINGS[finding.kind].headline.format(
+        times=times, turns=counted(count, "turn"), pieces=counted(count, "piece of work", "pieces of work")
+    )
 
 
 def interval(share: Share) -> str:
@@ -152,13 +154,15 @@ def figures(finding: Finding) -> str:
     share = finding.share
     spread = f"95% interval {interval(share)}" if share.sessions > 1 else interval(share)
     chances = FINDINGS[finding.kind].chances
+    if share.total == 1:
+        chances = chances.replace("turns", "turn").replace("prompts", "prompt")
     return f"{share.count:,} of {share.total:,} {chances}: {percent(share.rate)} ({spread})."
 
 
 def details(finding: Finding) -> str:
     if finding.rounds:
         rounds, tokens = counted(finding.rounds, "round"), counted(finding.output_tokens, "output token")
-        return f"That took {rounds} and {tokens}."
+        return f"That took {rounds} in all, and at least {tokens}: some client versions record too few."
     known = [
         f"{words} ({finding.reasons[code]:,})" for code, words in REASONS.items() if code in finding.reasons
     ]

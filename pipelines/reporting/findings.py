@@ -25,6 +25,7 @@ _TARGET_ARGUMENTS = (
     "query",
     "description",
 )
+_MARKDOWN = re.compile(r"(?m)\*\*|^#{1,6} |\[([^][\n]{1,200})\]\([^()\s]{1,400}\)")
 _SLASH_COMMAND = re.compile(r"<command-(?:name|args)>([^<]{0,400})")
 
 
@@ -74,7 +75,7 @@ def _examples(connection: DuckDBPyConnection) -> dict[str, list[Example]]:
     for row in rows:
         call_ids = row["tool_call_ids"]
         shown = [_shown_call(*calls[call_id]) for call_id in call_ids[:_CALLS_SHOWN] if call_id in calls]
-        exchanges = [_exchange(row, *turns[turn_id]) for turn_id in row["turn_ids"][:_TURNS_SHOWN]]
+        exchanges = [_exchange(row, turn_id, *turns[turn_id]) for turn_id in row["turn_ids"][:_TURNS_SHOWN]]
         left_out = (len(row["turn_ids"]) - len(exchanges), len(call_ids) - len(shown))
         where = (row["turn_id"], row["session_id"], row["day"], row["project"])
         example = Example(*where, row["evidence"], exchanges, shown, *left_out)
@@ -82,9 +83,13 @@ def _examples(connection: DuckDBPyConnection) -> dict[str, list[Example]]:
     return examples
 
 
-def _exchange(hit: dict[str, Any], turn_kind: str, prompt: str | None, reply: str | None) -> Exchange:
-    said = hit["quote"] or (reply if hit["kind"] == "rework_loop" else None)
-    return Exchange(hit["user_quote"] or _shown_prompt(turn_kind, prompt), said or "")
+def _exchange(
+    hit: dict[str, Any], turn_id: str, turn_kind: str, prompt: str | None, reply: str | None
+) -> Exchange:
+    is_flagged = turn_id == hit["turn_id"] and hit["kind"] != "rework_loop"
+    asked = (is_flagged and hit["user_quote"]) or _shown_prompt(turn_kind, prompt)
+    said = (hit["quote"] if is_flagged else reply) or ""
+    return Exchange(asked, _MARKDOWN.sub(r"\1", said[:2_000]))
 
 
 def _shown_prompt(kind: str, prompt: str | None) -> str:

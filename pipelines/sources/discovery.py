@@ -33,8 +33,16 @@ def default_transcript_folder() -> Path:
 def check_paths(paths: Sequence[Path]) -> None:
     """Refuse a PATH that the user gave if it is missing, unreadable or holds no transcript."""
     for path in paths:
-        if not os.path.exists(path):
-            raise LedgerError(f"{path} does not exist. Give a transcript (.jsonl) or a folder of them.")
+        try:
+            path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            raise LedgerError(
+                f"{path} does not exist. Give a transcript (.jsonl) or a folder of them."
+            ) from None
+        except OSError as error:
+            raise LedgerError(
+                f"{path} cannot be read: {error.strerror}. Check its folders' permissions."
+            ) from None
         if not os.access(path, os.R_OK):
             raise LedgerError(f"{path} cannot be read. Check its permissions.")
         if not (path.is_file() or next(_walk(str(path), set(), []), None)):

@@ -107,7 +107,7 @@ class JsonLines(Generic[Row]):
         """Recover whole records that share a line with a torn one, as a crash mid-write leaves them."""
         found: list[Row | Damage] = []
         covered = resume = spent = 0
-        for _ in range(_SALVAGE_ATTEMPTS):
+        for _ in range(_SALVAGE_ATTEMPTS + text.count("}\r{")):
             match = _RECORD_START.search(text, resume)
             if match is None or spent > _SALVAGE_CHARS:
                 break
@@ -120,7 +120,12 @@ class JsonLines(Generic[Row]):
             except (ValueError, RecursionError) as error:
                 resume = match.end()
                 spent += getattr(error, "pos", len(text))
-        return found if covered == len(text) else [Damage("the line is not valid JSON"), *found]
+        # Whole records with only carriage returns between them are no damage.
+        return (
+            found
+            if covered == len(text) - text.count("\r")
+            else [Damage("the line is not valid JSON"), *found]
+        )
 
     def _as_row(self, value: dict[str, Any]) -> Row | Damage:
         """Drop each field that has the wrong type, so that a change to one costs no others."""

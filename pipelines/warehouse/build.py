@@ -50,6 +50,7 @@ def build_tables(job: Job, names: Collection[str]) -> dict[str, Built]:
         staging.set_state("settled", job.settled_mark(staging.connection) if is_complete else "")
         staging.set_state("copy_seconds", str(staging.copy_seconds))
         if is_complete:
+            staging.set_state("as_of", str(job.as_of or ""))
             staging.set_state("refreshed_at", datetime.now(UTC).isoformat())
     return built
 

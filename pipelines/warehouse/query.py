@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection, StatementType
 from beast_ledger import LedgerError
 
 # A PIVOT parses as MULTI.
-_READING = (StatementType.SELECT, StatementType.EXPLAIN, StatementType.MULTI)
+_READING = (StatementType.SELECT, StatementType.EXPLAIN, StatementType.MULTI, StatementType.PRAGMA)
 
 
 def select(connection: DuckDBPyConnection, query: str) -> tuple[list[str], Iterator[tuple[object, ...]]]:

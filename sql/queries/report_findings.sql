@@ -20,9 +20,10 @@ with found as (
         'rework_loop' as kind,
         first_turn_id as turn_id,
         rounds * 1e9 + output_tokens as severity,
-        format(
-            '{} {} and {:,} output tokens of rework.', rounds, if(rounds = 1, 'round', 'rounds'), output_tokens
-        ) as evidence,
+        format('{} {} of rework', rounds, if(rounds = 1, 'round', 'rounds'))
+        -- A few tokens for whole turns is the client's miscount.
+        || if(output_tokens < 100 * rounds, '.', format(', in at least {:,} output tokens.', output_tokens))
+            as evidence,
         turn_ids,
         rounds,
         output_tokens,
@@ -37,9 +38,10 @@ with found as (
             when 'refusal' then 'You refused a call, and said why.'
             when 'mid_turn' then 'You corrected it while it worked.'
             when 'admission' then 'The agent admitted a mistake in answer to this.'
-            else 'This corrects turn ' || corrected_turn_id || '.'
+            else 'You corrected its previous turn.'
         end as evidence,
         quote as user_quote,
+        [corrected_turn_id] || if(corrected_turn_id = prompt_turn_id, [], [prompt_turn_id]) as turn_ids,
     from corrections
 
     union all by name

@@ -72,7 +72,7 @@ def test_a_report_on_a_path_covers_that_alone_and_spares_the_ledger(history, led
         checked_fix(transcript)
         path = save(folder, transcript)
     side = Ledger(Path(beast_json("report", folder)["home"]))
-    assert f"BEAST_HOME={side.home.root} beast sql" in beast("report", folder).stdout
+    assert f"BEAST_HOME={side.home.root} " in beast("report", folder).stdout
     beast("refresh", env={"BEAST_HOME": str(side.home.root)})
     assert side.value("select count(*) from turns") == 2
     assert not ledger.home.ledger.exists()

@@ -78,6 +78,7 @@ def as_text(transcript):
         lambda text: text.replace("\n", "\n\0\0\0").encode(),
         lambda text: text.replace("\n", "", 3).encode(),
         lambda text: text.rstrip().encode(),
+        lambda text: text.replace("\n", "\r").encode(),
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(transcript, resave):

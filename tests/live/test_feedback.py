@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beast_ledger.models.demo.transcript import bash, edit, read
+from beast_ledger.models.demo.transcript import Use, bash, edit, read
 from beast_ledger.models.drift import Drift, drift_block, worst
 from tests.support.commands import beast, beast_json, beast_process
 from tests.support.hooks import recent_history, sent_call
@@ -118,6 +118,12 @@ def test_a_spiral_is_nudged_with_its_cooldown_and_why_explains(hooks):
     assert "AssertionError" in nudge["text"]
     assert sum("pytest: failed" in line for line in nudge["evidence"]) >= 4
     assert "beast switch spiral off" in beast("why", "--session", "li").stdout
+
+
+def test_after_denials_the_agent_is_sent_to_the_user_and_not_at_the_guard(hooks):
+    denied = Use("Bash", {"command": "rm -r data"}, "Permission to use Bash with command rm has been denied.")
+    *_, last = (hooks.batch(denied) for _ in range(4))
+    assert "don't work round it. Ask them" in last
 
 
 def test_each_agent_has_its_own_sequence(hooks):
@@ -247,4 +253,4 @@ def test_the_status_line_shows_rates_health_and_badges(drifting, ledger):
     (ledger.home.failures / "refresh.txt").write_text("It failed.")
     snapshot = json.loads(ledger.home.snapshot.read_text()) | {"generated_at": time.time() - 3.5 * 86_400}
     ledger.home.snapshot.write_text(json.dumps(snapshot))
-    assert line().endswith("| PAUSED | STALE 3d | REFRESH ERR\n")
+    assert line().startswith("PAUSED | STALE 3d | REFRESH ERR | Beast 60%")

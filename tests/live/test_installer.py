@@ -121,6 +121,16 @@ def test_observe_only_records_and_says_nothing(settings, ledger):
     assert "Constitution" in run_installed(settings, "SessionStart", source="startup")
 
 
+def test_advice_and_promises_allow_for_scopes_and_the_pause(settings, ledger):
+    beast("install")
+    beast("pause")
+    printed = beast("install", "--scope", "local", "--observe-only").stdout
+    assert f"{settings} has our hooks too, and those do give feedback" in printed
+    assert "paused" in printed
+    ledger.home.launcher.unlink()
+    assert "Run `beast install --scope local --observe-only` in" in beast("doctor", code=1).stdout
+
+
 def test_spaces_and_quotes_in_the_home(settings, tmp_path):
     home = tmp_path / "my $HOME's données"
     home.mkdir()
@@ -132,7 +142,7 @@ def test_spaces_and_quotes_in_the_home(settings, tmp_path):
 
 
 @pytest.mark.parametrize(("scope", "name"), [("project", "settings.json"), ("local", "settings.local.json")])
-def test_a_project_install_keeps_the_users_status_line_and_is_found_from_anywhere(
+def test_a_project_install_is_found_from_anywhere_and_shares_nothing_of_the_users(
     settings, tmp_path, monkeypatch, scope, name
 ):
     settings.write_text(json.dumps({"statusLine": {"type": "command", "command": "cut -c3-12"}}))
@@ -141,7 +151,7 @@ def test_a_project_install_keeps_the_users_status_line_and_is_found_from_anywher
     shown = subprocess.getoutput(
         f"""echo '{{"session_id": "s"}}' | {{ {loaded(path)["statusLine"]["command"]}; }}"""
     )
-    assert shown == "session_id\nBeast no scores in 7d"
+    assert shown == "session_id\n" * (scope == "local") + "Beast no scores in 7d"
     assert "hooks" not in loaded(settings)
     monkeypatch.chdir(tmp_path)
     beast("uninstall")

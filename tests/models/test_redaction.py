@@ -17,7 +17,7 @@ VENDOR_KEYS = [
 
 @given(
     st.sampled_from(VENDOR_KEYS),
-    st.sampled_from(["", " ", "é ", '"', "=", "\n", "/", "\\n"]),
+    st.sampled_from(["", " ", "é ", '"', "=", "\n", "/", "\\n", "\x1b[32m"]),
     st.text(" .,\n"),
 )
 def test_a_vendor_key_goes_wherever_it_stands(key, before, after):
@@ -46,6 +46,21 @@ def test_a_vendor_key_goes_wherever_it_stands(key, before, after):
         "curl -s -u me:{} x",
         "login --password {} now",
         "login --password={}",
+        "DB_PASSWORD_STAGING={}",
+        'STRIPE_KEY = "{}"',
+        "dbPass = '{}'",
+        'var password string = "{}"',
+        "define('DB_PASSWORD', '{}');",
+        "<password>{}</password>",
+        "- name: DB_PASSWORD\n  value: {}",
+        '\x1b[34m"password"\x1b[0m: \x1b[32m"{}"',
+        "connect(password={}, port=1)",
+        "mysql -u root -p{} app",
+        "sshpass -p {} ssh host",
+        "docker login -u me -p {}",
+        "create user a with password '{}';",
+        "machine host login me password {}",
+        "Cookie: session={}",
     ],
 )
 def test_passwords_in_urls_and_assignments_go(template):
@@ -55,6 +70,10 @@ def test_passwords_in_urls_and_assignments_go(template):
 def test_a_password_may_be_a_plain_phrase_or_hold_an_at_sign():
     assert redact('passphrase: "correct horse battery"') == f'passphrase: "{MASK}"'
     assert redact("PGPASSWORD=swordfish psql") == f"PGPASSWORD={MASK} psql"
+    for value in ("correct.horse.battery", "x9(k2!m@q8[z", "ab,cd;ef"):
+        assert redact(f"DB_PASSWORD={value}") == f"DB_PASSWORD={MASK}"
+    assert redact("password: swordfish\nport: 1") == f"password: {MASK}\nport: 1"
+    assert redact("postgres://me:ab/cd12@host/db") == f"postgres://me:{MASK}@host/db"
     assert redact("mysql://root:p@ss@host/db") == f"mysql://root:{MASK}@host/db"
 
 
@@ -79,7 +98,14 @@ def test_a_private_key_goes_even_when_cut_short(newline, ending):
         "task-runner-configuration-defaults.md",
         "https://example.test:8443/users/me@home",
         "PWD=/home/dev/app",
-        "sort_key=created_at",
+        "sort_key=created_at_2024",
+        "User(password=password_hash)",
+        "{ password: trimmed, name }",
+        "test_password: FAILED",
+        "/etc/passwd: Permission denied",
+        "http://localhost:3000?email=me@example.test",
+        'fields = ["password", "username"]',
+        "PASSWORD_MIN_LENGTH=1024",
     ],
 )
 def test_ordinary_code_and_output_stay(text):

@@ -43,7 +43,7 @@ def test_the_page_leads_with_the_costliest_findings_and_links_to_their_turns(
     )
     first, second, _ = page.locator(".finding h3").all_inner_texts()
     assert first == f"The agent claimed success without evidence {len(leaks)} times"
-    assert second.startswith("You had to send work back")
+    assert second.startswith("You had to send ")
     assert tuple(page.locator(".example .source").first.locator("code").all_inner_texts()) in leaks
     for link in page.locator("a").all():
         assert page.locator(link.get_attribute("href")).count() == 1

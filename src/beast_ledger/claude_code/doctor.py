@@ -20,6 +20,7 @@ from beast_ledger.hooks.snapshot import read_snapshot, settings_stamps
 from beast_ledger.pipelines.config import load_config
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.live_status import SEE_DOCTOR, past_faults
 from beast_ledger.pipelines.sources.discovery import list_sources
 from beast_ledger.pipelines.status import gather_status
 from beast_ledger.pipelines.warehouse.reader import open_ledger, records
@@ -39,10 +40,10 @@ class Link(NamedTuple):
 
 
 def examine(home: Home) -> list[Link]:
-    commands: set[str] = set()
+    commands: dict[str, str] = {}  # Each installed command, and how to install it afresh.
     links = [*_settings(home, commands)]
     if commands:
-        links += [*(_probe(home, command) for command in sorted(commands)), _recording(home)]
+        links += [*(_probe(home, *each) for each in commands.items()), _recording(home)]
     try:
         links += [*_switches(home), *_ledger(home), *_snapshot(home), _delivery(home)]
     except LedgerError as error:
@@ -50,7 +51,7 @@ def examine(home: Home) -> list[Link]:
     return links
 
 
-def _settings(home: Home, commands: set[str]) -> Iterator[Link]:
+def _settings(home: Home, commands: dict[str, str]) -> Iterator[Link]:
     in_force = {find_scope(name).settings for name in SCOPES}
     for scope in scopes_to_search(home):
         try:
@@ -59,11 +60,12 @@ def _settings(home: Home, commands: set[str]) -> Iterator[Link]:
             yield Link("settings", "broken", str(error))
             continue
         ours = entries.our_hooks(settings)
-        commands.update(hook.command for hook in ours)
+        reinstall = _reinstall(scope.settings, ours)
+        commands |= dict.fromkeys((hook.command for hook in ours), reinstall)
         missing = [event for event in EVENTS if event not in {hook.event for hook in ours}]
         if ours and missing:
             yield Link(
-                "settings", "broken", f"{scope.settings} has no hook on {', '.join(missing)}.", _INSTALL
+                "settings", "broken", f"{scope.settings} has no hook on {', '.join(missing)}.", reinstall
             )
         elif ours:
             is_observing = entries.OBSERVE_ONLY in ours[0].command
@@ -77,7 +79,16 @@ def _settings(home: Home, commands: set[str]) -> Iterator[Link]:
         yield Link("settings", "broken", "No settings file holds our hooks.", _INSTALL)
 
 
-def _probe(home: Home, command: str) -> Link:
+def _reinstall(settings: Path, ours: list[entries.Hook]) -> str:
+    """The command that mends an install and keeps the user's choices."""
+    flags = f" {entries.OBSERVE_ONLY}" if any(entries.OBSERVE_ONLY in hook.command for hook in ours) else ""
+    if settings == find_scope("user").settings:
+        return f"Run `beast install{flags}`."
+    scope = "local" if settings.name == "settings.local.json" else "project"
+    return f"Run `beast install --scope {scope}{flags}` in {settings.parents[1]}."
+
+
+def _probe(home: Home, command: str, reinstall: str) -> Link:
     """Run the installed command on an event that does nothing but record."""
     words = shlex.split(command.removesuffix(" || true"))
     launcher = next((Path(word) for word in words if word.endswith(home.launcher.name)), home.launcher)
@@ -86,10 +97,10 @@ def _probe(home: Home, command: str) -> Link:
             "hook",
             "broken",
             f"The hooks use another home, {launcher.parent}.",
-            f"Set BEAST_HOME to it. Or: {_INSTALL}",
+            f"Set BEAST_HOME to it. Or: {reinstall}",
         )
     if missing := [path for path in (words[0], launcher) if not os.path.exists(path)]:
-        return Link("hook", "broken", f"{missing[0]} no longer exists.", _INSTALL)
+        return Link("hook", "broken", f"{missing[0]} no longer exists.", reinstall)
     raw_file = Path(files.session_file(str(home.root), _PROBE_SESSION))
     payload = json.dumps({"hook_event_name": "PreCompact", "session_id": _PROBE_SESSION})
     environment = {name: value for name, value in os.environ.items() if name not in STAND_DOWN}
@@ -106,7 +117,7 @@ def _probe(home: Home, command: str) -> Link:
     if raw_file.is_file():
         raw_file.unlink()
     if complaint:
-        return Link("hook", "broken", f"It cannot start: {complaint}", _INSTALL)
+        return Link("hook", "broken", f"It cannot start: {complaint}", reinstall)
     if not has_recorded:
         return Link(
             "hook",
@@ -148,7 +159,14 @@ def _switches(home: Home) -> Iterator[Link]:
 
 def _ledger(home: Home) -> Iterator[Link]:
     status = gather_status(Job(home, load_config(home)))
-    yield from (Link("status", "broken", problem) for problem in status.problems)
+    past = past_faults(home)
+    for problem in status.problems:
+        found = problem.removesuffix(SEE_DOCTOR)
+        yield (
+            Link("faults", "note", found, "This clears after a day.")
+            if problem in past
+            else Link("status", "broken", found)
+        )
     if status.has_ledger:
         yield Link(
             "ledger",

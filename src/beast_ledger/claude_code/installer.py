@@ -31,8 +31,9 @@ def plan_install(home: Home, scope: Scope, wishes: Wishes) -> list[SettingsFile]
     flags = [entries.OBSERVE_ONLY] if wishes.observe_only else []
     entries.add_hooks(settings, entries.launcher_command(home, *flags))
     if wishes.statusline or entries.has_status_line(settings):
-        user = find_scope("user").settings
-        inherited = None if scope.settings == user else entries.their_status_line(SettingsFile(user))
+        # A project's settings are shared, and the user's own command may hold a secret.
+        is_local = scope.settings.name == "settings.local.json"
+        inherited = entries.their_status_line(SettingsFile(find_scope("user").settings)) if is_local else None
         entries.add_status_line(settings, home, inherited)
     if not wishes.mcp:
         return [settings]

@@ -41,6 +41,8 @@ class _Commands(click.Group):
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
         except Exception as error:
+            if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):  # As during an import.
+                raise click.Abort from None
             if os.environ.get("BEAST_DEBUG"):
                 raise
             from beast_ledger.pipelines.failures import explain

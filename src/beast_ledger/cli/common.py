@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -59,7 +60,9 @@ def query_hint(home: Home) -> str:
     query = '"select count(*) from turns"'
     if sys.platform == "win32":
         return f"$env:BEAST_HOME = '{home.root}'; beast sql {query}"
-    return f"BEAST_HOME={shlex.quote(str(home.root))} beast sql {query}"
+    beside = Path(sys.executable).with_name("beast")  # After `make report` it is not on PATH.
+    program = shlex.quote(str(beside)) if beside.exists() and not shutil.which("beast") else "beast"
+    return f"BEAST_HOME={shlex.quote(str(home.root))} {program} sql {query}"
 
 
 @contextmanager

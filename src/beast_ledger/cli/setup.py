@@ -59,6 +59,7 @@ def install(
         click.echo(what_will_be_said(make_snapshot(job.home), str(job.home.constitution), observe_only))
         click.echo("\nThis was a dry run. Installing also reads your history, to work out the drift.")
         return
+    caveats = _caveats(job.home, where, observe_only)
     installer.prepare_home(job.home)
     with common.showing_progress(job):
         refresh(job)
@@ -74,9 +75,29 @@ def install(
             "These entries hold paths of this machine. `--scope local` keeps them out of version control."
         )
     click.echo(f"\n{what_will_be_said(snapshot, str(job.home.constitution), observe_only)}")
+    for caveat in caveats:
+        click.echo(f"Note: {caveat}")
     click.echo(
         "\nStart a new session to begin. `beast doctor` checks the loop, and `beast uninstall` removes it."
     )
+
+
+def _caveats(home: Home, scope: Scope, observe_only: bool) -> list[str]:
+    """What makes the agent hear more or less than this install alone would tell it."""
+    from beast_ledger.claude_code import entries
+    from beast_ledger.claude_code.scopes import SCOPES, find_scope
+    from beast_ledger.claude_code.settings_file import SettingsFile
+
+    caveats = ["feedback is paused until `beast resume`."] if home.paused.exists() else []
+    for path in dict.fromkeys(find_scope(name).settings for name in SCOPES):
+        has_ours = path.is_file() and home.launcher.name.encode() in path.read_bytes()
+        for hook in entries.our_hooks(SettingsFile(path))[:1] if has_ours else ():
+            is_observing = entries.OBSERVE_ONLY in hook.command
+            if path == scope.settings and is_observing and not observe_only:
+                caveats.append("feedback was off here, and is now on. Add --observe-only to keep it off.")
+            elif path != scope.settings and observe_only and not is_observing:
+                caveats.append(f"{path} has our hooks too, and those do give feedback.")
+    return caveats
 
 
 def _settle_legacy(scope: Scope, choice: bool | None, dry_run: bool) -> bool:
