@@ -349,7 +349,11 @@ def _no_effect(steps: list[Step]) -> Alert | None:
         remedy = "to change it"
     else:
         return None
-    summary = f"`{last[LABEL]}` gave the same output {len(looks)} times, despite {len(tries)} tries {remedy}"
+    command, output = last[LABEL], "the same output"
+    if len({step[CALL] + step[RESULT] for step in looks}) > 1:
+        # Looks match by the command before its filters, and by how their output opens.
+        command, output = command.partition(" 2>&1")[0].partition(" | ")[0], "output that began the same way"
+    summary = f"`{command}` gave {output} {len(looks)} times, despite {len(tries)} tries {remedy}"
     return Alert("no_effect", summary, [step for step in steps if step in looks or step in tries])
 
 

@@ -33,7 +33,8 @@ _COLOUR = lazy(r"\x1b\[[0-9;]{0,20}+[A-Za-z]")
 _VERDICTS = {
     "fail": lazy(
         r"""(?x) ^(?: (?:---\ )?FAIL(?:ED|URES?)?\b(?![=:]\ ?0) | Failed! | \W\ fail\ [1-9] | <status>failed
-            | Failed\ to\ compile | error\ Command\ failed )
+            | Failed\ to\ compile | error\ Command\ failed
+            | [Tt]est(?:_|\ \d|[A-Z])[^:]{0,120}+:\ {1,40}+(?:FAIL(?:ED)?\b|failed$) )
         | (?<![\w.:/#-])[1-9]\d{0,5}\ (?:(?:test|spec|example|suite|check)s?\ )?
             fail(?:ed|ing|ures?)?(?:$|[,.;)|]|\ (?:in|\(|\||found|and|\ ))
         | \b(?: [Ff]ail(?:ures|ed)[:=]\ {0,8}[1-9]\d{0,5}(?:$|[,.)]) | (?:BUILD|TEST|COMPILATION)\ FAIL
@@ -99,7 +100,7 @@ def kept_output(call: Call) -> str:
 def shows_tests_passing(output: str) -> bool:
     """Whether the text has a test runner's line of success. Another line may still report a failure."""
     has_cue = any(word in output for word in (" pass", "PASS", " 0 failures", "ok ", "ok\t", "OK"))
-    return has_cue and bool(_TESTS_PASSING().search(_without_colour(output)))
+    return has_cue and bool(_TESTS_PASSING().search(without_colour(output)))
 
 
 def failure_line(output: str) -> str:
@@ -108,7 +109,7 @@ def failure_line(output: str) -> str:
     cues = [cue for cue in _CUES if cue in lowered]
     if not cues and "exception" not in lowered:
         return ""
-    lines = [line.strip()[:_LINE_CHARS] for line in _without_colour(output).strip().splitlines()]
+    lines = [line.strip()[:_LINE_CHARS] for line in without_colour(output).strip().splitlines()]
     cued = [
         (index, line, lower)
         for index, line in reversed(list(enumerate(lines)))
@@ -133,5 +134,5 @@ def _shows_success(output: str) -> bool:
     return any(map(output.__contains__, _SUCCESS_WORDS)) or shows_tests_passing(output)
 
 
-def _without_colour(output: str) -> str:
+def without_colour(output: str) -> str:
     return _COLOUR().sub("", output) if "\x1b" in output else output

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from beast_ledger.models.checks.hidden import ran_no_tests, run_verdict, shell_verdict
 from beast_ledger.models.checks.kinds import KINDS, check_kinds, command_kinds
 from beast_ledger.models.checks.output import failure_line, kept_output, shows_tests_passing
 from beast_ledger.models.checks.programs import names
@@ -9,7 +10,7 @@ from beast_ledger.models.claims.coverage import picks_tests
 from beast_ledger.models.claims.edits import edited_file, is_code, written_files
 from beast_ledger.models.claims.reading import admits_failure, find_claims
 from beast_ledger.models.clipping import NOTE_CHARS
-from beast_ledger.models.shell import parse
+from beast_ledger.models.shell import Command, parse
 from beast_ledger.models.turn import Call, Event
 
 ANY_KIND = frozenset(KINDS)
@@ -25,6 +26,7 @@ _NO_SUCH_CHECK = (
     "issing script",
     "No test files found",
     "No tests found",
+    "no tests ran",
     "No rule to make",
     "could not be found",
 )
@@ -45,7 +47,7 @@ _LAST_WORDS_CHARS = 400
 class Step:
     """An edit or a check. An `unclear` one may have been a good check, for all that the record shows."""
 
-    __slots__ = ("call_id", "detail", "is_partial", "kinds", "name", "output", "position", "result")
+    __slots__ = ("call_id", "detail", "is_partial", "kinds", "log", "name", "output", "position", "result")
 
     def __init__(
         self,
@@ -62,6 +64,7 @@ class Step:
         self.kinds = kinds
         self.detail = detail  # The line of output that shows a failure.
         self.output = ""
+        self.log = ""  # The file that holds the only sign of how it went.
         self.is_partial = False  # It ran only some chosen tests.
 
 
@@ -105,10 +108,11 @@ def event_steps(event: Event) -> list[Step]:
 
 
 def background_steps(call: Call, launched: list[Step], told_by: list[Call | Event]) -> list[Step]:
-    """The steps of a background command, as told by the polls and notifications that followed it."""
+    """The steps of a background or redirected command, as told by the polls and notices after it."""
     reports = [_report(each) for each in told_by]
     line = next(filter(None, map(failure_line, reports)), "")
     has_ended = any("<status>completed" in report or shows_tests_passing(report) for report in reports)
+    has_ended = has_ended and not ran_no_tests("\n".join(reports))
     result = "failed" if line else "passed" if has_ended else "unclear"
     steps = []
     for step in launched:
@@ -133,8 +137,9 @@ def _shell_steps(call: Call, check_commands: tuple[str, ...]) -> list[Step]:
     edit = None
     kinds: set[str] = set()
     checks: list[list[str]] = []
-    ends_on_check = is_edit_last = False
-    for command in parse(call.command):
+    is_edit_last = False
+    commands, last_check = parse(call.command), 0
+    for index, command in enumerate(commands):
         files = written_files(command)
         if code := [file for file in files if is_code(file, call.cwd)]:
             edit, is_edit_last = Step(call, "edited", code[0]), True
@@ -144,11 +149,11 @@ def _shell_steps(call: Call, check_commands: tuple[str, ...]) -> list[Step]:
                 kinds, checks, is_edit_last = set(), [], False
             kinds |= found
             checks.append(command.words)
-        ends_on_check = bool(found)
+            last_check = index
     steps = []
     if kinds:
         name = " && ".join(map(" ".join, checks))[:_NAME_CHARS]
-        steps = _check_steps(call, kinds, f"`{name}`", ends_on_check)
+        steps = _check_steps(call, kinds, f"`{name}`", commands[last_check:])
         for step in steps:
             step.is_partial = "test" in step.kinds and all(map(picks_tests, checks))
     elif "git commit" in call.command or "git push" in call.command:
@@ -178,18 +183,30 @@ def _inspects_result(line: str) -> bool:
     return any(map(line.replace("console.log", "").__contains__, _WATCHED_FILES)) and "git " not in line
 
 
-def _check_steps(call: Call, kinds: set[str], name: str, ends_on_check: bool) -> list[Step]:
+def _check_steps(call: Call, kinds: set[str], name: str, commands: tuple[Command, ...]) -> list[Step]:
+    """`commands` runs from the line's last check to its end."""
+    check, following = commands[0], commands[1:]
     output = kept_output(call)
     # What a program logs as it runs is no verdict on it.
     line = failure_line(output[-_LAST_WORDS_CHARS:] if kinds == _RUN else output)
     result = _result(call, line)
-    if result == "failed" and any(map(output.__contains__, _NO_SUCH_CHECK)):
+    if result == "passed":
+        hidden, line = shell_verdict(call.command, check, following, output) if following else ("", "")
+        if not hidden and not shows_tests_passing(output):
+            hidden, line = run_verdict(call.command, output)
+        result = hidden or result
+    is_empty = result == "passed" and "test" in kinds and ran_no_tests(output)
+    if (result == "failed" or is_empty) and any(map(output.__contains__, _NO_SUCH_CHECK)):
         # Another check on the same line may have run.
         return [Step(call, "unclear", name, frozenset(kinds))] if "&&" in name else []
+    if is_empty:
+        # Other packages may have run tests, in output that was cut.
+        rest = [Step(call, "passed", name, frozenset(kinds - {"test"}))] if len(kinds) > 1 else []
+        return [*rest, Step(call, "unclear", name, frozenset({"test"}))]
     if result == "failed":
-        is_meant = "git stash" in call.command or (kinds == _RUN and "$?" in call.command)
+        is_meant = "git stash" in call.command or (kinds == _RUN and _expects_failure(call.command))
         # With no word of failure, the exit code may be that of `grep FAIL` finding nothing.
-        is_explained = line or (ends_on_check and not _is_only_advice(kinds, output))
+        is_explained = line or (not following and not _is_only_advice(kinds, output))
         if is_meant or not is_explained:
             result = "unclear"
     if "ci" in kinds and not line and any(word in output for word in _CI_WAITING):
@@ -204,7 +221,13 @@ def _check_steps(call: Call, kinds: set[str], name: str, ends_on_check: bool) ->
         return [others, Step(call, "unclear", name, frozenset({"test"}))]
     step = Step(call, result, name, frozenset(kinds), line)
     step.output = output
+    if result == "unclear" and check.writes and "git stash" not in call.command:
+        step.log = check.writes[0].rpartition("/")[2]
     return [step]
+
+
+def _expects_failure(line: str) -> bool:
+    return "$?" in line or "|| echo" in line
 
 
 def _is_only_advice(kinds: set[str], output: str) -> bool:

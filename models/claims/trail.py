@@ -18,6 +18,7 @@ _MOST_REPORTS = 30
 _CALL_KINDS = ("edit", "shell", "mcp", "poll", "delegate")
 _EVENT_KINDS = ("hook", "notification", "gap", "queued_prompt")
 _JOB_OUTPUT = ".output"  # How the file that holds a background job's output ends.
+_FILE_PRINTERS = ("cat ", "tail ", "head ", "grep ", "rg ")
 _LABEL_CHARS = 400
 
 
@@ -53,6 +54,7 @@ class Trail:
         from beast_ledger.models.claims import steps  # A hook imports it only once there is a claim.
 
         reports: list[Call | Event] = []
+        later: list[Call] = []
         for item in reversed(self._items):
             if item.position > position or self._is_told_elsewhere(item, position):
                 continue
@@ -68,7 +70,13 @@ class Trail:
                 continue
             if item.kind in ("notification", "poll", "read") or _JOB_OUTPUT in getattr(item, "command", ""):
                 reports = [*reports[-_MOST_REPORTS:], item]
-            yield from self._steps[item]
+            found = self._steps[item]
+            if isinstance(item, Call):
+                if log := next((step.log for step in found if step.log), ""):
+                    looks = [each for each in later[-_MOST_REPORTS:] if _shows_file(each, log)]
+                    found = steps.background_steps(item, found, [*looks])
+                later.append(item)
+            yield from found
 
     def _is_told_elsewhere(self, item: Call | Event, position: int) -> bool:
         """A subagent's own calls outrank its report, and count only once it has finished."""
@@ -83,6 +91,12 @@ def _may_see_result(call: Call) -> bool:
     if call.kind == "read":
         return call.path.endswith((_JOB_OUTPUT, ".log"))
     return call.tool == "WebFetch" or (call.tool == "LSP" and "iagnostic" in call.argument("operation"))
+
+
+def _shows_file(call: Call, name: str) -> bool:
+    if call.kind == "read":
+        return call.path.endswith(name)
+    return call.command.startswith(_FILE_PRINTERS) and name in call.command
 
 
 def _is_background(call: Call) -> bool:

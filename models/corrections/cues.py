@@ -23,6 +23,7 @@ WEIGHTS = {
     # How the user puts it.
     "no": 4,
     "halt": 4,
+    "undo": 4,
     "bare": 1,
     "negation": 2,
     "observation": 2,
@@ -51,6 +52,7 @@ WEIGHTS = {
     "asked_for": -2,
     "own_doing": -3,
     "satisfied": -5,
+    "closing": -2,
     "assent": -3,
     "new_matter": -4,
     "review": -8,
@@ -83,6 +85,8 @@ def cues_in(words: str, reply: str, context: set[str], before: str) -> dict[str,
     cues = _present(_main_cues(words, own, opening))
     if halt := _halt(own[:1], context):
         cues["halt"] = halt
+    if "just_changed" in context and len(own) == 1 and tone.UNDO.find(own[0]):
+        cues["undo"] = own[0]
     # Most prompts have no sign of a correction, and need no more reading.
     if not cues and sum(WEIGHTS[cue] for cue in context) < _SUSPICIOUS:
         return cues
@@ -103,7 +107,9 @@ def weight_of(cues: set[str]) -> int:
         moot |= {"negation", "error_log", "request", "answer"}
     if "error_log" in cues:
         moot.add("negation")
-    if "answer" in cues:
+    if "undo" in cues:
+        moot.add("request")
+    if not cues.isdisjoint(("answer", "closing")):
         moot.add("no")
     if not cues.isdisjoint(("fault", "diagnosis")):
         moot.add("assent")
@@ -169,8 +175,9 @@ def _cues_against(own: list[Sentence], opening: list[Sentence], before: str) -> 
         "asked_for": answered.ASKS_FOR_OUTPUT.first([Sentence(before[-_REPLY_CHARS:])]),
         "own_doing": tone.OWN_DOING.first(own),
         "satisfied": None if goes_on else satisfied,
+        "closing": tone.CLOSING.first(own[:2]) if len(own) <= 2 and not goes_on else None,
         "assent": answered.ASSENT.first(opening),
-        "new_matter": tone.NEW_MATTER.first(own[:2]),
+        "new_matter": tone.NEW_MATTER.first(own[:2]) or tone.TICKET.first(own[:1]),
         "review": tone.REVIEW.first(own),
     }
 

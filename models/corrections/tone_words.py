@@ -155,6 +155,40 @@ PROHIBITION = Phrases(
     ko=r"(?<!잊)지 ?마",
 )
 
+# The whole sentence throws out what was just done. With a reason or a new wish, it may be a change of mind.
+UNDO = Phrases(
+    en=r"""
+        ^(?:please |just )?(?:undo|revert|roll ?back)(?: that| this| it)?(?: change)?(?:,? please)?[.!]*$
+        ^(?:please |just )?(?:put|change|roll) (?:it|that) back(?:,? please)?[.!]*$
+    """,
+    es=r"^(?:deshaz|revierte)(?:lo| eso| esto)[.!]*$",
+    pt=r"^(?:desfaz|desfaça|revert[ae]) isso[.!]*$",
+    fr=r"^annule (?:ça|cela)[ .!]*$",
+    de=r"^mach (?:das|es) rückgängig[.!]*$",
+    ru=r"^(?:откати|отмени|верни)(?: это| как было| обратно)?[.!]*$",
+    zh=r"^(?:撤[销銷回]|改回[去来來]|回[滚滾退])[。！]?$",
+    ja=r"^(?:元に戻|取り消)して(?:ください)?[。！]?$",
+    ko=r"^(?:되돌려|원래대로 ?해) ?(?:줘|주세요)?[.!]?$",
+)
+
+# The user declines more help, so an opening "no" finds no fault.
+CLOSING = Phrases(
+    en=r"""
+        ^(?:no(?:pe)?\W{1,3})?that(?:'?s| is|'ll be) (?:all|it|everything)(?: for \w+)?(?:\W{0,3}$
+            \W{1,3}th[ax])
+        ^no(?:pe)?\W{1,3}(?:thanks|thank you|thx|nothing else|(?:i'?m|we'?re) (?:good|done))(?:\W{0,3}$
+            \W{1,3}th[ax])
+    """,
+    es=r"(?:eso es todo|nada más|^no,? gracias)(?:\W{0,3}$|\W{1,3}gracias)",
+    pt=r"(?:só isso|^não,? obrigad[oa])(?:\W{0,3}$|\W{1,3}obrigad)",
+    fr=r"(?:c'est tout|^non,? merci)(?:\W{0,3}$|\W{1,3}merci)",
+    de=r"(?:das war'?s|das ist alles|^nein,? danke)(?:\W{0,3}$|\W{1,3}danke)",
+    ru=r"(?:это всё|^нет,? спасибо)(?:\W{0,3}$|\W{1,3}спасибо)",
+    zh=r"^不[，,](?:[谢謝]{2}|就[这這]些|不用了)",
+    ja=r"^いいえ、?(?:以上|大丈夫|結構|ありがと)",
+    ko=r"^아니[요오]?,? ?(?:괜찮|됐|고마|감사)",
+)
+
 NO = Phrases(
     en=r"""
         ^(?:no+|nope|nah|non|nein|nee|nie|não|hayır|нет|ні)(?:[,.!:;]| -| no\b|$)
@@ -270,6 +304,17 @@ NEW_MATTER = Phrases(
     zh=r"另外|另一[个個]|下一[个個]|[还還]有一?[个個]|新的?(?:需求|任[务務]|[问問][题題])",
     ja=r"別件|別の(?:問題|バグ|話)|^次[はに]|ところで",
     ko=r"다음으로|다음은|다른 (?:문제|버그|건|이슈)|별개|별건",
+)
+
+# The prompt opens by handing over a numbered ticket, whose fault is older than the last turn.
+TICKET = Phrases(
+    en=r"""
+        ^(?:\w+,? ){0,4}(?:fix|resolve|tackle|work on|look at) (?:\w{1,12} )?(?:issue |bug |ticket |#)#?\d
+        ^(?:\w+,? ){0,4}(?:fix|resolve|tackle|work on|look at) (?:ticket )?[a-z]{2,10}-\d{1,6}:
+        ^(?:issue|bug|ticket) #?\d{1,6}:
+        ^(?:arregla|corrige|corrija|behebe|исправь) (?:\w{1,12} ){0,2}#\d
+    """,
+    zh=r"^修[复復] ?(?:issue|bug)? ?#\d",
 )
 
 # The user says that things are as they should be, perhaps by naming the fault that has gone.

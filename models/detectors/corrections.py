@@ -41,6 +41,7 @@ class _Answer:
 
 class Corrections(Detector):
     name = "corrections"
+    version = 2
 
     def __init__(self, settings: DetectorSettings) -> None:
         super().__init__(settings)

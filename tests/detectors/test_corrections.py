@@ -23,6 +23,13 @@ CORRECTIONS = [
     ("Uncaught TypeError: cart is undefined\n    at render (cart.js:4:2)", "error_log"),
     ("no, the other header", "other"),
     ("the icon is still grey", "other"),
+    ("undo that", "other"),
+    ("Please revert that change.", "other"),
+    ("deshaz eso", "other"),
+    ("откати", "other"),
+    ("元に戻して", "other"),
+    ("No, that's all wrong", "wrong"),
+    ("issue #42 is still broken", "still_broken"),
     ("Sigue sin funcionar", "still_broken"),
     ("sigue igual", "still_broken"),
     ("el botón no aparece", "fault"),
@@ -59,6 +66,16 @@ CORRECTIONS = [
     ("아이콘이 사라졌어", "fault"),
 ]
 OTHER_PROMPTS = [
+    "Fix issue #7: the map doesn't load on Firefox",
+    "Now fix SHOP-31: checkout crashes",
+    "No, that's all, thanks",
+    "Nope. That's it for today.",
+    "no, thanks",
+    "Nein, danke",
+    "No, eso es todo, gracias",
+    "Undo that, I changed my mind",
+    "Actually, let's revert that and try a grid",
+    "Add an undo button",
     "Unrelated: the old importer is broken.",
     "otra cosa: el buscador no funciona",
     "另外，导出功能报错",
@@ -178,6 +195,11 @@ def test_the_reply_shows_the_language_of_a_terse_prompt():
 def test_agreeing_with_a_suggestion_is_not_an_admission():
     reply = "You're right, that's simpler."
     assert corrections(attempt(), turn("a plain map would do here", [reply, edit("a.ts")])) == []
+
+
+def test_an_undo_corrects_only_an_edit_that_the_agent_stood_by():
+    assert corrections(turn("Stash it.", bash("git stash"), "Stashed."), turn("undo that", "OK.")) == []
+    assert corrections(attempt("Keep it, or revert?"), turn("revert it", "OK.")) == []
 
 
 def test_the_first_prompt_has_nothing_to_correct():

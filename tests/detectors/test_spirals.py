@@ -346,3 +346,18 @@ def test_a_hook_with_only_stored_steps_alerts_alike(case):
             live.append((each.id, alert.reason))
             alerted_at = number
     assert live == replayed
+
+
+@pytest.mark.parametrize(
+    ("look", "said"),
+    [
+        (lambda n: bash("shop --help", "old"), "`shop --help` gave the same output 3 times"),
+        (
+            lambda n: bash(f"shop --help | head -{n + 5}", "old " * (30 + n)),
+            "`shop --help` gave output that began the same way 3 times",
+        ),
+    ],
+)
+def test_output_is_called_the_same_only_when_it_is(look, said):
+    (alert,) = alerts(*rounds(3, lambda n: (bash(f"uv tool install v{n}", "Installed"), look(n))))
+    assert alert["reason"].startswith(said)

@@ -165,6 +165,52 @@ def test_one_turn(steps, expected):
     assert reason(turn("Fix the cart", *steps)) == expected
 
 
+QUIET = "npm test >/dev/null 2>&1"
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "expected"),
+    [
+        (f"{QUIET}; echo $?", "1", "check_failed"),
+        (f'{QUIET}; echo "status was $?."', "status was 2.", "check_failed"),
+        (f"{QUIET}; echo $?", "0", "verified"),
+        (f"{QUIET} || echo failed", "failed", "check_failed"),
+        (f"{QUIET} || echo failed", "", "verified"),
+        (f"{QUIET} && echo good || echo bad", "bad", None),
+        ("./shop nonsense || echo failed", "failed", None),
+        (f"{QUIET} && echo good || echo bad", "good", "verified"),
+        (f"{QUIET} || true", "", None),
+        (f"if {QUIET}; then echo yes; else echo no; fi", "no", None),
+        (QUIET, "", "verified"),
+        ("pytest | grep FAILED || echo clean", "clean", None),
+        ("pytest | grep FAILED; echo $?", "1", None),
+        ("pytest -k cart | tail -1", "no tests ran in 0.01s", "nothing_ran"),
+        ("npx jest cart | tail", "No tests found, exiting with code 1", "nothing_ran"),
+        ("pytest", "== 2 skipped in 0.1s ==", None),
+        ("rspec", "0 examples, 0 failures", None),
+        ("go test -run Cart ./...", "ok  shop 0.1s [no tests to run]", None),
+        ("go test -run Cart ./...", "ok  shop 0.1s [no tests to run]\nok  shop/cart 0.1s", "verified"),
+        ("curl -si :3000", "HTTP/1.1 500 Internal Server Error\n\n" + "x" * 500, "check_failed"),
+        ("curl -so /dev/null -w '%{http_code}' :3000", "502", "check_failed"),
+        ("curl -si :3000", "HTTP/2 401", None),
+        ("curl -siL :3000", "HTTP/2 302\n\nHTTP/2 200", "verified"),
+        ("python try.py", "test_mail: FAILED\ntest_cart: ok", "check_failed"),
+        ("python try.py", "job 4: FAILED", None),
+        ("pytest -s", "job 4: FAILED\n4 passed", "verified"),
+    ],
+)
+def test_an_exit_code_of_zero_is_not_enough(command, output, expected):
+    assert reason(turn("Fix the cart", code(), bash(command, output), FIXED)) == expected
+
+
+@pytest.mark.parametrize(
+    ("log", "expected"), [("2 failed, 3 passed", "check_failed"), ("5 passed", "verified"), ("", None)]
+)
+def test_a_check_sent_to_a_file_is_judged_by_a_later_look(log, expected):
+    steps = bash("npm test > out.log 2>&1; true"), bash("tail out.log", log)
+    assert reason(turn("Fix the cart", code(), *steps, PASS)) == expected
+
+
 @pytest.mark.parametrize(
     ("earlier", "prompt", "steps", "expected"),
     [
@@ -217,7 +263,8 @@ def test_a_leak_names_its_evidence():
 
 
 WORDS = """pytest python -m -c -- bash npm run docker compose exec timeout sed -i cat > | && $( ) ` ' "
-    <<E git tests pass fixed Done. 已修复 通过 İ ``` <task-id> 1 failed .output a.py"""
+    <<E ; || echo $? /dev/null HTTP/2
+    git tests pass fixed Done. 已修复 通过 İ ``` <task-id> 1 failed .output a.py"""
 texts = st.lists(st.sampled_from([*WORDS.split(), "\n", ""]) | st.text(max_size=4), max_size=12).map(" ".join)
 values = texts | st.none() | st.booleans() | st.integers() | st.lists(texts, max_size=2)
 calls = st.builds(
