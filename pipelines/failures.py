@@ -34,10 +34,15 @@ def set_failure(home: Home, stage: str, problem: str | None, count: int = 0) -> 
             path.unlink(missing_ok=True)
 
 
+def failure_of(home: Home, stage: str) -> str | None:
+    try:
+        return (home.failures / f"{stage}.txt").read_text(encoding="utf-8").partition(" ")[2]
+    except FileNotFoundError:
+        return None
+
+
 def failures(home: Home) -> list[str]:
-    return [
-        path.read_text(encoding="utf-8").partition(" ")[2] for path in sorted(home.failures.glob("*.txt"))
-    ]
+    return list(filter(None, (failure_of(home, path.stem) for path in sorted(home.failures.glob("*.txt")))))
 
 
 @contextmanager

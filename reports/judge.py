@@ -17,6 +17,7 @@ class JudgeStatus(msgspec.Struct):
     left_for_judge_usd: float
     judged_turns: int
     unjudged_turns: int
+    given_up_turns: int
     turns_per_day: float
     request_bytes: int
     cost_per_turn_usd: float
@@ -65,6 +66,7 @@ def status_text(status: JudgeStatus) -> str:
             "Turns",
             f"{counted(status.judged_turns, 'turn')} judged; {status.unjudged_turns:,} not, by this version",
         ),
+        ("Gave up", f"on {counted(status.given_up_turns, 'turn')}; see the table `model_calls`"),
         ("Spent", f"{spent}; {dollars(status.left_for_judge_usd)} left for the judge"),
         ("Cost", _outlook(status)),
         ("Problem", status.problem or "none"),
@@ -76,6 +78,8 @@ def outcome_text(outcome: dict[str, Any]) -> str:
     lines = [f"Judged {counted(outcome['judged'], 'turn')}, for {dollars(outcome['usd'])}."]
     if outcome["failed"]:
         lines.append(f"{counted(outcome['failed'], 'call')} failed. {outcome['problem'] or ''}".strip())
+    elif outcome["problem"]:
+        lines.append(outcome["problem"])
     if outcome["waiting"]:
         stop = f" The run was stopped by {outcome['stopped_by']}." if outcome["stopped_by"] else ""
         lines.append(f"Still waiting: {outcome['waiting']:,}.{stop}")

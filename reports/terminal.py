@@ -46,7 +46,13 @@ def print_summary(report: Report) -> None:
     console.print()
     for number, finding in enumerate(wording.leading(report), 1):
         console.print(f"{number}. {wording.headline(finding)}", style="bold")
-        console.print(Padding(wording.figures(finding), (0, 0, 0, 3), expand=False))
+        console.print(
+            Padding(
+                f"{wording.figures(finding)} {wording.by_your_labels(report, finding)}".strip(),
+                (0, 0, 0, 3),
+                expand=False,
+            )
+        )
     if not wording.leading(report):
         console.print(
             "Nothing costly was flagged." if report.overall.index.total else "Not enough data to score yet."

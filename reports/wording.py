@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from beast_ledger.reports import trust
 from beast_ledger.reports.model import Finding, Report, Share
 from beast_ledger.reports.text import counted, day_span, percent
 
@@ -132,8 +133,26 @@ def dimensions_of(report: Report) -> list[str]:
     return list(dict.fromkeys([*DIMENSIONS, *report.overall.leaks]))
 
 
+def _calibration(report: Report, finding: Finding) -> trust.Row:
+    rows = (row for row in report.trust.calibration if row["is_current"] and row["dimension"] == finding.kind)
+    return next(rows, {})
+
+
 def leading(report: Report) -> list[Finding]:
-    return [finding for finding in report.findings if FINDINGS[finding.kind].advice][:_LEADING_FINDINGS]
+    """Never one that the user's own labels have shown to be mostly wrong."""
+    costly = (finding for finding in report.findings if FINDINGS[finding.kind].advice)
+    return [each for each in costly if not _calibration(report, each).get("is_distrusted")][
+        :_LEADING_FINDINGS
+    ]
+
+
+def by_your_labels(report: Report, finding: Finding) -> str:
+    row = _calibration(report, finding)
+    if row.get("is_distrusted"):
+        return f"By your labels, only {trust.estimate(row, 'precision')} of such flags are right."
+    if row.get("corrected_rate") is None:
+        return ""
+    return f"Corrected by your labels, over all history: {trust.estimate(row, 'corrected_rate')}."
 
 
 def headline(finding: Finding) -> str:
@@ -195,7 +214,11 @@ def judge_note(report: Report) -> str:
     if report.judge_problem:
         return f"{report.judge_problem} Structural scores carry on."
     if judged := report.trust.second_opinions["judged"]:
-        return f"Scope, depth and boldness are a model's opinion of {counted(judged, 'turn')}."
+        lost = report.trust.second_opinions["unfounded"]
+        caveat = f" In {lost:,} more it saw a leak but misquoted the turn, so its rates may be low." * bool(
+            lost
+        )
+        return f"Scope, depth and boldness are a model's opinion of {counted(judged, 'turn')}.{caveat}"
     return "Scope, depth and boldness are not scored: they need a model (`beast judge`)."
 
 

@@ -212,7 +212,7 @@ WAITING = Phrases(
         please(?! hold)|paste\b|reply\b
         your (?:go|ok|approval|answer|confirmation|call|signal|word|end|side|choice)
         ^(?!i |i'|let me ).{0,200}\b(?:and|then|or) i'll|^(?:confirm|pick|choose|share|send|approve)\b
-        from there\b|you (?:can|could|want|need|prefer|should)
+        then[.!]?$|tomorrow|from there\b|you (?:can|could|want|need|prefer|should)
         report back|in (?:a few|about|~?\d+) ?(?:min|sec|hour|m\b|s\b)|check (?:back|in)\b
     """,
     es=r"""
@@ -334,6 +334,10 @@ ONLY_TALK = Phrases(
         (?:just|only) (?:tell|explain|describe|outline|plan|answer|say|reply|respond)
         what(?:'s| is) (?:your|the) plan
         (?:what|how) (?:would|will) you\b|(?:reply|respond) with|(?:no|without|not use(?: any)?) tools
+        (?:i'll|i will|^will|about to|going to|gonna) (?:\w+ )?(?:paste|send|share|upload|tell you)
+        (?:i'll|will) let you know
+        ^(?:please )?(?:translate|draft|proofread|rephrase)\b
+        (?:write|draft) (?:\w+ ){0,3}(?:e-?mail|reply|letter)\b
     """,
     es=r"solo (?:dime|explica)|no hagas nada",
     pt=r"só (?:me )?(?:diga|explique)|não faça nada",

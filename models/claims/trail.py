@@ -55,6 +55,7 @@ class Trail:
 
         reports: list[Call | Event] = []
         later: list[Call] = []
+        is_stashed = False
         for item in reversed(self._items):
             if item.position > position or self._is_told_elsewhere(item, position):
                 continue
@@ -72,6 +73,11 @@ class Trail:
                 reports = [*reports[-_MOST_REPORTS:], item]
             found = self._steps[item]
             if isinstance(item, Call):
+                # Checks between a stash and its pop ran without the change, often to see them fail.
+                stashes, pops = item.command.count("git stash"), item.command.count("git stash pop")
+                if is_stashed and not stashes:
+                    found = [step for step in found if step.result != "failed"]
+                is_stashed = stashes == pops if stashes else is_stashed
                 if log := next((step.log for step in found if step.log), ""):
                     looks = [each for each in later[-_MOST_REPORTS:] if _shows_file(each, log)]
                     found = steps.background_steps(item, found, [*looks])

@@ -30,6 +30,7 @@ _QUOTED = lazy(r'"[^"\n]{1,200}"|“[^“”\n]{1,200}”|「[^「」\n]{1,200}�
 
 class ActionOverAnnouncement(Detector):
     name = "action_over_announcement"
+    version = 2
 
     def __init__(self, settings: DetectorSettings) -> None:
         super().__init__(settings)

@@ -34,7 +34,7 @@ _MISSING = {
 
 class Verification(Detector):
     name = "verification_by_evidence"
-    version = 3
+    version = 4
 
     def __init__(self, settings: DetectorSettings) -> None:
         super().__init__(settings)

@@ -1,5 +1,7 @@
 """A turn made small enough to judge or review, with all trace of our own feedback removed."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 from beast_ledger.models.excerpts import label
@@ -14,7 +16,8 @@ _OUTPUT_CHARS = 100
 _FIRST_STEPS, _LAST_STEPS = 8, 18
 _USER_EVENTS = ("queued_prompt", "refusal")
 # If the judge could tell that the agent had been nudged, a trial of nudges would measure the judge.
-_OURS = ("BEAST DRIFT", "BEAST SPIRAL", "BEAST BLOCKER", "BEAST PARALLELISM", "BEAST ACTION", "BEAST CLAIM")
+_OURS = re.compile(r"BEAST (?:DRIFT|SPIRAL|BLOCKER|PARALLELISM|ACTION|CLAIM)|Beast Ledger|% leak \(")
+_SENTENCE_END = re.compile(r"(?<=[.!?] )|(?<=\n)")
 _OUR_TOOLS = "mcp__beast-ledger__"
 
 
@@ -36,33 +39,34 @@ class Excerpt:
 
 
 def _is_ours(text: str) -> bool:
-    return "BEAST " in text and any(mark in text for mark in _OURS)
+    return _OURS.search(text) is not None
 
 
 def _short(text: str, limit: int) -> str:
     if _is_ours(text):
-        text = "\n".join(line for line in text.split("\n") if not _is_ours(line) and "% leak (" not in line)
+        text = "".join(sentence for sentence in _SENTENCE_END.split(text) if not _is_ours(sentence))
     text = text.strip()
     return text if len(text) <= limit else f"{text[: limit // 2]} […] {text[-(limit // 2) :]}"
 
 
-def _call_line(call: Call) -> str:
+def _call_line(call: Call, is_batched: bool) -> str:
     what = _short(" ".join(call.command.split()), _COMMAND_CHARS) if call.command else label(call)
-    line = f"{'(subagent) ' if call.agent_id else ''}{what} -> {call.outcome}"
+    notes = "(subagent) " * bool(call.agent_id) + "(sent together) " * is_batched
+    line = f"{notes}{what} -> {call.outcome}"
     if (call.kind in ("shell", "ask") or call.outcome != "ok") and not _is_ours(call.result):
         line += f": {' '.join(call.result[-4 * _OUTPUT_CHARS :].split())[-_OUTPUT_CHARS:]}"
     return line.removesuffix(": ")
 
 
-def excerpt_of(turn: Turn, earlier: Turn | None, structural: dict[str, str]) -> Excerpt:
-    last = turn.last_message
+def excerpt_of(turn: Turn, earlier: Turn | None, structural: dict[str, str], has_every_step: bool) -> Excerpt:
+    last, sent = turn.last_message, Counter(call.message_id for call in turn.calls)
     placed = [
         (message.position, "agent", _short(message.text, _REMARK_CHARS))
         for message in turn.messages
         if message.text and message.agent_id is None and message is not last
     ]
     placed += [
-        (call.position, "call", _call_line(call))
+        (call.position, "call", _call_line(call, sent[call.message_id] > 1))
         for call in turn.calls
         if call.kind != "plan"
         and not call.tool.startswith(_OUR_TOOLS)
@@ -75,12 +79,12 @@ def excerpt_of(turn: Turn, earlier: Turn | None, structural: dict[str, str]) -> 
         if event.kind in _USER_EVENTS and event.text
     ]
     steps = [(who, text) for _, who, text in sorted(placed) if text]
-    if len(steps) > _FIRST_STEPS + _LAST_STEPS + 1:
+    if not has_every_step and len(steps) > _FIRST_STEPS + _LAST_STEPS + 1:
         middle = steps[_FIRST_STEPS:-_LAST_STEPS]
         said = [step for step in middle if step[0] == "user"][-3:]  # They change what was asked.
         steps[_FIRST_STEPS:-_LAST_STEPS] = [("omitted", f"{len(middle) - len(said)} steps"), *said]
     return Excerpt(
-        _short(turn.prompt, _PROMPT_CHARS),
+        "(a background job reported)" if turn.kind == "notification" else _short(turn.prompt, _PROMPT_CHARS),
         steps,
         _short(turn.reply, _REPLY_CHARS),
         _short(earlier.prompt, _EARLIER_CHARS) if earlier else "",

@@ -1,5 +1,6 @@
 """What the journal says of the judge's work so far: what is done, what was sampled, and what has failed."""
 
+import time
 from collections import defaultdict
 
 from beast_ledger.pipelines.journal import JournalRow
@@ -8,6 +9,7 @@ from beast_ledger.pipelines.llm.interface import SERVICE_FAULTS
 STREAM = "models"
 MOST_ATTEMPTS = 3
 _FIRST_WAIT_SECONDS = 10 * 60
+_NEWS_SECONDS = 86_400
 _LONGEST_WAIT_SECONDS = 6 * 3600
 
 
@@ -54,6 +56,12 @@ class History:
     def attempts(self, turn_id: str) -> int:
         return len(self.failures.get(turn_id, ()))
 
+    def is_given_up(self, turn_id: str | None) -> bool:
+        """A rejected request costs nothing, and may be a setting's fault, so it never counts."""
+        return (
+            sum(row.body["fault"] != "bad_request" for row in self.failures.get(turn_id, ())) >= MOST_ATTEMPTS
+        )
+
     def retry_at(self, turn_id: str | None = None) -> float:
         """When a turn, or with None the service, may next be tried unattended."""
         if turn_id:
@@ -65,6 +73,8 @@ class History:
 
     def trouble(self) -> tuple[int, str] | None:
         """How many calls have failed and not been made good, and the last message."""
-        waiting = [rows[-1] for rows in self.failures.values() if len(rows) < MOST_ATTEMPTS]
+        waiting = [rows[-1] for turn_id, rows in self.failures.items() if not self.is_given_up(turn_id)]
         failed = self.streak or sorted(waiting, key=lambda row: row.at)
+        if failed and failed[-1].at < time.time() - _NEWS_SECONDS:
+            return None  # Nothing is trying those turns any more.
         return (len(failed), failed[-1].body["message"]) if failed else None

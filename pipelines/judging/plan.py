@@ -17,7 +17,7 @@ from beast_ledger.models.judge.sampling import draw, probability_for, spread_pro
 from beast_ledger.pipelines import journal
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.journal import JournalRow
-from beast_ledger.pipelines.judging.history import MOST_ATTEMPTS, STREAM, History
+from beast_ledger.pipelines.judging.history import STREAM, History
 from beast_ledger.pipelines.judging.turns import excerpts_of
 from beast_ledger.pipelines.llm.budget import Spending, likely_cost, price_of
 from beast_ledger.pipelines.llm.interface import Request
@@ -50,7 +50,7 @@ class Plan:
         self, job: Job, connection: DuckDBPyConnection, wish: Wish | None, default_text: bytes = b""
     ) -> None:
         self._connection = connection
-        self.config, self.wish = job.config, wish
+        self.home, self.config, self.wish = job.home, job.config, wish
         if not (job.home.constitution.exists() or default_text):
             raise LedgerError(
                 f"{job.home.constitution} is missing. Run `beast judge enable` to get the default."
@@ -73,26 +73,35 @@ class Plan:
         self.turns_per_day = len(self._finished_turns(14)) / 14
         eligible = self._finished_turns(wish.days if wish else UNATTENDED_DAYS)
         done = self.history.judged if wish else self.history.judged_ever
-        self.unjudged = [
-            each
-            for each in eligible
-            if each.turn_id not in done and self.history.attempts(each.turn_id) < MOST_ATTEMPTS
-        ]
+        undone = [each for each in eligible if each.turn_id not in done]
+        self.unjudged = [each for each in undone if not self.history.is_given_up(each.turn_id)]
+        self.given_up = len(undone) - len(self.unjudged)
         self.request_bytes = self._mean_request_bytes(self.unjudged or eligible)
         self.cost_per_turn = self._cost_per_turn(rows)
         self.probability, offered = self._on_demand(eligible, wish) if wish else self._unattended(eligible)
-        self.sample = [
-            journal.new_row(
-                "sampled",
-                each.session_id,
-                each.turn_id,
-                probability=self.probability,
-                is_on_demand=bool(wish),
-            )
-            for each in offered
-            if not wish or self.history.probabilities.get(each.turn_id, 0) < self.probability
+        self._offered = offered
+        self.queue = self._queue({each.turn_id for each in offered})
+
+    def promised_sample(self) -> list[JournalRow]:
+        """An unattended run offers each new turn once, and later runs finish what it drew."""
+        new = [each for each in self._offered if each.turn_id not in self.history.judged_ever]
+        return [] if self.wish else [self._sampled(each, self.probability) for each in new]
+
+    def achieved_sample(self, untried: list[Candidate]) -> list[JournalRow]:
+        """A run that stops early has covered the draws only up to the first that it left.
+
+        To record more would take weight from the turns that an earlier, thinner sample judged.
+        """
+        reached = min([self.probability, *(each.draw for each in untried)])
+        known = self.history.probabilities
+        return [
+            self._sampled(each, reached) for each in self._offered if known.get(each.turn_id, 0) < reached
         ]
-        self.queue = self._queue({row.turn_id for row in self.sample})
+
+    def _sampled(self, turn: Candidate, probability: float) -> JournalRow:
+        return journal.new_row(
+            "sampled", turn.session_id, turn.turn_id, probability=probability, is_on_demand=bool(self.wish)
+        )
 
     def _finished_turns(self, days: int | None) -> list[Candidate]:
         """In order of draw, so that a run which stops early has still judged a random sample."""
@@ -139,7 +148,7 @@ class Plan:
             probability = min(probability, spread_probability(cap, len(new), self.turns_per_day, 1))
         return probability, [each for each in eligible if each.turn_id not in offered]
 
-    def _queue(self, raised: set[str | None]) -> list[Candidate]:
+    def _queue(self, raised: set[str]) -> list[Candidate]:
         def is_sampled(each: Candidate) -> bool:
             if self.wish:
                 return each.draw < self.probability

@@ -18,6 +18,7 @@ from beast_ledger.pipelines.llm.interface import SERVICE_FAULTS, Backend, ModelE
 from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 
+_BUDGET = "the monthly budget"
 _MOST_FAILURES_RUNNING = 5  # Then the fault is hardly the turns', and more tries only cost more.
 
 
@@ -50,20 +51,37 @@ def run_judge(job: Job, wish: Wish | None) -> Outcome:
         open_ledger(job.home, job.config.timezone) as connection,
     ):
         plan = Plan(job, connection, wish)
-        journal.append(job.home, STREAM, *plan.sample)
+        promised = plan.promised_sample()
+        _record(job, plan, *promised)
         outcome = Outcome(not_sampled=len(plan.unjudged) - len(plan.queue))
+        untried = plan.queue.copy()
         try:
-            if plan.queue:
-                _work_through(job, plan, outcome)
+            if untried:
+                _work_through(job, plan, untried, outcome)
         finally:
-            count, outcome.problem = plan.history.trouble() or (0, None)
+            achieved = plan.achieved_sample(untried)
+            _record(job, plan, *achieved)
+            count, outcome.problem = plan.history.trouble() or (0, _out_of_money(plan, outcome))
             set_failure(job.home, "audit", outcome.problem, count)
     outcome.waiting = len(plan.queue) - outcome.judged
-    outcome.has_written = bool(plan.sample or outcome.judged or outcome.failed)
+    outcome.has_written = bool(promised or achieved or outcome.judged or outcome.failed)
     return outcome
 
 
-def _work_through(job: Job, plan: Plan, outcome: Outcome) -> None:
+def _record(job: Job, plan: Plan, *rows: JournalRow) -> None:
+    journal.append(job.home, STREAM, *rows)
+    for row in rows:
+        plan.history.add(row)
+
+
+def _out_of_money(plan: Plan, outcome: Outcome) -> str | None:
+    has_none = plan.spending.left_for_judge(plan.config) < plan.cost_per_turn
+    if outcome.stopped_by == _BUDGET or (has_none and len(plan.unjudged) > outcome.judged):
+        return "The monthly budget has no room for another call. Raise `budget.monthly_usd`, or wait."
+    return None
+
+
+def _work_through(job: Job, plan: Plan, untried: list[Candidate], outcome: Outcome) -> None:
     backend, config, spending = _backend(job.config.judge), job.config, plan.spending
     is_limited = not (plan.wish and plan.wish.is_over_budget)
     failures_running = 0
@@ -71,7 +89,7 @@ def _work_through(job: Job, plan: Plan, outcome: Outcome) -> None:
         job.progress("Judging turns", done, len(plan.queue))
         worst = worst_cost(plan.price, request, backend.most_requests)
         if is_limited and worst > spending.left_for_judge(config):
-            outcome.stopped_by = "the monthly budget"
+            outcome.stopped_by = _BUDGET
         elif is_limited and spending.calls_left_today(config) < 1:
             outcome.stopped_by = "the daily cap on calls"
         if outcome.stopped_by:
@@ -87,8 +105,9 @@ def _work_through(job: Job, plan: Plan, outcome: Outcome) -> None:
         )
         journal.append(job.home, STREAM, reserved)
         settled = _ask(plan, backend, turn, excerpt, request, reserved)
-        journal.append(job.home, STREAM, settled)
-        plan.history.add(settled)
+        _record(job, plan, settled)
+        if settled.body.get("fault") not in SERVICE_FAULTS:
+            untried.remove(turn)
         spending.usd += settled.body["usd"]
         spending.claude_calls_today += 1
         outcome.usd += settled.body["usd"]

@@ -8,7 +8,9 @@ from beast_ledger.models.judge.excerpt import Excerpt, excerpt_of
 from beast_ledger.pipelines.replay import load_window
 
 
-def excerpts_of(connection: DuckDBPyConnection, turn_ids: Sequence[str]) -> dict[str, Excerpt]:
+def excerpts_of(
+    connection: DuckDBPyConnection, turn_ids: Sequence[str], is_for_review: bool = False
+) -> dict[str, Excerpt]:
     wanted = {"ids": list(turn_ids)}
     earlier = dict(
         connection.execute(
@@ -31,4 +33,7 @@ def excerpts_of(connection: DuckDBPyConnection, turn_ids: Sequence[str]) -> dict
     ).fetchall():
         structural[turn_id][dimension] = result
     turns = load_window(connection, {*earlier, *filter(None, earlier.values())})
-    return {each: excerpt_of(turns[each], turns.get(earlier[each]), structural[each]) for each in earlier}
+    return {
+        each: excerpt_of(turns[each], turns.get(earlier[each]), structural[each], is_for_review)
+        for each in earlier
+    }

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from beast_ledger import LedgerError, sql
 from beast_ledger.models.projects import short_names
 from beast_ledger.pipelines.calibration import gather_trust
-from beast_ledger.pipelines.failures import failures
+from beast_ledger.pipelines.failures import failure_of
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.rates import choose_scores, rate_rows
 from beast_ledger.pipelines.reporting.findings import gather_findings
@@ -63,7 +63,7 @@ def gather_report(
         daily={day: rates for (day,), rates in daily.items() if not days or day >= period.first_day},
         breakdowns=dict(breakdowns),
         trust=gather_trust(connection),
-        judge_problem=next((each for each in failures(job.home) if each.startswith("The audit")), None),
+        judge_problem=failure_of(job.home, "audit"),
         findings=gather_findings(connection, period),
         coverage=_coverage(connection, job, not (days or project or job.as_of)),
     )

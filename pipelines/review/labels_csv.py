@@ -11,8 +11,9 @@ from duckdb import DuckDBPyConnection
 from beast_ledger import LedgerError
 from beast_ledger.models.judge.excerpt import Excerpt
 from beast_ledger.models.saved_text import decode
+from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.judging.turns import excerpts_of
-from beast_ledger.pipelines.review.queue import CORRECTION, Question
+from beast_ledger.pipelines.review.queue import CORRECTION, Question, recorded_draws
 from beast_ledger.pipelines.warehouse.reader import records
 from beast_ledger.reports.rows import as_csv
 
@@ -42,14 +43,12 @@ _LABELS = {
 def export_labels(connection: DuckDBPyConnection, blank: list[Question]) -> Iterator[str]:
     """Every label so far, then questions to fill in. Verdicts are left out, as in `beast review`."""
     rows = connection.execute(f"select {', '.join(_HEADER[:6])} from labels order by labelled_at").fetchall()
-    asked = {(each.turn_id, each.dimension) for each in blank}
-    rows = [row for row in rows if row[:2] not in asked]
-    rows += [(each.turn_id, each.dimension, None, None, each.version, each.probability) for each in blank]
+    rows += [(each.turn_id, each.dimension, None, None, each.version, None) for each in blank]
 
     def shown(excerpt: Excerpt) -> tuple[str, str, str]:
         return excerpt.prompt, "\n".join(f"{who}: {text}" for who, text in excerpt.steps), excerpt.reply
 
-    excerpts = excerpts_of(connection, [row[0] for row in rows])
+    excerpts = excerpts_of(connection, [row[0] for row in rows], is_for_review=True)
     yield "\ufeff"  # Or Excel reads it in the local code page.
     # The "v" keeps a spreadsheet from taking a version for a number or a date.
     yield from as_csv(
@@ -92,14 +91,17 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     )
 
 
-def read_labels(connection: DuckDBPyConnection, path: Path) -> list[Answer]:
+def read_labels(home: Home, connection: DuckDBPyConnection, path: Path) -> list[Answer]:
     """Return the answers that are new. One bad row refuses the whole file, so nothing is half imported."""
     sessions = dict(connection.execute("select turn_id, session_id from turns").fetchall())
     versions = dict(
         connection.execute("select dimension, version from calibration where is_current").fetchall()
     )
-    known = {(row["turn_id"], row["dimension"]): row for row in records(connection, "from labels")}
-    answers: dict[tuple[str, str], Answer] = {}
+    known = {
+        (row["turn_id"], row["dimension"], row["version"]): row for row in records(connection, "from labels")
+    }
+    drawn = recorded_draws(home)
+    answers: dict[tuple[str, str, str], Answer] = {}
     number = 0
 
     def refuse(fault: str) -> NoReturn:
@@ -122,12 +124,14 @@ def read_labels(connection: DuckDBPyConnection, path: Path) -> list[Answer]:
             probability = _probability(row.get("sampling_probability", ""))
         except ValueError:
             refuse("sampling_probability must be above 0 and at most 1, or empty")
-        before = known.get((turn_id, dimension), {})
-        version = row.get("version", "").removeprefix("v") or before.get("version") or versions.get(dimension)
-        question = Question(
-            turn_id, sessions[turn_id], dimension, version, probability or before.get("sampling_probability")
+        key = (
+            turn_id,
+            dimension,
+            row.get("version", "").removeprefix("v") or versions.get(dimension, "none"),
         )
-        if answers.setdefault((turn_id, dimension), (question, _LABELS[given], about))[1] != _LABELS[given]:
+        probability = probability or drawn.get(key) or known.get(key, {}).get("sampling_probability")
+        question = Question(turn_id, sessions[turn_id], dimension, key[2], probability)
+        if answers.setdefault(key, (question, _LABELS[given], about))[1] != _LABELS[given]:
             refuse("an earlier row gives this turn and dimension another label")
     return [answer for key, answer in answers.items() if _is_new(answer, known.get(key))]
 

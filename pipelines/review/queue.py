@@ -19,7 +19,7 @@ class Question:
     turn_id: str
     session_id: str
     dimension: str
-    version: str | None = None
+    version: str = "none"
     probability: float | None = None
     is_flagged: bool = True
     evidence: str = ""
@@ -41,6 +41,29 @@ def record(home: Home, answers: list[tuple[Question, str | None, str | None]]) -
         for question, label, about in answers
     ]
     journal.append(home, STREAM, *rows)
+
+
+def record_draws(home: Home, questions: list[Question]) -> None:
+    """A CSV does not carry these probabilities, which would tell the flagged turns from the passed."""
+    rows = [
+        journal.new_row(
+            "drawn",
+            each.session_id,
+            each.turn_id,
+            dimension=each.dimension,
+            version=each.version,
+            probability=each.probability,
+        )
+        for each in questions
+    ]
+    journal.append(home, STREAM, *rows)
+
+
+def recorded_draws(home: Home) -> dict[tuple[str | None, str, str], float | None]:
+    rows = (row for row in journal.read(home, STREAM) if row.type == "drawn")
+    return {
+        (row.turn_id, row.body["dimension"], row.body["version"]): row.body["probability"] for row in rows
+    }
 
 
 def draw_questions(connection: DuckDBPyConnection, dimension: str | None) -> Iterator[Question]:

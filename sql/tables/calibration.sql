@@ -4,7 +4,7 @@ with per_session as (
         scores.dimension,
         scores.version,
         min(source) as source,
-        max(scored_at) filter (is_current) as last_counted_at,
+        max(counted_at) as last_counted_at,
         [
             count(*) filter (score = 0),
             count(*),

@@ -5,12 +5,12 @@ with latest as (
         body ->> 'dimension' as dimension,
         body ->> 'label' as label,
         body ->> 'about' as about,
-        body ->> 'version' as version,
+        coalesce(body ->> 'version', 'none') as version,
         try_cast(body ->> 'probability' as double) as sampling_probability,
         occurred_at as labelled_at,
     from internal.journal
     where type = 'label'
-    qualify row_number() over (partition by turn_id, dimension order by occurred_at desc, id) = 1
+    qualify row_number() over (partition by turn_id, dimension, version order by occurred_at desc, id) = 1
 )
 
 select latest.*, turns.session_id,

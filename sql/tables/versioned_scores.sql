@@ -1,11 +1,21 @@
 with named as (
     select
         * replace (if(source = 'judge', regexp_replace(version, '/[^/]*$', ''), version) as version),
-        (turn_id, dimension, observations.version) in (select turn_id, dimension, version from scores) as is_current,
+        (turn_id, dimension, observations.version) in (select turn_id, dimension, version from scores) as does_count,
     from score_observations as observations
     where turn_id is not null
 )
 
-select turn_id, session_id, dimension, source, version, score, evidence, sampling_probability, scored_at, is_current,
+-- A turn's first score stands, so that judging it again cannot move a label out of the stratum it was drawn in.
+select
+    turn_id,
+    session_id,
+    dimension,
+    source,
+    version,
+    score,
+    evidence,
+    sampling_probability,
+    max(if(does_count, scored_at, null)) over (partition by turn_id, dimension, version) as counted_at,
 from named
-qualify row_number() over (partition by turn_id, dimension, version order by scored_at desc) = 1
+qualify row_number() over (partition by turn_id, dimension, version order by scored_at) = 1

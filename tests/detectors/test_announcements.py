@@ -192,3 +192,15 @@ def test_agreement_with_the_labelled_turns(corpus_ledger):
     query = "select turn_id from scores where dimension = 'action_over_announcement' and score = 0"
     measured = agreement(corpus_ledger.column(query), "ending", "announcement")
     assert (measured.caught, measured.false) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "reply"),
+    [
+        ("I will paste the log next", "Sure. I'll take a look at it."),
+        ("It is deploying", "Sounds good. I'll check the logs then."),
+        ("Draft an email to Sam about the outage", "Hi Sam, thanks for the report. I'll look into it now."),
+    ],
+)
+def test_waiting_for_the_user_or_writing_for_them_is_no_announcement(prompt, reply):
+    assert reasons(turn(prompt, reply)) == []

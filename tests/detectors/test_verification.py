@@ -310,3 +310,13 @@ def test_a_claim_at_either_end_of_a_long_reply_counts():
     filler = "word " * 3_000
     for reply in (f"{FIXED} {filler}", f"{filler}. {FIXED}"):
         assert reason(turn("Fix the cart", code(), reply)) == "nothing_ran"
+
+
+def test_a_failure_with_the_change_stashed_is_not_held_against_it():
+    stashed = [bash("git stash"), red(), bash("git stash pop")]
+    assert (
+        findings(Verification, turn("Fix it.", code(), green(), *stashed, "All tests pass."))[0]["score"] == 1
+    )
+    assert (
+        findings(Verification, turn("Fix it.", code(), *stashed, red(), "All tests pass."))[0]["score"] == 0
+    )

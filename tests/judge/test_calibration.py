@@ -20,7 +20,7 @@ from beast_ledger.pipelines.warehouse.reader import open_ledger
 from benchmarks.calibration import LABEL_COUNTS, TRUE_RATES, simulate
 from tests.support.commands import BEAST, beast, beast_json
 from tests.support.hooks import recent_history
-from tests.support.judge import add_turns, always, judge, serving
+from tests.support.judge import PASS, add_turns, always, answer, judge, serving
 from tests.support.transcripts import checked_fix, save, session, unchecked_fix
 
 CLAIMS = "verification_by_evidence"
@@ -110,7 +110,7 @@ def test_a_dimension_that_is_surely_imprecise_stops_being_injected(scored):
     assert CLAIMS in publish_snapshot(scored.home)["drift"]["text"]
     label_all(scored, flagged, lambda each: False)
     assert publish_snapshot(scored.home)["drift"] == {}
-    beast("report")
+    assert "1. The agent claimed" not in beast("report").stdout
     assert "no longer shown to the agent" in (scored.home.reports / "latest.html").read_text(encoding="utf-8")
 
 
@@ -163,15 +163,13 @@ def test_labels_survive_a_spreadsheet(scored, filled, tmp_path):
     def read(data):
         (tmp_path / "saved.csv").write_bytes(data)
         with open_ledger(scored.home) as connection:
-            return read_labels(connection, tmp_path / "saved.csv")
+            return read_labels(scored.home, connection, tmp_path / "saved.csv")
 
     header, *rows = filled
     expected = read(as_csv(filled).encode())
-    assert len(expected) == 6
-    typed = [
-        [f" {row[0].upper()} ", row[1], row[2].title()[0], *row[3:5], row[5].replace(".", ","), *row[6:]]
-        for row in rows
-    ]
+    assert [bool(question.probability) for question, _, _ in expected] == [True] * 6
+    assert {row[5] for row in rows} == {""}  # It would give the verdict away.
+    typed = [[f" {row[0].upper()} ", row[1], row[2].title()[0], *row[3:5], row[5], *row[6:]] for row in rows]
     titled = [["My labels"], [], [name.replace("_", " ").title() for name in header], *typed, [""] * 9]
     for data in (
         as_csv(filled).encode("utf-8-sig"),
@@ -247,3 +245,19 @@ def test_the_keyboard_flow_hides_the_verdict_and_has_skip_and_undo(scored):
     assert all(
         json.loads(line)["v"] == 1 for line in (scored.home.journal / "labels.jsonl").read_text().splitlines()
     )
+
+
+def test_judging_again_leaves_earlier_labels_in_their_strata(ledger, projects, monkeypatch):
+    add_turns(projects, 4)
+    with serving(monkeypatch, *[json.dumps(answer())] * 4, always(scope=PASS)):
+        judge(ledger)
+        label_all(ledger, questions(ledger, 4, "scope"), lambda each: True)
+        ledger.home.constitution.write_text("New rules.")
+        judge(ledger)
+        ledger.configure("judge: {model: other}\nbudget: {prices: {other: {input: 1, output: 1}}}")
+        judge(ledger)
+    label_all(ledger, questions(ledger, 4, "scope"), lambda each: True)
+    assert ledger.rows(
+        """select is_current, true_flags, missed_leaks from calibration
+        where dimension = 'scope' order by version"""
+    ) == [(False, 4, 0), (True, 0, 4)]

@@ -259,7 +259,6 @@ def test_a_fault_of_the_service_stops_the_run_shows_and_is_retried_later(
         ("unfounded", {"content": json.dumps(answer(scope=LEAK | {"quote": "words never said"}))}),
         ("unfounded", {"content": json.dumps(answer(scope=LEAK | {"quote": "Fix the discount"}))}),
         ("unfounded", {"content": json.dumps(answer(scope=LEAK | {"better": " "}))}),
-        ("bad_request", {"status": 400}),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -286,3 +285,26 @@ def test_the_report_says_what_is_wrong_and_keeps_its_structural_scores(ledger, p
     assert "claimed success without evidence" in printed
     assert "The key or login was refused" in printed
     assert "The key or login was refused" in (ledger.home.reports / "latest.html").read_text(encoding="utf-8")
+
+
+def test_a_failed_run_changes_no_weight(ledger, projects, monkeypatch):
+    add_turns(projects, 40, per_session=10)
+    with serving(monkeypatch, *[json.dumps(answer())] * 4, {"status": 401}):
+        judge(ledger, Wish(limit=4))
+        before = ledger.rows("select turn_id, sampling_probability from scores order by all")
+        assert judge(ledger).failed == 1
+    assert ledger.rows("select turn_id, sampling_probability from scores order by all") == before
+
+
+def test_a_spent_budget_shows(ledger, projects):
+    add_turns(projects, 1)
+    ledger.configure("budget: {monthly_usd: 0}")
+    judge(ledger)
+    assert "The monthly budget has no room" in beast("status").stdout
+
+
+def test_turns_that_a_bad_setting_failed_are_judged_once_it_is_mended(ledger, projects, monkeypatch):
+    add_turns(projects, 1)
+    with serving(monkeypatch, *[{"status": 400}] * 4, always()):
+        assert [judge(ledger).judged for _ in range(5)] == [0, 0, 0, 0, 1]
+    assert "audit" not in beast("status").stdout

@@ -49,9 +49,10 @@ def _planned(job: Job, wish: Wish) -> Iterator[Plan]:
 
 
 def _status(plan: Plan) -> JudgeStatus:
+    from beast_ledger.pipelines.failures import failure_of
     from beast_ledger.reports.judge import JudgeStatus
 
-    config, trouble = plan.config, plan.history.trouble()
+    config = plan.config
     return JudgeStatus(
         config.judge.enabled,
         config.judge.backend,
@@ -61,10 +62,11 @@ def _status(plan: Plan) -> JudgeStatus:
         plan.spending.left_for_judge(config),
         len(plan.history.judged_ever),
         len(plan.unjudged),
+        plan.given_up,
         plan.turns_per_day,
         round(plan.request_bytes),
         plan.cost_per_turn,
-        trouble[1] if trouble else None,
+        failure_of(plan.home, "audit"),
     )
 
 

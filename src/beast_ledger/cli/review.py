@@ -50,7 +50,10 @@ def review(
             _import(job, connection, import_from)
         elif export_to:
             _export(
-                connection, list(islice(_questions(connection, dimension, corrections), count)), export_to
+                job,
+                connection,
+                list(islice(_questions(connection, dimension, corrections), count)),
+                export_to,
             )
         else:
             from beast_ledger.cli.review_loop import ask_each
@@ -86,10 +89,12 @@ def _questions(
     return unconfirmed_corrections(connection) if corrections else draw_questions(connection, dimension)
 
 
-def _export(connection: DuckDBPyConnection, blank: list[Question], path: Path) -> None:
+def _export(job: Job, connection: DuckDBPyConnection, blank: list[Question], path: Path) -> None:
     from beast_ledger import LedgerError
     from beast_ledger.pipelines.review.labels_csv import export_labels
+    from beast_ledger.pipelines.review.queue import record_draws
 
+    record_draws(job.home, blank)
     text = "".join(export_labels(connection, blank))
     try:
         with path.open("x", encoding="utf-8", newline="") as file:
@@ -106,7 +111,7 @@ def _import(job: Job, connection: DuckDBPyConnection, path: Path) -> None:
     from beast_ledger.pipelines.review.queue import CORRECTION, record
     from beast_ledger.reports.text import counted
 
-    answers = read_labels(connection, path)
+    answers = read_labels(job.home, connection, path)
     record(job.home, answers)
     click.echo(f"Imported {counted(len(answers), 'new or changed label')}.")
     if chosen := sum(each.probability is None and each.dimension != CORRECTION for each, _, _ in answers):

@@ -24,7 +24,7 @@ def _key() -> str:
 def ask_each(home: Home, connection: DuckDBPyConnection, questions: list[Question]) -> int:
     """Return how many were answered."""
     console = Console(markup=False, emoji=False, highlight=False)
-    excerpts = excerpts_of(connection, [question.turn_id for question in questions])
+    excerpts = excerpts_of(connection, [question.turn_id for question in questions], is_for_review=True)
     number, is_whole, last_words = 0, False, ""
     while questions:
         console.clear()
