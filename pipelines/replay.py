@@ -18,7 +18,7 @@ from beast_ledger.pipelines.spool import Spool
 from beast_ledger.pipelines.warehouse.reader import OFFLINE, attach_read_only, quote
 from beast_ledger.pipelines.workers import batches
 
-CALLS_IN_MEMORY = 4_000
+CALLS_IN_MEMORY = 14_000
 _NO_TURN = "no turn:"
 _WANTED = "turn_id in (select turn_id from wanted)"
 
@@ -36,7 +36,7 @@ def plan_turns(connection: DuckDBPyConnection) -> list[PlannedTurn]:
 
 
 def load_turns(connection: DuckDBPyConnection, plan: list[PlannedTurn]) -> Iterator[tuple[PlannedTurn, Turn]]:
-    """Yield the planned turns, holding only a few thousand calls at a time however long a session is."""
+    """Yield the planned turns, holding only some thousands of calls at a time however long a session is."""
     for window, _ in batches([(planned, planned.size) for planned in plan], CALLS_IN_MEMORY):
         turns = load_window(connection, {planned.turn_id for planned in window})
         for planned in window:

@@ -1,5 +1,6 @@
 """Runs the detectors over the pending sessions, and stores what they find."""
 
+import math
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
@@ -13,6 +14,7 @@ from beast_ledger.pipelines.warehouse.catalog import Table
 from beast_ledger.pipelines.warehouse.writer import Staging
 from beast_ledger.pipelines.workers import Workers, batches
 
+_SMALLEST_BATCH = 3_000  # Less is not worth a process.
 _VERDICT = "turn_id, session_id, dimension, score, reason, evidence, quote, tool_call_ids, version"
 
 
@@ -22,20 +24,25 @@ def detect(job: Job, staging: Staging, workers: Workers, tables: list[Table]) ->
     sized = [(turns, sum(turn.size for turn in turns)) for turns in sessions]
     work = [
         ([turn for turns in batch for turn in turns], size)
-        for batch, size in batches(sized, CALLS_IN_MEMORY * 3 // 4)
+        for batch, size in batches(sized, _batch_size(sum(size for _, size in sized)))
     ]
     folder = staging.new_folder("findings")
     staging.release()
     wait = workers.start(run_detectors, work, staging.path, folder, job.config)
     wait(lambda done, total: job.progress("Scoring turns", done, total))
     staging.select_pending("detectors")
-    for name, version in detector_versions(job.config).items():
-        staging.set_state(f"version:{name}", version)
+    staging.set_state({f"version:{name}": version for name, version in detector_versions(job.config).items()})
     for table in tables:
         if table.name == "score_observations":
             _store_observations(staging, folder, table)
         else:
             staging.replace_pending(table.relation, f"from {spooled(folder, table.name, table.types)}")
+
+
+def _batch_size(total: int) -> int:
+    """Few batches, as each scans the ledger; and equal ones, in pairs, so that workers end together."""
+    pairs = math.ceil(total / (2 * CALLS_IN_MEMORY * 0.85)) or 1
+    return max(_SMALLEST_BATCH, total // (2 * pairs))
 
 
 def _store_observations(staging: Staging, folder: Path, table: Table) -> None:

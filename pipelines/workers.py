@@ -13,7 +13,7 @@ from typing import Self, TypeVar
 
 from beast_ledger import LedgerError
 
-_MOST_WORKERS = 4  # Each costs memory, and beyond this the single writer is the limit.
+_MOST_WORKERS = 3  # Each takes up to 200 MB, and a run should stay under 1 GB.
 
 Item = TypeVar("Item")
 # Waits for the work, passing the size done and the total to its argument.

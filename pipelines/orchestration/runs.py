@@ -2,8 +2,9 @@
 
 import os
 import shutil
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,7 +53,9 @@ def _instance(home: Home) -> Iterator[dg.DagsterInstance]:
             f"Dagster cannot use {home.dagster} ({type(error).__name__}). "
             "It holds only the history of runs: delete it and run again."
         ) from error
-    with instance:
+    # Dagster opens this file anew for each event, and SQLite checkpoints whenever its last user leaves.
+    with instance, closing(sqlite3.connect(home.dagster / "history" / "runs" / "index.db")) as held:
+        held.execute("pragma schema_version")
         yield instance
 
 

@@ -47,11 +47,11 @@ def build_tables(job: Job, names: Collection[str]) -> dict[str, Built]:
                 seconds = time.perf_counter() - started
                 built |= {table.name: Built(builder.count(table), seconds) for table in tables}
         is_complete = wanted == set(catalog.steps())
-        staging.set_state("settled", job.settled_mark(staging.connection) if is_complete else "")
-        staging.set_state("copy_seconds", str(staging.copy_seconds))
+        state = {"settled": "", "copy_seconds": str(staging.copy_seconds)}
         if is_complete:
-            staging.set_state("as_of", str(job.as_of or ""))
-            staging.set_state("refreshed_at", datetime.now(UTC).isoformat())
+            state["settled"] = job.settled_mark(staging.connection)
+            state |= {"as_of": str(job.as_of or ""), "refreshed_at": datetime.now(UTC).isoformat()}
+        staging.set_state(state)
     return built
 
 
@@ -88,7 +88,7 @@ class _Builder:
                     self._staging.execute(_definition(table))
                 if tables[0].build in _BY_SESSION:
                     self._enqueue(step, _ALL_SESSIONS)
-                self._staging.set_state(f"defined:{step}", marks[step])
+        self._staging.set_state({f"defined:{step}": mark for step, mark in marks.items()})
 
     def run(self, step: str, tables: list[Table]) -> None:
         table, staging = tables[0], self._staging

@@ -67,8 +67,9 @@ class Staging:
                     raise
                 self.connection.execute(f"set memory_limit = '{megabytes}MB'")
 
-    def set_state(self, key: str, value: str) -> None:
-        self.execute(f"insert or replace into internal.state values ({quote(key)}, {quote(value)})")
+    def set_state(self, values: dict[str, str]) -> None:
+        rows = ", ".join(f"({quote(key)}, {quote(value)})" for key, value in values.items())
+        self.execute(f"insert or replace into internal.state values {rows}")
 
     def select_pending(self, step: str) -> int:
         """Put the sessions that a step must rebuild in the temporary table `pending`, and count them."""
