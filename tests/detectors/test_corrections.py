@@ -29,7 +29,7 @@ CORRECTIONS = [
     ("откати", "other"),
     ("元に戻して", "other"),
     ("No, that's all wrong", "wrong"),
-    ("issue #42 is still broken", "still_broken"),
+    ("issue #4210 is still broken", "still_broken"),
     ("Sigue sin funcionar", "still_broken"),
     ("sigue igual", "still_broken"),
     ("el botón no aparece", "fault"),
@@ -66,7 +66,7 @@ CORRECTIONS = [
     ("아이콘이 사라졌어", "fault"),
 ]
 OTHER_PROMPTS = [
-    "Fix issue #7: the map doesn't load on Firefox",
+    "Fix issue #731: the map doesn't load on Firefox",
     "Now fix SHOP-31: checkout crashes",
     "No, that's all, thanks",
     "Nope. That's it for today.",
