@@ -181,6 +181,10 @@ def test_labels_survive_a_spreadsheet(scored, filled, tmp_path):
 
 
 def test_an_import_is_idempotent_and_all_or_nothing(scored, filled, tmp_path):
+    def journal():
+        return {file.name: file.read_bytes() for file in scored.home.journal.glob("*.jsonl")}
+
+    before = journal()  # The export has recorded its draws.
     path = tmp_path / "labels.csv"
     for column, value, message in [
         (2, "1", "label `1` is unclear"),
@@ -190,9 +194,10 @@ def test_an_import_is_idempotent_and_all_or_nothing(scored, filled, tmp_path):
         path.write_text(as_csv([*filled[:-1], [*filled[-1][:column], value, *filled[-1][column + 1 :]]]))
         assert "row 7: " in (error := beast("review", "--import", path, code=1).stderr)
         assert message in error
-    assert not scored.home.journal.exists()
+    assert journal() == before
     path.write_text(as_csv(filled))
     assert beast("review", "--import", path).stdout == "Imported 6 new or changed labels.\n"
+    assert journal() != before
     assert beast("review", "--import", path).stdout == "Imported 0 new or changed labels.\n"
     assert beast_json("calibration")["calibration"][0]["labels_needed"] == 14
 
