@@ -31,6 +31,7 @@ dev: .venv/installed .env
 
 docs: .venv/installed
 	$(BIN)/python -m beast_ledger.pipelines.warehouse.schema_page > docs/schema.md
+	$(BIN)/python -m beast_ledger.cli.reference > docs/cli.md
 
 benchmark: .venv/installed-test
 	$(BIN)/python -m benchmarks.refresh $(ARGS)

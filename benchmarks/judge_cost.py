@@ -24,7 +24,7 @@ def main() -> None:
     corpus = parser.parse_args().corpus
     with tempfile.TemporaryDirectory() as scratch:
         job = Job(Home(Path(scratch)), Config(), [corpus])
-        build_tables(job, catalog.tables())
+        build_tables(job, catalog.quick_tables())
         ensure_constitution(job.home)
         with open_ledger(job.home) as connection:
             plan = Plan(job, connection, Wish())

@@ -29,10 +29,15 @@ class Home:
         self.ledger = self.root / "ledger.duckdb"
         self.lock = self.root / "writer.lock"
         self.command_lock = self.root / "command.lock"
+        self.spending_lock = self.root / "spending.lock"
         self.staging = self.root / "staging"
         self.head_start = self.root / "reading"
         self.backups = self.root / "backups"
         self.reports = self.root / "reports"
+        self.digests = self.root / "digests"
+        self.proposals = self.root / "proposals"
+        self.audits = self.root / "audits"
+        self.blocklist = self.root / "blocklist.yaml"
         self.dagster = self.root / "dagster"
         self.failures = self.root / files.FAILURES
         self.raw_hooks = self.root / files.RAW_HOOKS

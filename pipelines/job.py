@@ -42,6 +42,7 @@ class Job:
     warnings: list[str] = field(default_factory=list)
     head_start: Reading | None = None
     judge_wish: Wish | None = None
+    is_full: bool = False  # The deferred tables are wanted too.
 
     def today(self, connection: DuckDBPyConnection) -> date:
         return self.as_of or date.fromisoformat(scalar(connection, "select current_date::varchar"))
@@ -78,7 +79,10 @@ class Job:
         except LedgerError:
             return False  # The run will mend it, or say what is wrong.
         with connection:
-            if read_state(connection).get("settled") != self.settled_mark(connection):
+            state = read_state(connection)
+            if state.get("settled") != self.settled_mark(connection):
+                return False
+            if self.is_full and not state.get("is_full"):
                 return False
             so_far = ReadSoFar.of(connection)
         listing = self.list_sources(so_far)

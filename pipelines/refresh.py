@@ -40,7 +40,7 @@ def refresh(job: Job) -> bool:
     with command_turn(job), _head_start(job):
         from beast_ledger.pipelines.orchestration.runs import run_job
 
-        run_job("refresh", job)
+        run_job("full_refresh" if job.is_full else "refresh", job)
     return True
 
 

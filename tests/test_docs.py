@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from beast_ledger.cli.app import beast
+from beast_ledger.cli.reference import reference_page
 from beast_ledger.pipelines.config import Config, load_config
 from beast_ledger.pipelines.warehouse.schema_page import schema_page
 
@@ -45,14 +46,13 @@ def test_the_documented_settings_are_the_defaults(ledger):
     assert load_config(ledger.home) == Config()
 
 
-def test_every_command_and_option_is_documented():
-    text = page("commands.md")
-    for name, command in beast.commands.items():
-        assert f"beast {name}" in text
-        subcommands = getattr(command, "commands", {}).values()
-        for option in (option for each in (command, *subcommands) for option in each.params):
-            if option.param_type_name == "option" and not option.hidden:
-                assert option.opts[0] in text, (name, option.opts)
+def test_the_command_reference_is_current():
+    assert page("cli.md") == reference_page(), "run `make docs`"
+
+
+def test_every_command_is_explained_outside_the_reference():
+    text = "".join(page(path.name) for path in (ROOT / "docs").glob("*.md") if path.name != "cli.md")
+    assert [name for name in beast.commands if f"beast {name}" not in text] == []
 
 
 def test_links_between_pages_lead_somewhere():

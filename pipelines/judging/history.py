@@ -6,7 +6,6 @@ from collections import defaultdict
 from beast_ledger.pipelines.journal import JournalRow
 from beast_ledger.pipelines.llm.interface import SERVICE_FAULTS
 
-STREAM = "models"
 MOST_ATTEMPTS = 3
 _FIRST_WAIT_SECONDS = 10 * 60
 _NEWS_SECONDS = 86_400

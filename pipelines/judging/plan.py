@@ -17,9 +17,9 @@ from beast_ledger.models.judge.sampling import draw, probability_for, spread_pro
 from beast_ledger.pipelines import journal
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.journal import JournalRow
-from beast_ledger.pipelines.judging.history import STREAM, History
+from beast_ledger.pipelines.judging.history import History
 from beast_ledger.pipelines.judging.turns import excerpts_of
-from beast_ledger.pipelines.llm.budget import Spending, likely_cost, price_of
+from beast_ledger.pipelines.llm.budget import STREAM, Spending, likely_cost, price_of
 from beast_ledger.pipelines.llm.interface import Request
 from beast_ledger.pipelines.yaml_file import read_bytes
 

@@ -1,19 +1,16 @@
 """Asks the judge about the planned turns, one at a time, outside the ledger's lock."""
 
-from dataclasses import asdict, dataclass
-
-import jsonschema
+from dataclasses import dataclass
 
 from beast_ledger.models.judge.excerpt import Excerpt
 from beast_ledger.models.judge.verdict import UnfoundedVerdictError, verdict_from
 from beast_ledger.pipelines import journal
-from beast_ledger.pipelines.config import Judge
 from beast_ledger.pipelines.failures import set_failure
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.journal import JournalRow
-from beast_ledger.pipelines.judging.history import STREAM
 from beast_ledger.pipelines.judging.plan import Candidate, Plan, Wish
-from beast_ledger.pipelines.llm.budget import cost, worst_cost
+from beast_ledger.pipelines.llm.budget import STREAM, worst_cost
+from beast_ledger.pipelines.llm.calls import backend_for, checked_answer, payment
 from beast_ledger.pipelines.llm.interface import SERVICE_FAULTS, Backend, ModelError, Request, Usage
 from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.warehouse.reader import open_ledger
@@ -34,20 +31,10 @@ class Outcome:
     has_written: bool = False
 
 
-def _backend(settings: Judge) -> Backend:
-    if settings.backend == "claude":
-        from beast_ledger.pipelines.llm.claude_cli import ClaudeBackend
-
-        return ClaudeBackend(settings.timeout_seconds)
-    from beast_ledger.pipelines.llm.api import ApiBackend
-
-    return ApiBackend(settings.timeout_seconds)
-
-
 def run_judge(job: Job, wish: Wish | None) -> Outcome:
     """One run at a time, or two would pay for the same turn."""
     with (
-        locked(job.home.root / "judge.lock", lambda: job.progress("Waiting for another run", 0, 0)),
+        locked(job.home.spending_lock, lambda: job.progress("Waiting for another run", 0, 0)),
         open_ledger(job.home, job.config.timezone) as connection,
     ):
         plan = Plan(job, connection, wish)
@@ -82,7 +69,8 @@ def _out_of_money(plan: Plan, outcome: Outcome) -> str | None:
 
 
 def _work_through(job: Job, plan: Plan, untried: list[Candidate], outcome: Outcome) -> None:
-    backend, config, spending = _backend(job.config.judge), job.config, plan.spending
+    config, spending = job.config, plan.spending
+    backend = backend_for(config.judge.backend, config.judge.timeout_seconds)
     is_limited = not (plan.wish and plan.wish.is_over_budget)
     failures_running = 0
     for done, (turn, excerpt, request) in enumerate(plan.requests(plan.queue)):
@@ -126,15 +114,13 @@ def _ask(
     """The verdict and its cost share a row, so that neither can be kept without the other."""
     usage: Usage | None
     try:
-        answer, usage = backend.ask(request)
-        if not jsonschema.Draft202012Validator(request.schema).is_valid(answer):
-            raise ModelError("malformed", usage=usage)
+        answer, usage = checked_answer(backend, request)
         try:
             row_type, body = "verdict", verdict_from(answer, excerpt)
         except UnfoundedVerdictError as error:
             raise ModelError("unfounded", str(error), usage) from None
     except ModelError as error:
         row_type, body, usage = "failed", {"fault": error.fault, "message": str(error)}, error.usage
-    paid = {"usd": cost(plan.price, usage), **asdict(usage)} if usage else {"usd": reserved.body["usd"]}
+    paid = payment(plan.price, usage, reserved.body["usd"])
     body |= {"call": reserved.id, "version": plan.version, **plan.key, **paid}
     return journal.new_row(row_type, turn.session_id, turn.turn_id, **body)

@@ -8,6 +8,7 @@ from beast_ledger.pipelines.config import Config, Price
 from beast_ledger.pipelines.journal import JournalRow
 from beast_ledger.pipelines.llm.interface import Request, Usage
 
+STREAM = "models"
 _OVERHEAD_TOKENS = 1_500  # What the API or the client adds to our text.
 # For estimates only, as nothing here can count tokens. Both err on the dear side.
 _BYTES_PER_TOKEN = 3

@@ -23,6 +23,11 @@ REQUEST_FAULTS = {
     "unfounded": "The model's verdict was rejected.",
     "bad_request": "The API rejected the request. Check `judge.model` and `judge.effort` in config.yaml.",
 }
+_OUR_LIMITS = {
+    "no_budget": "The monthly budget has no room for the call. Raise `budget.monthly_usd`, or wait.",
+    "no_calls_left": "Today's calls are used up. Raise `budget.claude_calls_per_day`, or wait.",
+    "no_price": "The model's price is not known. Add it to `budget.prices` in config.yaml.",
+}
 _QUOTA_WORDS = ("credit balance", "usage limit", "spend limit", "quota", "hit your limit", "billing")
 
 
@@ -51,7 +56,8 @@ class ModelError(Exception):
     """`usage` is None where the request may have been charged, but we were not told how much."""
 
     def __init__(self, fault: str, detail: str = "", usage: Usage | None = Usage()) -> None:
-        super().__init__((SERVICE_FAULTS | REQUEST_FAULTS)[fault] + (f" ({detail[:200]})" if detail else ""))
+        message = (SERVICE_FAULTS | REQUEST_FAULTS | _OUR_LIMITS)[fault]
+        super().__init__(message + (f" ({detail[:200]})" if detail else ""))
         self.fault = fault
         self.usage = usage
 

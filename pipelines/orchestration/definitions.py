@@ -16,6 +16,7 @@ from beast_ledger.pipelines.orchestration.assets import (
 )
 from beast_ledger.pipelines.orchestration.checks import data_quality
 from beast_ledger.pipelines.orchestration.judge import judge_run
+from beast_ledger.pipelines.warehouse.catalog import quick_tables
 
 
 @dg.resource(description="The home named by `BEAST_HOME`, with its settings.")
@@ -23,6 +24,8 @@ def home_job() -> Job:
     home = Home.from_environment()
     return Job(home, load_config(home))
 
+
+_QUICK = dg.AssetSelection.assets(*quick_tables(), drift_snapshot).without_checks()
 
 defs = dg.Definitions(
     assets=[
@@ -39,7 +42,10 @@ defs = dg.Definitions(
     asset_checks=[data_quality],
     jobs=[
         dg.define_asset_job(
-            "refresh",
+            "refresh", _QUICK, description="Read what is new, and bring all but the slow tables up to date."
+        ),
+        dg.define_asset_job(
+            "full_refresh",
             dg.AssetSelection.assets(warehouse, drift_snapshot).without_checks(),
             description="Read what is new and bring every table up to date.",
         ),
@@ -54,7 +60,7 @@ defs = dg.Definitions(
         dg.define_asset_job("judge", [judge_run], description="Judge the turns that are waiting."),
         dg.define_asset_job(
             "refresh_and_judge",
-            dg.AssetSelection.assets(warehouse, drift_snapshot, judge_run).without_checks(),
+            _QUICK | dg.AssetSelection.assets(judge_run).without_checks(),
             description="What the sensor starts. With the judge off, it is a refresh.",
         ),
         dg.define_asset_job("monthly", [upkeep.ledger_backup], description="Back the ledger up."),

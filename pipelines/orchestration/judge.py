@@ -23,6 +23,6 @@ def judge_run(job: dg.ResourceParam[Job]) -> dg.MaterializeResult[Any]:
     outcome = run_judge(job, job.judge_wish)
     # The journal feeds tables upstream. Left to the sensor, our own write would start another run.
     if outcome.has_written:
-        build_tables(job, catalog.tables())
+        build_tables(job, catalog.quick_tables())
         publish_snapshot(job.home)
     return dg.MaterializeResult(metadata={"outcome": dg.MetadataValue.json(asdict(outcome))})

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Collection
 from datetime import UTC, datetime
-from typing import NamedTuple
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
 from beast_ledger import __version__, sql
 from beast_ledger.pipelines.calibration import calibration_rows
@@ -12,14 +13,12 @@ from beast_ledger.pipelines.ingest import ingest
 from beast_ledger.pipelines.job import Job, fingerprint
 from beast_ledger.pipelines.rates import choose_scores, rate_rows
 from beast_ledger.pipelines.scoring import detect
-from beast_ledger.pipelines.spool import Spool, spooled
 from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.catalog import Table
 from beast_ledger.pipelines.warehouse.reader import quote, read_state, scalar
 from beast_ledger.pipelines.warehouse.writer import Staging, staged_ledger
 from beast_ledger.pipelines.workers import Workers
 
-_BY_SESSION = ("identity", "per_session", "detectors")
 _ALL_SESSIONS = "(select session_id from internal.entries union select session_id from internal.hook_rows)"
 
 
@@ -46,11 +45,11 @@ def build_tables(job: Job, names: Collection[str]) -> dict[str, Built]:
                 builder.run(step, tables)
                 seconds = time.perf_counter() - started
                 built |= {table.name: Built(builder.count(table), seconds) for table in tables}
-        is_complete = wanted == set(catalog.steps())
-        state = {"settled": "", "copy_seconds": str(staging.copy_seconds)}
-        if is_complete:
+        state = {"settled": "", "is_full": "", "copy_seconds": str(staging.copy_seconds)}
+        if built.keys() >= set(catalog.quick_tables()):
             state["settled"] = job.settled_mark(staging.connection)
             state |= {"as_of": str(job.as_of or ""), "refreshed_at": datetime.now(UTC).isoformat()}
+            state["is_full"] = "yes" if built.keys() == catalog.tables().keys() else ""
         staging.set_state(state)
     return built
 
@@ -86,8 +85,8 @@ class _Builder:
             if state.get(f"defined:{step}") != marks[step]:
                 for table in tables:
                     self._staging.execute(_definition(table))
-                if tables[0].build in _BY_SESSION:
-                    self._enqueue(step, _ALL_SESSIONS)
+                if tables[0].follows_sessions:
+                    self._enqueue([step], _ALL_SESSIONS)
         self._staging.set_state({f"defined:{step}": mark for step, mark in marks.items()})
 
     def run(self, step: str, tables: list[Table]) -> None:
@@ -96,25 +95,44 @@ class _Builder:
             ingest(self._job, staging, self._workers)
             return
         self._job.progress("Building tables", 0, 0)
-        if table.build in _BY_SESSION and staging.select_pending(step):
-            if step == "detectors":
-                detect(self._job, staging, self._workers, tables)
-            else:
-                if table.build == "identity":
-                    self._widen_pending()
-                staging.replace_pending(table.relation, table.query)
+        if not table.follows_sessions:
+            self._build_whole(tables)
+        elif staging.select_pending(step):
+            self._build_pending(tables)
             staging.execute(f"delete from internal.pending where step = {quote(step)}")
-        elif table.build in ("whole", "rates", "calibration"):
-            query = table.query if table.build == "whole" else self._spool_statistics(table)
-            staging.execute(f"delete from {table.relation}")
-            staging.execute(f"insert into {table.relation} by name ({query}\n)")
+
+    def _build_pending(self, tables: list[Table]) -> None:
+        table = tables[0]
+        if table.build == "detectors":
+            detect(self._job, self._staging, self._workers, tables)
+        elif table.build == "python":
+            self._call_builder(tables)
+        else:
+            if table.build == "identity":
+                self._widen_pending()
+            self._staging.replace_pending(table.relation, table.query)
+
+    def _build_whole(self, tables: list[Table]) -> None:
+        table, staging = tables[0], self._staging
+        if table.build == "python":
+            self._call_builder(tables)
+        elif table.build == "whole":
+            staging.replace_all(table.relation, table.query)
+        elif table.build != "view":
+            staging.replace_rows(table, self._statistics(table))
+
+    def _call_builder(self, tables: list[Table]) -> None:
+        build = resolve_name(f"beast_ledger.pipelines.{tables[0].builder}")
+        build(self._job, self._staging, self._workers, tables)
 
     def count(self, table: Table) -> int:
         return int(scalar(self._staging.connection, f"select count(*) from {table.relation}"))
 
-    def _enqueue(self, step: str, sessions: str) -> None:
+    def _enqueue(self, steps: list[str], sessions: str) -> None:
         self._staging.execute(
-            f"insert into internal.pending select {quote(step)}, session_id from {sessions}"
+            f"""insert into internal.pending
+            select step, session_id from unnest([{", ".join(map(quote, steps))}]) as steps (step), {sessions}
+            except from internal.pending"""
         )
 
     def _widen_pending(self) -> None:
@@ -123,20 +141,18 @@ class _Builder:
         related = f"insert into pending ({sql.read('queries/related_sessions.sql')})"
         while scalar(self._staging.connection, others) and self._staging.execute(related).fetchall()[0][0]:
             pass
-        for step, tables in catalog.steps().items():
-            if tables[0].build in ("per_session", "detectors"):
-                self._enqueue(step, "pending")
+        self._enqueue(
+            [step for step, tables in catalog.steps().items() if tables[0].follows_sessions], "pending"
+        )
 
-    def _spool_statistics(self, table: Table) -> str:
+    def _statistics(self, table: Table) -> list[dict[str, Any]]:
         connection = self._staging.connection
-        if table.build == "rates" and not self._has_chosen_scores:
+        if table.build == "calibration":
+            return calibration_rows(connection)
+        if not self._has_chosen_scores:
             choose_scores(connection, self._job.today(connection))
             self._has_chosen_scores = True
-        rows = rate_rows(connection, table.name) if table.build == "rates" else calibration_rows(connection)
-        folder = self._staging.new_folder(table.name)
-        with Spool(folder) as spool:
-            spool.extend(table.name, rows)
-        return f"from {spooled(folder, table.name, table.types)}"
+        return rate_rows(connection, table.name)
 
 
 def _definition(table: Table) -> str:

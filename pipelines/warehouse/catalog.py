@@ -9,7 +9,9 @@ import yaml
 
 from beast_ledger import sql
 
-Build = Literal["ingest", "identity", "per_session", "view", "detectors", "whole", "rates", "calibration"]
+Build = Literal[
+    "ingest", "identity", "per_session", "view", "detectors", "whole", "rates", "calibration", "python"
+]
 
 
 class Column(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -33,6 +35,11 @@ class Table(msgspec.Struct, forbid_unknown_fields=True):
     columns_from: str | None = None
     is_internal: bool = False
     is_archived: bool = False
+    is_deferred: bool = False  # Too slow for every refresh, so built daily and when a command needs it.
+    # For `build: python`: `module:function` under `pipelines`, called with (job, staging, workers, tables).
+    builder: str = ""
+    is_by_session: bool = False  # The builder is called only for the sessions in the table `pending`.
+    version: int = 1  # Of the builder. Raising it builds the table again.
 
     @property
     def relation(self) -> str:
@@ -41,7 +48,12 @@ class Table(msgspec.Struct, forbid_unknown_fields=True):
     @property
     def step(self) -> str:
         """Tables that one pass of Python fills share a step."""
-        return self.build if self.build in ("ingest", "detectors") else self.name
+        return self.build if self.build in ("ingest", "detectors") else self.builder or self.name
+
+    @property
+    def follows_sessions(self) -> bool:
+        """Whether it is rebuilt for changed sessions alone."""
+        return self.is_by_session or self.build in ("identity", "per_session", "detectors")
 
     @property
     def is_derived(self) -> bool:
@@ -54,7 +66,7 @@ class Table(msgspec.Struct, forbid_unknown_fields=True):
 
     @property
     def query(self) -> str:
-        return "" if self.build in ("ingest", "detectors") else sql.read(f"tables/{self.name}.sql")
+        return "" if self.build in ("ingest", "detectors", "python") else sql.read(f"tables/{self.name}.sql")
 
 
 @cache
@@ -70,6 +82,11 @@ def tables() -> dict[str, Table]:
             table.columns = found[table.columns_from].columns
     order = TopologicalSorter({name: table.depends_on for name, table in found.items()}).static_order()
     return {name: found[name] for name in order}
+
+
+def quick_tables() -> list[str]:
+    """The tables that every refresh brings up to date."""
+    return [name for name, table in tables().items() if not table.is_deferred]
 
 
 @cache

@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,9 @@ from duckdb import DuckDBPyConnection
 from beast_ledger import LedgerError
 from beast_ledger.pipelines.home import Home, make_private_folder
 from beast_ledger.pipelines.locks import locked
+from beast_ledger.pipelines.spool import Spool, spooled
 from beast_ledger.pipelines.warehouse import migrations
+from beast_ledger.pipelines.warehouse.catalog import Table
 from beast_ledger.pipelines.warehouse.reader import OFFLINE, quote, unusable_ledger
 
 _RENAME_DELAYS = (0.1, 0.2, 0.5, 1.0, 2.0, 0.0)
@@ -82,6 +84,17 @@ class Staging:
     def replace_pending(self, relation: str, query: str) -> None:
         self.execute(f"delete from {relation} where session_id in (select session_id from pending)")
         self.execute(f"insert into {relation} by name ({query}\n)")
+
+    def replace_all(self, relation: str, query: str) -> None:
+        self.execute(f"delete from {relation}")
+        self.execute(f"insert into {relation} by name ({query}\n)")
+
+    def replace_rows(self, table: Table, rows: Iterable[object]) -> None:
+        """Each row is a dictionary or a struct, by column name."""
+        folder = self.new_folder(table.name)
+        with Spool(folder) as spool:
+            spool.extend(table.name, rows)
+        self.replace_all(table.relation, f"from {spooled(folder, table.name, table.types)}")
 
     def new_folder(self, name: str) -> Path:
         folder = self.folder / name

@@ -1,7 +1,7 @@
 with settled as (
     select distinct on (call_id) body ->> 'call' as call_id, body,
     from internal.journal
-    where type in ('verdict', 'failed')
+    where type in ('verdict', 'failed', 'settled')
 )
 
 select

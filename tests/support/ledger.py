@@ -20,8 +20,8 @@ class Ledger:
     def job(self, *paths, as_of=None):
         return Job(self.home, load_config(self.home), list(paths), as_of)
 
-    def refresh(self, *paths, as_of=None):
-        build_tables(self.job(*paths, as_of=as_of), catalog.tables())
+    def refresh(self, *paths, as_of=None, is_full=False):
+        build_tables(self.job(*paths, as_of=as_of), catalog.tables() if is_full else catalog.quick_tables())
         return self
 
     def configure(self, text):

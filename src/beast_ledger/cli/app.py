@@ -9,29 +9,12 @@ from typing import Any
 import click
 
 from beast_ledger import __version__
-from beast_ledger.cli import judge, ledger, live, pipeline, report, review, setup
-
-_GROUPS = {
-    "Your history": [report.report, report.demo, ledger.refresh, ledger.sql, ledger.status],
-    "Live feedback": [
-        setup.install,
-        setup.uninstall,
-        setup.doctor,
-        live.why,
-        live.switch,
-        live.pause,
-        live.resume,
-        live.statusline,
-        live.mcp,
-    ],
-    "How far to trust it": [judge.judge, review.review, review.calibration],
-    "The pipeline": [pipeline.check, pipeline.dev],
-}
+from beast_ledger.cli.sections import SECTIONS
 
 
 class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in _GROUPS.items():
+        for title, commands in SECTIONS.items():
             with formatter.section(title):
                 formatter.write_dl([(f"{each.name:<11}", each.get_short_help_str(120)) for each in commands])
 
@@ -53,7 +36,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[command for commands in _GROUPS.values() for command in commands],
+    commands=[command for commands in SECTIONS.values() for command in commands],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="beast")

@@ -1,0 +1,5 @@
+"""`beast rules` and `beast audit`."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,5 @@
+"""`beast changes`."""
+
+import click
+
+COMMANDS: list[click.Command] = []

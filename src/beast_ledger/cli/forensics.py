@@ -1,0 +1,5 @@
+"""`beast replay`, `forensics`, `watch` and `notebook`."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,25 @@
+"""The commands, as `beast --help` groups them."""
+
+import click
+
+from beast_ledger.cli import audit, changes, forensics, judge, ledger, live, pipeline, report, review, setup
+
+SECTIONS: dict[str, list[click.Command]] = {
+    "Your history": [report.report, report.demo, ledger.refresh, ledger.sql, ledger.status],
+    "Live feedback": [
+        setup.install,
+        setup.uninstall,
+        setup.doctor,
+        live.why,
+        live.switch,
+        live.pause,
+        live.resume,
+        live.statusline,
+        live.mcp,
+    ],
+    "Where a session went wrong": forensics.COMMANDS,
+    "Whether it follows your rules": audit.COMMANDS,
+    "Whether it changed": changes.COMMANDS,
+    "How far to trust it": [judge.judge, review.review, review.calibration],
+    "The pipeline": [pipeline.check, pipeline.dev],
+}
