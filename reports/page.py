@@ -1,28 +1,12 @@
 """The report as one self-contained HTML page."""
 
-from pathlib import Path
-
-import jinja2
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from beast_ledger.models.projects import short_names
-from beast_ledger.reports import text, trust, wording
+from beast_ledger.reports import trust, wording
 from beast_ledger.reports.charts import rate_chart
+from beast_ledger.reports.html import page_environment
 from beast_ledger.reports.model import Report, Share
-
-_TEMPLATES = Path(__file__).with_name("templates")
-
-
-def _finalise(value: object) -> object:
-    return text.printable(value) if type(value) is str else value
-
-
-def _with_code(sentence: str) -> Markup:
-    """Set the parts between backticks as code. Everything is escaped."""
-    parts = sentence.split("`")
-    if len(parts) % 2 == 0:
-        return escape(sentence)
-    return Markup().join(Markup("<code>{}</code>").format(p) if i % 2 else p for i, p in enumerate(parts))
 
 
 def _charts(report: Report) -> dict[str, Markup]:
@@ -34,22 +18,7 @@ def _charts(report: Report) -> dict[str, Markup]:
 
 
 def render_page(report: Report) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        finalize=_finalise,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(
-        counted=text.counted,
-        day=text.day_name,
-        one_line=text.one_line,
-        percent=text.percent,
-        number="{:,}".format,
-    )
-    environment.filters["with_code"] = _with_code
+    environment = page_environment()
     environment.globals.update(wording=wording, trust=trust, no_data=Share())
     return environment.get_template("report.html").render(
         report=report,
