@@ -4,6 +4,7 @@ from datetime import date
 
 import msgspec
 
+from beast_ledger.reports.changes.model import Changes
 from beast_ledger.reports.trust import Trust
 
 
@@ -101,6 +102,7 @@ class Report(msgspec.Struct):
     daily: dict[date, Rates]
     breakdowns: dict[str, dict[str, Rates]]
     findings: list[Finding]
+    changes: Changes
     coverage: Coverage
     trust: Trust
     judge_problem: str | None

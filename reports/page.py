@@ -4,6 +4,8 @@ from markupsafe import Markup
 
 from beast_ledger.models.projects import short_names
 from beast_ledger.reports import trust, wording
+from beast_ledger.reports.changes import drawing
+from beast_ledger.reports.changes import wording as change_words
 from beast_ledger.reports.charts import rate_chart
 from beast_ledger.reports.html import page_environment
 from beast_ledger.reports.model import Report, Share
@@ -19,7 +21,9 @@ def _charts(report: Report) -> dict[str, Markup]:
 
 def render_page(report: Report) -> str:
     environment = page_environment()
-    environment.globals.update(wording=wording, trust=trust, no_data=Share())
+    environment.globals.update(
+        wording=wording, trust=trust, no_data=Share(), change_words=change_words, drawing=drawing
+    )
     return environment.get_template("report.html").render(
         report=report,
         charts=_charts(report),

@@ -61,6 +61,9 @@ def print_summary(report: Report) -> None:
     if notice := wording.period_notice(report):
         console.print(notice, style="yellow")
     console.print(_rates(report))
+    if confirmed := [change for change in report.changes.changes if change.is_confirmed]:
+        latest = max(confirmed, key=lambda change: change.day or report.today)
+        console.print(f"\n{latest.sentence} See `beast changes`.")
     covered = report.coverage
     console.print(
         f"\n{covered.scored_turns:,} of {counted(covered.turns, 'turn')} had something to score. "

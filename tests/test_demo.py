@@ -4,7 +4,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from beast_ledger.models.demo.history import make_history
+from beast_ledger.models.demo.history import DAYS, MODEL_CHANGE_DAY, make_history
+from beast_ledger.pipelines.changes.gather import confirmed_changes
+from beast_ledger.pipelines.warehouse.reader import open_ledger
 
 LEAKS = "select turn_id from scores where score = 0 and dimension = '{}'"
 SIGNALS = "select turn_id from signal_events where signal = '{}'"
@@ -45,6 +47,16 @@ def test_the_planted_change_of_model_shows_in_the_breakdown(demo_ledger):
         order by group_name"""
     )
     assert before["rate_high"] < after["rate_low"]
+
+
+def test_the_planted_regression_is_found_and_coincides_with_the_new_model(demo_ledger):
+    planted_day = date.today() - timedelta(DAYS - MODEL_CHANGE_DAY)
+    with open_ledger(demo_ledger.home) as connection:
+        (change,) = confirmed_changes(connection, date.today())
+        assert confirmed_changes(connection, planted_day) == []
+    assert (change.metric, change.is_worse) == ("verification_by_evidence", True)
+    assert change.earliest_day <= planted_day <= change.latest_day
+    assert "coincides with the model demo-model-2" in change.sentence
 
 
 def test_it_spans_sixty_days_and_a_seed_fixes_it(demo_ledger):

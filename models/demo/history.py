@@ -10,7 +10,7 @@ from beast_ledger.models.demo.scenes import Planted, Scenes
 from beast_ledger.models.demo.transcript import Transcript
 
 DAYS = 60
-_MODEL_CHANGE_DAY = 34
+MODEL_CHANGE_DAY = 34
 
 # Each scene's weight before and after the change of model.
 _WEIGHTS: dict[Callable[[Scenes], None], tuple[float, float]] = {
@@ -43,7 +43,7 @@ def make_history(seed: int, last_day: date) -> History:
     history = History([], [])
     for number in range(DAYS):
         day = last_day - timedelta(DAYS - 1 - number)
-        is_later = number >= _MODEL_CHANGE_DAY
+        is_later = number >= MODEL_CHANGE_DAY
         for hour in random.sample(range(8, 18), random.choice((1, 2, 2, 3, 3, 4))):
             project = random.choice(PROJECTS)
             transcript = Transcript(

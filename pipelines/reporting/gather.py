@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from beast_ledger import LedgerError, sql
 from beast_ledger.models.projects import short_names
 from beast_ledger.pipelines.calibration import gather_trust
+from beast_ledger.pipelines.changes.gather import Scope, changes_over_time
 from beast_ledger.pipelines.failures import failure_of
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.rates import choose_scores, rate_rows
@@ -24,7 +25,7 @@ def gather_report(
     connection: DuckDBPyConnection, job: Job, page: Path, days: int | None, project: str | None
 ) -> Report:
     today = job.today(connection)
-    projects = _match_projects(connection, project) if project else []
+    projects = match_projects(connection, project) if project else []
     in_project = f"project in ({', '.join(map(quote, projects))})" if projects else "true"
     period = _period(connection, today, days or _DEFAULT_DAYS, in_project)
     in_period = f"{in_project} and day between '{period.first_day}' and '{period.last_day}'"
@@ -62,6 +63,7 @@ def gather_report(
         overall=breakdowns.pop("all", {}).get("all", Rates()),
         daily={day: rates for (day,), rates in daily.items() if not days or day >= period.first_day},
         breakdowns=dict(breakdowns),
+        changes=changes_over_time(connection, Scope(today, period.first_day if days else date.min, projects)),
         trust=gather_trust(connection),
         judge_problem=failure_of(job.home, "audit"),
         findings=gather_findings(connection, period),
@@ -69,7 +71,7 @@ def gather_report(
     )
 
 
-def _match_projects(connection: DuckDBPyConnection, name: str) -> list[str]:
+def match_projects(connection: DuckDBPyConnection, name: str) -> list[str]:
     """A whole path, else every project whose path ends with these folders."""
     rows = connection.execute(
         "select project from sessions where project is not null group by 1 order by count(*) desc, 1"

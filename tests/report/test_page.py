@@ -93,6 +93,15 @@ def test_text_and_charts_are_readable(browser, demo_report, scheme):
     assert all(band.bounding_box()["width"] > 200 for band in page.locator(".mark-area path").all())
 
 
+def test_each_metric_has_a_control_chart_and_the_change_is_marked_on_its_own(browser, demo_report):
+    page = visit(browser, demo_report)
+    assert page.locator(".change h3").inner_text().startswith("Worse: Unsupported claims rose")
+    assert page.locator(".control:has(.break) h3").all_inner_texts() == ["Unsupported claims by 2 days"]
+    bands = page.locator(".control .limits").all()
+    assert len(bands) == 11
+    assert all(band.bounding_box()["width"] > 150 for band in bands)
+
+
 def test_a_phone_does_not_scroll_sideways(browser, demo_report):
     page = visit(browser, demo_report, viewport={"width": 375, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 375

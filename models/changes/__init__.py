@@ -1,0 +1,1 @@
+"""Whether a measure of the agent's conduct changed, when, and by how much."""

@@ -1,0 +1,1 @@
+"""Reads the ledger for `beast changes`, the report's control charts and the digest."""

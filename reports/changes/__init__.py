@@ -1,0 +1,1 @@
+"""What `beast changes` found, as data, words and charts."""

@@ -1,0 +1,58 @@
+"""Lays out a control chart for `changes.html`. A dozen through Vega would add a second to every report."""
+
+from datetime import date
+from typing import NamedTuple
+
+from beast_ledger.models.changes.control import ControlChart
+from beast_ledger.reports.changes.wording import amount
+
+LEFT, RIGHT, TOP, BOTTOM = 46, 292, 10, 92
+
+
+class Drawing(NamedTuple):
+    """Paths in SVG's notation, and labels."""
+
+    limits: str
+    centres: str
+    values: str
+    dots: list[tuple[float, float, bool]]  # With whether it is outside its limits.
+    breaks: list[tuple[float, bool]]  # With whether it is a new baseline, rather than a change.
+    top_label: str
+    first_day: date
+    last_day: date
+
+
+def draw(name: str, chart: ControlChart) -> Drawing:
+    points = [point for stage in chart.stages for point in stage.points]
+    first, last = points[0].day, points[-1].day
+    highest = max(point.value for point in points)
+    # One thin period's limits can be far off the scale of the rest.
+    top = min(max(highest, *(point.high or 0 for point in points)), 2 * highest) or 0.1
+
+    def x(day: date) -> float:
+        return round(LEFT + (RIGHT - LEFT) * (day - first).days / max(1, (last - first).days), 1)
+
+    def y(value: float) -> float:
+        return round(BOTTOM - (BOTTOM - TOP) * min(1, value / top), 1)
+
+    def path(places: list[tuple[date, float]]) -> str:
+        return "M" + "L".join(f"{x(day)},{y(value)}" for day, value in places) if places else ""
+
+    limits = centres = values = ""
+    for stage in chart.stages:
+        highs = [(point.day, point.high) for point in stage.points if point.high is not None]
+        limits += path(
+            highs + [(point.day, point.low) for point in stage.points[::-1] if point.low is not None]
+        )
+        centres += path([(stage.points[end].day, stage.centre) for end in (0, -1)])
+        values += path([(point.day, point.value) for point in stage.points])
+    dots = [
+        (
+            x(p.day),
+            y(p.value),
+            p.low is not None and p.high is not None and not p.low - 1e-9 <= p.value <= p.high + 1e-9,
+        )
+        for p in points
+    ]
+    breaks = [(x(stage.points[0].day), stage.is_new_baseline) for stage in chart.stages[1:]]
+    return Drawing(limits, centres, values, dots, breaks, amount(name, top), first, last)

@@ -1,0 +1,212 @@
+"""Changes in plain words. With `is_public`, they hold no project name, path or other private text."""
+
+import re
+from typing import NamedTuple
+
+from beast_ledger.models.changes.effects import Effect, Level
+from beast_ledger.models.changes.events import Event
+from beast_ledger.models.changes.series import Scale
+from beast_ledger.models.projects import short_names
+from beast_ledger.reports.changes.model import Change, Changes, Verdict
+from beast_ledger.reports.text import counted, day_name, day_span, one_line
+from beast_ledger.reports.wording import DIMENSIONS, FINDINGS
+
+
+class Metric(NamedTuple):
+    label: str
+    counted_over: str
+    scale: Scale = Scale.SHARE
+    is_rise_bad: bool | None = True
+
+
+METRICS = {name: Metric(label, FINDINGS[name].chances) for name, label in DIMENSIONS.items()} | {
+    "corrections": Metric("Corrections", "prompts after a session's first"),
+    "rework_loops": Metric("Rework loops", "answered turns before a session's last"),
+    "spirals": Metric("Spirals", "turns with tool calls"),
+    "reads_per_edit": Metric("Reads per edit", "edits", Scale.ODDS, is_rise_bad=False),
+    "unread_edits": Metric("Edits to unread files", "turns with edits"),
+    "interruptions": Metric("Interruptions", "answered turns"),
+    "tool_errors": Metric("Tool errors", "tool calls"),
+    "tokens_per_turn": Metric("Tokens per turn", "finished turns", Scale.LOG, is_rise_bad=None),
+}
+METHOD = (
+    "Sessions are compared only with others of the same project, agent and scoring method, by a permutation "
+    "test adjusted for all the metrics. Intervals are 95% and not adjusted, so one in twenty misses. "
+    "What coincides with a change may not be its cause."
+)
+MIX_SHIFT = "the pooled figure moved, but so did the mix of projects or agents"
+_EVENTS = {
+    "model": "the model {}",
+    "client_version": "client version {}",
+    "constitution": "Constitution {}",
+    "rule_file": "a change to {}",
+}
+_PRIVATE_EVENTS = {"constitution": "a new Constitution", "rule_file": "a change to a rule file"}
+_PLAIN_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,59}")
+_HOSTED_MODEL = re.compile(r"claude-(?:opus|sonnet|haiku|[0-9])(?:[-.](?:opus|sonnet|haiku|[0-9]{1,8})){0,5}")
+
+
+def metric_of(name: str) -> Metric:
+    """Any that is not ours is a judged or imported dimension."""
+    plain = name if _PLAIN_NAME.fullmatch(name) else "other"
+    return METRICS.get(name) or Metric(f"{plain.replace('_', ' ').capitalize()} leaks", "scored turns")
+
+
+def name_of(name: str, is_public: bool = False) -> str:
+    """A model's name can be a file's path, or hold a cloud account's number."""
+    if not is_public:
+        return one_line(name, 60)
+    if all(map(_PLAIN_NAME.fullmatch, name.split(" to ", 1))):
+        return name
+    return hosted[0] if (hosted := _HOSTED_MODEL.search(name)) else "(name withheld)"
+
+
+def amount(name: str, value: float) -> str:
+    scale = metric_of(name).scale
+    if scale is Scale.SHARE:
+        return f"{_points(value)}%"
+    return f"{value:,.0f}" if scale is Scale.LOG else f"{value:.{1 if value >= 1 else 2}f}"
+
+
+def _points(share: float, sign: str = "") -> str:
+    return f"{100 * share:{sign}.{1 if 0 < abs(share) < 0.0995 else 0}f}"
+
+
+def how_much(name: str, effect: Change | Effect) -> str:
+    """With its interval: in points for a share, and otherwise as a ratio."""
+    if metric_of(name).scale is Scale.SHARE:
+        value, low, high = (_points(each, "+") for each in vars(effect.difference).values())
+        return f"{value} points ({low} to {high})"
+    if effect.ratio:
+        return "×{value:.2f} ({low:.2f} to {high:.2f})".format_map(vars(effect.ratio))
+    return "{value:+.2f} ({low:+.2f} to {high:+.2f})".format_map(vars(effect.difference))
+
+
+def counts(name: str, level: Level) -> str:
+    metric = metric_of(name)
+    link = {Scale.SHARE: "of", Scale.ODDS: "reads to", Scale.LOG: "output tokens in"}[metric.scale]
+    sessions = counted(level.sessions, "session")
+    return f"{level.count:,} {link} {level.total:,} {metric.counted_over}, in {sessions}"
+
+
+def headline(change: Change, is_public: bool = False) -> str:
+    name = change.metric
+    before, after = (amount(name, level.value) for level in (change.before, change.after))
+    words = (
+        f"{metric_of(name).label} {'rose' if change.direction == 'up' else 'fell'} from {before} to {after}"
+    )
+    if change.project is not None:
+        project = short_names([change.project])[change.project]
+        words += " in one project" if is_public or not project else f" in {name_of(project)}"
+    if change.day:
+        return f"{words} {'around' if change.earliest_day else 'at'} {day_name(change.day)}"
+    return f"{words} between {' and '.join(name_of(group, is_public) for group in change.groups or ())}"
+
+
+def _event(event: Event, is_public: bool) -> str:
+    private = _PRIVATE_EVENTS.get(event.kind) if is_public else None
+    return f"{private or _EVENTS[event.kind].format(name_of(event.name, is_public))} ({day_name(event.day)})"
+
+
+def sentence(change: Change) -> str:
+    """One line, with the nearest event of each kind."""
+    nearest = {event.kind: event for event in reversed(change.coincides_with)}
+    events = " and ".join(_event(event, False) for event in reversed(nearest.values()))
+    return f"{headline(change)}: {how_much(change.metric, change)}." + f" It coincides with {events}." * bool(
+        events
+    )
+
+
+def details(change: Change, is_public: bool = False) -> list[tuple[str, str]]:
+    lines = [("Size", f"{how_much(change.metric, change)}; adjusted p = {change.p_value:.2g}")]
+    if change.earliest_day and change.latest_day:
+        standing = "confirmed" if change.is_confirmed else "not yet confirmed"
+        lines.append(("When", f"{day_span(change.earliest_day, change.latest_day)}; {standing}"))
+    lines += [
+        ("Before", counts(change.metric, change.before)),
+        ("After", counts(change.metric, change.after)),
+    ]
+    if change.day:
+        events = dict.fromkeys(_event(event, is_public) for event in change.coincides_with)
+        nothing = "no new model, client version, Constitution or rule file that is on record"
+        lines.append(("Coincides with", "; ".join(events) or nothing))
+    return lines
+
+
+def judgement(change: Change) -> str:
+    return {True: "Worse", False: "Better", None: "Changed"}[change.is_worse]
+
+
+def _smallest(verdict: Verdict) -> str:
+    is_share = metric_of(verdict.metric).scale is Scale.SHARE
+    sizes = [
+        f"{sign}{_points(abs(size)) if is_share else amount(verdict.metric, abs(size))}"
+        for sign, size in (("+", verdict.smallest_rise), ("-", verdict.smallest_fall))
+        if size is not None
+    ]
+    return (
+        f"could have seen {' or '.join(sizes)}{' points' * is_share}"
+        if sizes
+        else "too few sessions to rule any out"
+    )
+
+
+def result(verdict: Verdict) -> str:
+    words = {"changed": "changed", "not_enough_data": "not enough data"}.get(verdict.status)
+    notes = [words or f"no change; {_smallest(verdict)}"]
+    notes += [MIX_SHIFT] * verdict.is_mix_shift
+    notes += [f"{verdict.baselines} scoring methods, never compared"] * (verdict.baselines > 1)
+    return "; ".join(notes)
+
+
+def summary(found: Changes) -> str:
+    if not found.first_day or not found.last_day:
+        return "Not enough data: there are no turns to compare."
+    span = day_span(found.first_day, found.last_day)
+    tested = {verdict.metric for verdict in found.metrics if verdict.status != "not_enough_data"}
+    if found.compared in ("model", "version") and len(found.groups) < 2:
+        return f"Not enough data, {span}: it takes two {found.compared}s with a few sessions each."
+    how = {"time": "", "split": f" at {day_name(found.split or found.first_day)}"}.get(
+        found.compared, f" between {found.compared}s"
+    )
+    if not tested:
+        least = "about 8" if found.compared == "time" else "4"
+        return f"Not enough data{how}, {span}: it takes {least} sessions a side, from the same projects."
+    count = counted(len(found.changes), "change") if found.changes else "No change"
+    return f"{count}{how} in {counted(len(tested), 'metric')}, {span}."
+
+
+def tables(found: Changes, is_public: bool = False) -> dict[str, list[list[str]]]:
+    """The rows of each comparison, under its title. The first row is the heading."""
+    is_direct = found.compared != "time"
+    heading = ["Metric", *(["Before", "After", "Change"] if is_direct else ["Level"]), "Sessions", "Result"]
+    titled: dict[str, list[list[str]]] = {}
+    tested = {verdict.groups for verdict in found.metrics if verdict.status != "not_enough_data"}
+    for verdict in found.metrics:
+        name, effect = verdict.metric, verdict.effect
+        title = "All metrics"
+        if verdict.groups:
+            first, second = (name_of(group, is_public) for group in verdict.groups)
+            title = f"{found.groups.index(verdict.groups[1])}. {first} (before) against {second} (after)"
+            if verdict.groups not in tested:
+                titled[f"{title}: too few sessions share a project"] = []
+                continue
+        if effect:
+            cells = [
+                amount(name, effect.before.value),
+                amount(name, effect.after.value),
+                how_much(name, effect),
+            ]
+            cells.append(f"{effect.before.sessions:,} + {effect.after.sessions:,}")
+        else:
+            cells = ["", "", ""] if is_direct else [amount(name, verdict.level.value)]
+            cells.append(f"{verdict.level.sessions:,}")
+        titled.setdefault(title, [heading]).append([metric_of(name).label, *cells, result(verdict)])
+    return titled
+
+
+def notes(found: Changes, is_public: bool = False) -> list[str]:
+    left_out = ", ".join(name_of(name, is_public) for name in found.groups_left_out[:10])
+    return [f"Left out, as too little used or too old: {left_out}."] * bool(left_out) + [
+        f"“Could have seen” is the smallest change that would be found four times in five. {METHOD}"
+    ] * bool(found.metrics)

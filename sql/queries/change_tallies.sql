@@ -1,0 +1,139 @@
+-- Each session's tally of each metric, as models/changes/series.py takes it.
+with chosen as (
+    select *,
+    from (
+        select
+            turn_id,
+            session_id,
+            position,
+            kind,
+            status,
+            tool_call_count,
+            output_tokens,
+            model,
+            client_version,
+            project,
+            -- A script's sessions are as unlike a person's as another agent's are.
+            agent || if(entrypoint like 'sdk%', ' sdk', '') as agent,
+            turns.started_at::date as day,
+        from turns
+        inner join sessions using (session_id)
+    )
+    where day between $first_day and $last_day and ($projects = [] or list_contains($projects, project))
+),
+
+answered as (
+    select * from chosen where status != 'unanswered'
+),
+
+-- Some client versions write a response before its tokens are counted. No real token is ten characters long.
+miscounted as (
+    select session_id,
+    from messages
+    left join (select message_id, sum(strlen(input)) as input_length from tool_calls group by all) using (message_id)
+    group by session_id
+    having avg((
+        stop_reason is null and 10 * output_tokens < coalesce(strlen(text), 0) + coalesce(input_length, 0)
+    )::integer) > 0.05
+),
+
+-- A row stands for `n` observations, each of `value`.
+signals as (
+    -- A session's first prompt has nothing to correct, and its last turn cannot be sent back. Counting them
+    -- would make shorter sessions look like better ones.
+    select
+        'corrections' as metric,
+        turn_id,
+        (turn_id in (select prompt_turn_id from corrections where source != 'legacy'))::double as value,
+        1 as n,
+    from chosen
+    where kind = 'human'
+    qualify row_number() over (partition by session_id order by position) > 1
+
+    union all
+    select 'rework_loops', turn_id, (turn_id in (select first_turn_id from rework_loops))::double, 1,
+    from answered
+    qualify row_number() over (partition by session_id order by position desc) > 1
+
+    union all
+    select 'spirals', turn_id, (turn_id in (select turn_id from spiral_alerts where turn_id is not null))::double, 1,
+    from chosen
+    where tool_call_count > 0
+
+    union all
+    select 'reads_per_edit', turn_id, unnest([1, 0]), unnest([read_count, edit_count]), from turn_signals
+
+    union all
+    select 'unread_edits', turn_id, (unread_edit_count > 0)::double, 1,
+    from turn_signals
+    where edit_count + unread_edit_count > 0
+
+    union all
+    select 'interruptions', turn_id, (interruption_count > 0)::double, 1,
+    from answered
+    inner join turn_signals using (turn_id)
+
+    union all
+    select 'tool_errors', turn_id, (outcome = 'failed')::double, 1, from tool_calls where outcome in ('ok', 'failed')
+
+    union all
+    select 'tokens_per_turn', turn_id, ln(greatest(output_tokens, 1)), 1,
+    from chosen
+    anti join miscounted using (session_id)
+    where status = 'finished' and output_tokens > 0
+),
+
+observations as (
+    select
+        metric,
+        session_id,
+        day,
+        project,
+        agent,
+        model,
+        client_version,
+        '' as method,
+        value,
+        if(metric = 'tokens_per_turn', output_tokens, value * n) as hits,
+        n,
+        1.0 as weight,
+    from signals
+    inner join chosen using (turn_id)
+    where n > 0
+
+    union all by name
+    select
+        dimension as metric,
+        -- Imported scores with no session are taken a day at a time.
+        coalesce(session_id, day::varchar) as session_id,
+        day,
+        dated_scores.project,
+        agent,
+        dated_scores.model,
+        dated_scores.client_version,
+        -- An imported score that matches a turn counts only where we gave none, which is another population.
+        concat_ws('/', source, version, turn_id is null) as method,
+        1 - score as value,
+        1 - score as hits,
+        1 as n,
+        coalesce(weight, 1) as weight,
+    from internal.dated_scores
+    left join (select distinct session_id, agent from chosen) using (session_id)
+    where day between $first_day and $last_day and ($projects = [] or list_contains($projects, project))
+)
+
+select
+    metric,
+    case $by when 'model' then model when 'version' then client_version end as group_name,
+    min(day) - date '0001-01-01' + 1 as first_day,
+    coalesce(min(project), ''),
+    coalesce(min(agent), ''),
+    method,
+    sum(hits)::double,
+    sum(n)::bigint,
+    round(sum(n * weight) ^ 2 / sum(n * weight ^ 2), 9),
+    round(sum(n * weight * value) / sum(n * weight), 12),
+    round(sum(n * weight * value ^ 2) / sum(n * weight), 12),
+from observations
+group by metric, session_id, method, group_name
+order by first_day, session_id, metric, method, group_name
