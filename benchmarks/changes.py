@@ -112,7 +112,8 @@ NULLS = {
     "4 unlike projects, shifting mix": World(projects=4, project_spread=0.8, mix="shifting"),
     "50 unlike projects, one after another": World(projects=50, project_spread=0.8, mix="in turn"),
     "good and bad days, 2 sessions a day": World(day_spread=0.3),
-    "good and bad days, 15 sessions a day": World(sessions=900, day_spread=0.3),
+    "good and bad days, 15 a day": World(sessions=900, day_spread=0.3),
+    "good and bad days, 15 a day for only 8 days": World(days=8, day_spread=0.3),
 }
 DOUBLED = World(sizes="even", rate_after=0.3)
 CHANGES = {
@@ -181,7 +182,7 @@ def daily(runs: int) -> Iterator[str]:
 
 
 def main() -> None:
-    studies = {"null": (null, 1_000), "power": (power, 1_000), "limit": (limit, 300), "daily": (daily, 200)}
+    studies = {"null": (null, 500), "power": (power, 400), "limit": (limit, 200), "daily": (daily, 150)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("studies", nargs="*", default=list(studies))
     parser.add_argument("--runs", type=int)

@@ -12,7 +12,7 @@ from beast_ledger.models.changes.scan import Dating, Scan
 from beast_ledger.models.changes.series import Array, Series, Units, combined, make_units
 
 # Under the promised 5%, as real sessions are never quite exchangeable.
-LEVEL = 0.04
+LEVEL = 0.03
 # Looking every day gives chance many tries, so what is announced unasked must pass a harder test, and last.
 CONFIRMING_LEVEL = 0.005
 CONFIRMING_DAYS = 3
@@ -103,7 +103,7 @@ def compare(pairs: Mapping[Key, tuple[Series, Array]]) -> dict[Key, Outcome]:
 def _adjusted_p_values(scans: Mapping[Key, Scan]) -> tuple[dict[Key, float], int]:
     """By Holm's method, over the scans that could find anything. Also the permutations that this needs."""
     tested = {key: scan for key, scan in scans.items() if scan.can_find}
-    permutations = math.ceil(max(4, len(tested)) * 20 / LEVEL)
+    permutations = math.ceil(max(4, len(tested)) * 15 / LEVEL)
     raw = {key: scan.p_value(permutations) for key, scan in tested.items()}
     adjusted, highest = {}, 0.0
     for rank, key in enumerate(sorted(raw, key=raw.__getitem__)):

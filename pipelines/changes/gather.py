@@ -45,12 +45,11 @@ def changes_over_time(connection: DuckDBPyConnection, scope: Scope) -> Changes:
         result.metrics.append(_verdict(name, outcome))
         for shift in outcome.shifts:
             day, earliest, latest = map(date.fromordinal, shift.dating)
-            events = _coinciding(connection, scope, shift, day, earliest, latest)
-            when = {"day": day, "earliest_day": earliest, "latest_day": latest}
-            result.changes.append(_change(name, shift, coincides_with=events, **when))
+            result.changes.append(_change(name, shift, day=day, earliest_day=earliest, latest_day=latest))
         if outcome.has_enough_data:
             days = [shift.dating.day for shift in outcome.shifts]
             result.charts[name] = control_chart(outcome.scan.units, outcome.series.scale, days)
+    _line_up(connection, scope, result.changes)
     return result
 
 
@@ -63,9 +62,8 @@ def changes_at(connection: DuckDBPyConnection, scope: Scope, split: date) -> Cha
     result.split = split
     for name, outcome in outcomes.items():
         result.metrics.append(_verdict(name, outcome, is_direct=True))
-        for shift in outcome.shifts:
-            events = _coinciding(connection, scope, shift, split, split, split)
-            result.changes.append(_change(name, shift, day=split, coincides_with=events))
+        result.changes += [_change(name, shift, day=split) for shift in outcome.shifts]
+    _line_up(connection, scope, result.changes)
     return result
 
 
@@ -129,12 +127,16 @@ def _verdict(
     )
 
 
-def _coinciding(
-    connection: DuckDBPyConnection, scope: Scope, shift: Shift, day: date, earliest: date, latest: date
-) -> list[Event]:
-    projects = [shift.project] if shift.project else scope.projects
-    events = happenings(connection, projects, earliest - SLACK, min(latest + SLACK, scope.last_day))
-    return coinciding(events, day, earliest, latest)
+def _line_up(connection: DuckDBPyConnection, scope: Scope, changes: list[Change]) -> None:
+    """Add what each change coincides with. History and git are read once for all that share a project."""
+    spans = [(c, c.day, c.earliest_day or c.day, c.latest_day or c.day) for c in changes if c.day]
+    events: dict[str | None, list[Event]] = {}
+    for change, day, earliest, latest in sorted(spans, key=lambda span: span[2]):
+        if change.project not in events:
+            projects = [change.project] if change.project else scope.projects
+            events[change.project] = happenings(connection, projects, earliest - SLACK, scope.last_day)
+        change.coincides_with = coinciding(events[change.project], day, earliest, latest)
+        change.sentence = sentence(change)
 
 
 def _change(name: str, shift: Shift, **context: Any) -> Change:

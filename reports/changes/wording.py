@@ -120,7 +120,7 @@ def sentence(change: Change) -> str:
 def details(change: Change, is_public: bool = False) -> list[tuple[str, str]]:
     lines = [("Size", f"{how_much(change.metric, change)}; adjusted p = {change.p_value:.2g}")]
     if change.earliest_day and change.latest_day:
-        standing = "confirmed" if change.is_confirmed else "not yet confirmed"
+        standing = "confirmed" if change.is_confirmed else "not confirmed yet, so look again in a few days"
         lines.append(("When", f"{day_span(change.earliest_day, change.latest_day)}; {standing}"))
     lines += [
         ("Before", counts(change.metric, change.before)),
@@ -137,31 +137,26 @@ def judgement(change: Change) -> str:
     return {True: "Worse", False: "Better", None: "Changed"}[change.is_worse]
 
 
-def _smallest(verdict: Verdict) -> str:
+def could_have_seen(verdict: Verdict) -> str:
+    if verdict.status != "no_change":
+        return ""
     is_share = metric_of(verdict.metric).scale is Scale.SHARE
     sizes = [
         f"{sign}{_points(abs(size)) if is_share else amount(verdict.metric, abs(size))}"
         for sign, size in (("+", verdict.smallest_rise), ("-", verdict.smallest_fall))
         if size is not None
     ]
-    return (
-        f"could have seen {' or '.join(sizes)}{' points' * is_share}"
-        if sizes
-        else "too few sessions to rule any out"
-    )
+    return f"{' or '.join(sizes)}{' points' * is_share}" if sizes else "none for sure"
 
 
 def result(verdict: Verdict) -> str:
-    words = {"changed": "changed", "not_enough_data": "not enough data"}.get(verdict.status)
-    notes = [words or f"no change; {_smallest(verdict)}"]
-    notes += [MIX_SHIFT] * verdict.is_mix_shift
-    notes += [f"{verdict.baselines} scoring methods, never compared"] * (verdict.baselines > 1)
-    return "; ".join(notes)
+    parts = [verdict.status.replace("_", " ")] + [MIX_SHIFT] * verdict.is_mix_shift
+    return "; ".join(parts + [f"{verdict.baselines} scoring methods, kept apart"] * (verdict.baselines > 1))
 
 
 def summary(found: Changes) -> str:
     if not found.first_day or not found.last_day:
-        return "Not enough data: there are no turns to compare."
+        return "Not enough data: there are no turns to compare. `beast demo` shows what this finds."
     span = day_span(found.first_day, found.last_day)
     tested = {verdict.metric for verdict in found.metrics if verdict.status != "not_enough_data"}
     if found.compared in ("model", "version") and len(found.groups) < 2:
@@ -179,7 +174,8 @@ def summary(found: Changes) -> str:
 def tables(found: Changes, is_public: bool = False) -> dict[str, list[list[str]]]:
     """The rows of each comparison, under its title. The first row is the heading."""
     is_direct = found.compared != "time"
-    heading = ["Metric", *(["Before", "After", "Change"] if is_direct else ["Level"]), "Sessions", "Result"]
+    figures = ["Before", "After", "Change"] if is_direct else ["Level"]
+    heading = ["Metric", *figures, "Sessions", "Result", "Could have seen"]
     titled: dict[str, list[list[str]]] = {}
     tested = {verdict.groups for verdict in found.metrics if verdict.status != "not_enough_data"}
     for verdict in found.metrics:
@@ -201,7 +197,8 @@ def tables(found: Changes, is_public: bool = False) -> dict[str, list[list[str]]
         else:
             cells = ["", "", ""] if is_direct else [amount(name, verdict.level.value)]
             cells.append(f"{verdict.level.sessions:,}")
-        titled.setdefault(title, [heading]).append([metric_of(name).label, *cells, result(verdict)])
+        cells += [result(verdict), could_have_seen(verdict)]
+        titled.setdefault(title, [heading]).append([metric_of(name).label, *cells])
     return titled
 
 

@@ -44,19 +44,19 @@ signals as (
     select
         'corrections' as metric,
         turn_id,
-        (turn_id in (select prompt_turn_id from corrections where source != 'legacy'))::double as value,
+        exists(from corrections where prompt_turn_id = chosen.turn_id and source != 'legacy')::double as value,
         1 as n,
     from chosen
     where kind = 'human'
     qualify row_number() over (partition by session_id order by position) > 1
 
     union all
-    select 'rework_loops', turn_id, (turn_id in (select first_turn_id from rework_loops))::double, 1,
+    select 'rework_loops', turn_id, exists(from rework_loops where first_turn_id = answered.turn_id)::double, 1,
     from answered
     qualify row_number() over (partition by session_id order by position desc) > 1
 
     union all
-    select 'spirals', turn_id, (turn_id in (select turn_id from spiral_alerts where turn_id is not null))::double, 1,
+    select 'spirals', turn_id, exists(from spiral_alerts where turn_id = chosen.turn_id)::double, 1,
     from chosen
     where tool_call_count > 0
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 import click
 
@@ -20,7 +20,6 @@ from beast_ledger.cli import common
     "--split",
     type=click.DateTime(["%Y-%m-%d"]),
     metavar="DATE",
-    callback=common._plausible_day,
     help="Compare the sessions before this day (YYYY-MM-DD) with the rest.",
 )
 @click.option("--days", type=click.IntRange(1, 36_500), metavar="N", help="Look at the last N days alone.")
@@ -30,7 +29,7 @@ from beast_ledger.cli import common
 @click.option("--markdown", is_flag=True, help="Print a summary with no prompts, paths or project names.")
 def changes(
     by: str | None,
-    split: date | None,
+    split: datetime | None,
     days: int | None,
     project: str | None,
     as_of: date | None,
@@ -61,7 +60,7 @@ def changes(
         if by:
             found = gather.changes_by(connection, scope, by)
         elif split:
-            found = gather.changes_at(connection, scope, split)
+            found = gather.changes_at(connection, scope, split.date())
         else:
             found = gather.changes_over_time(connection, scope)
     found.is_synthetic = job.home.is_synthetic
