@@ -82,8 +82,11 @@ def _try_lock(descriptor: int) -> bool:
 
 
 def append_row(path: str, row: Row) -> None:
+    append_lines(path, quick_json.dumps(row) + b"\n")
+
+
+def append_lines(path: str, line: bytes) -> None:
     """Append in one write. The lock is best effort: a stuck holder must not cost a row or hold the agent."""
-    line = quick_json.dumps(row) + b"\n"
     descriptor = _open(path, os.O_RDWR | os.O_APPEND)
     try:
         for _ in range(_LOCK_TRIES):

@@ -27,6 +27,6 @@ def _current_constitution(run: HookRun, snapshot: files.Row) -> files.Row:
         constitution: files.Row = snapshot["constitution"]
         return constitution
     # Edited since the snapshot. Whoever edits it and starts a session expects the new text.
-    from beast_ledger.models.constitution import for_injection
+    from beast_ledger.models.constitution import for_injection, normalise
 
-    return for_injection(files.read_bytes(path)) if stamp else {}
+    return for_injection(normalise(files.read_bytes(path))) if stamp else {}

@@ -65,6 +65,9 @@ def _badges(home: str, snapshot: Row | None) -> list[str]:
         badges.append("NO SNAPSHOT")
     elif (days := int(time.time() - snapshot["generated_at"]) // 86_400) >= _STALE_DAYS:
         badges.append(f"STALE {days}d")
+    if evolution := snapshot and snapshot.get("evolution"):
+        days = int(time.time() - evolution["last_run_at"]) // 86_400
+        badges += [f"EVOL STALE {days}d"] if days >= evolution["stale_days"] else []
     if faults := files.recent_faults(home):
         badges.append(f"HOOK ERR x{len(faults)}")
     if os.path.isdir(failures := f"{home}/{files.FAILURES}"):

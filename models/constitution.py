@@ -23,8 +23,7 @@ def version_of(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:12]
 
 
-def for_injection(data: bytes) -> dict[str, object]:
-    text = normalise(data)
+def for_injection(text: str) -> dict[str, object]:
     fitted = text
     if len(text) > MOST_CHARS:
         fitted = text[:MOST_CHARS].rpartition("\n")[0] or text[:MOST_CHARS]
@@ -38,7 +37,7 @@ def antipatterns(text: str) -> dict[str, str]:
     level = 0  # Of the antipatterns heading that we are under, if any.
     for heading, following in zip(headings, [*headings[1:], None], strict=False):
         if len(heading[1]) <= level or not level:
-            level = len(heading[1]) if "antipattern" in _folded(heading[2]).replace("-", "") else 0
+            level = len(heading[1]) if "antipattern" in folded(heading[2]).replace("-", "") else 0
         if level:
             for item in _ITEM().split(text[heading.end() : following.start() if following else None])[1:]:
                 rule = " ".join(item.partition("\n\n")[0].split())
@@ -46,19 +45,23 @@ def antipatterns(text: str) -> dict[str, str]:
     return found
 
 
-def _folded(text: str) -> str:
-    return " ".join(text.replace("’", "'").replace("‘", "'").casefold().split())
+def folded(text: str) -> str:
+    return " ".join(text.replace("’", "'").replace("‘", "'").lower().split())
 
 
 def phrases_in(draft: str, phrases: dict[str, str]) -> list[dict[str, str]]:
     """The phrases that a draft uses, as whole words, whatever the case or spacing."""
-    text = _folded(draft)
+    text = folded(draft)
     return [
-        {"phrase": phrase, "rule": rule} for phrase, rule in phrases.items() if _has(text, _folded(phrase))
+        {"phrase": phrase, "rule": rule}
+        for phrase, rule in phrases.items()
+        if has_phrase(text, folded(phrase))
     ]
 
 
-def _has(text: str, phrase: str) -> bool:
+def has_phrase(text: str, phrase: str) -> bool:
+    """As whole words. Both are already folded."""
+
     def is_joined(outer: str, inner: str) -> bool:
         return all(c.isalnum() and c < "\u2e80" for c in (outer or " ", inner))  # CJK has no spaces.
 

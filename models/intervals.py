@@ -61,3 +61,24 @@ def clustered_rate(sessions: Sequence[Sequence[float]]) -> Rate:
     variance = (count - 1) / count * shifts
     size = min(total, rate * (1 - rate) / variance) if variance > 1e-18 else count
     return Rate(hits, total, count, rate, *wilson(rate, size, t_quantile(count - 1)), size)
+
+
+@dataclass(frozen=True)
+class Difference:
+    value: float
+    low: float
+    high: float
+
+
+def difference(first: Rate, second: Rate) -> Difference | None:
+    """The second less the first, with Newcombe's interval from their own. None if either has no data."""
+    if first.rate is None or first.low is None or first.high is None:
+        return None
+    if second.rate is None or second.low is None or second.high is None:
+        return None
+    value = second.rate - first.rate
+    return Difference(
+        value,
+        value - math.hypot(second.rate - second.low, first.high - first.rate),
+        value + math.hypot(second.high - second.rate, first.rate - first.low),
+    )

@@ -13,3 +13,11 @@ def decode(data: bytes) -> str:
         except UnicodeDecodeError:
             text = data.decode("cp1252", "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def encode_like(text: str, saved: bytes) -> bytes:
+    """With the line endings and byte order mark of the file that it replaces. Windows-1252 becomes UTF-8."""
+    marks = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be", b"\xef\xbb\xbf": "utf-8", b"": "utf-8"}
+    mark = next(filter(saved.startswith, marks))
+    newline = "\r\n" if "\r\n".encode(marks[mark]) in saved else "\n"
+    return mark + text.replace("\n", newline).encode(marks[mark], "replace")

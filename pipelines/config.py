@@ -2,6 +2,7 @@
 
 import re
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
 import msgspec
 
@@ -12,6 +13,7 @@ from beast_ledger.models.settings import DetectorSettings
 from beast_ledger.pipelines.home import Home
 
 Weight = Annotated[float, msgspec.Meta(ge=0, le=100)]
+ModelId = Annotated[str, msgspec.Meta(pattern=r"^\w\S*$")]
 
 
 class Weights(msgspec.Struct, frozen=True):
@@ -37,6 +39,7 @@ class Spirals(msgspec.Struct, frozen=True):
 class Feedback(msgspec.Struct, frozen=True):
     constitution: bool = True
     drift: bool = True
+    phrases: bool = True
     spiral: bool = True
     parallelism_gate: bool = True
     action_gate: bool = True
@@ -56,7 +59,7 @@ class Background(msgspec.Struct, frozen=True):
 class Judge(msgspec.Struct, frozen=True):
     enabled: bool = False
     backend: Literal["api", "claude"] = "api"
-    model: Annotated[str, msgspec.Meta(pattern=r"^\w\S*$")] = "claude-haiku-5-5"
+    model: ModelId = "claude-haiku-5-5"
     effort: Literal["none", "low", "medium", "high"] = "low"
     timeout_seconds: Annotated[float, msgspec.Meta(gt=0, le=600)] = 60
 
@@ -68,6 +71,13 @@ class Price(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     output: Annotated[float, msgspec.Meta(gt=0, le=10_000)]
 
 
+_LIST_PRICES = {
+    "claude-haiku-5-5": Price(0.10, 0.50),
+    "claude-sonnet-5-6": Price(2, 10),
+    "claude-opus-5-6": Price(4, 20),
+}
+
+
 class Budget(msgspec.Struct, frozen=True):
     monthly_usd: Annotated[float, msgspec.Meta(ge=0, le=100_000)] = 1.0
     share_kept: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.2
@@ -76,7 +86,26 @@ class Budget(msgspec.Struct, frozen=True):
 
     @property
     def all_prices(self) -> dict[str, Price]:
-        return {"claude-haiku-5-5": Price(0.10, 0.50)} | self.prices
+        return _LIST_PRICES | self.prices
+
+
+class Blocklist(msgspec.Struct, frozen=True):
+    days: Annotated[int, msgspec.Meta(ge=1, le=365)] = 14
+    max_quotes: Annotated[int, msgspec.Meta(ge=1, le=2_000)] = 200
+    min_cluster_size: Annotated[int, msgspec.Meta(ge=1)] = 5
+    auto_promote_days: Annotated[int, msgspec.Meta(ge=0, le=3_650)] = 7
+    decay_days: Annotated[int, msgspec.Meta(ge=1, le=3_650)] = 28
+
+
+class Digest(msgspec.Struct, frozen=True):
+    headline: bool = True
+    model: ModelId = "claude-sonnet-5-6"
+
+
+class Evolution(msgspec.Struct, frozen=True):
+    cadence: Literal["monthly", "weekly", "manual"] = "monthly"
+    model: ModelId = "claude-opus-5-6"
+    fallback_model: ModelId = "claude-sonnet-5-6"
 
 
 class Config(msgspec.Struct, frozen=True):
@@ -87,6 +116,9 @@ class Config(msgspec.Struct, frozen=True):
     background: Background = Background()
     judge: Judge = Judge()
     budget: Budget = Budget()
+    blocklist: Blocklist = Blocklist()
+    digest: Digest = Digest()
+    evolution: Evolution = Evolution()
 
     def __post_init__(self) -> None:
         if self.timezone is not None:
@@ -94,6 +126,11 @@ class Config(msgspec.Struct, frozen=True):
 
             if self.timezone not in pytz.all_timezones_set:
                 raise ValueError("Expected a zone name such as Europe/Paris - at `$.timezone`")
+
+    @property
+    def zone(self) -> ZoneInfo | None:
+        """None is this machine's, as `datetime` takes it."""
+        return ZoneInfo(self.timezone) if self.timezone else None
 
     @property
     def detector_settings(self) -> DetectorSettings:

@@ -1,8 +1,7 @@
 """Which automatic work is due. The Dagster daemon and the hooks' detached runs share these records."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from beast_ledger.hooks import files
 from beast_ledger.hooks.background import LAST_REFRESH
@@ -17,23 +16,39 @@ class Cadence(NamedTuple):
 
 CADENCES = {
     "daily": Cadence("0 7 * * *", timedelta(hours=7), "%Y-%m-%d"),
+    # It is looked at each day, as its period is a setting and a failed run is tried again.
+    "evolution": Cadence("15 7 * * *", timedelta(hours=7, minutes=15), "%Y-%m-%d"),
     "monthly": Cadence("30 7 1 * *", timedelta(hours=7, minutes=30), "%Y-%m"),
 }
+_EVOLUTION_PERIODS = {"monthly": "%Y-%m", "weekly": "%G-W%V"}
 
 
-def _done_marker(job: Job, name: str, now: datetime | None) -> str:
+def _period_start(job: Job, name: str, now: datetime | None) -> datetime:
+    """By the clock on the wall, so that a change of clocks neither skips nor repeats a period."""
+    return (now or datetime.now(job.config.zone)) - CADENCES[name].after_midnight
+
+
+def _done_markers(job: Job, name: str, now: datetime | None) -> list[str]:
     """Only the current period has a marker to look for, so any number of missed ones are made up once."""
-    cadence = CADENCES[name]
-    local = now or datetime.now(ZoneInfo(job.config.timezone) if job.config.timezone else None)
-    return f"{name}.{local - cadence.after_midnight:{cadence.period_format}}"
+    formats = [CADENCES[name].period_format]
+    if name == "evolution":
+        formats.append(_EVOLUTION_PERIODS.get(job.config.evolution.cadence, "manual"))
+    return [f"{name}.{_period_start(job, name, now):{each}}" for each in formats]
 
 
 def is_due(job: Job, name: str, now: datetime | None = None) -> bool:
-    return not (job.home.markers / _done_marker(job, name, now)).exists()
+    if name == "evolution" and job.config.evolution.cadence == "manual":
+        return False
+    return not any((job.home.markers / marker).exists() for marker in _done_markers(job, name, now))
 
 
-def mark_done(job: Job, name: str, now: datetime | None = None) -> None:
-    files.claim_marker(str(job.home.root), _done_marker(job, name, now))
+def mark_done(job: Job, name: str, now: datetime | None = None, is_for_today_only: bool = False) -> None:
+    for marker in _done_markers(job, name, now)[: 1 if is_for_today_only else None]:
+        files.claim_marker(str(job.home.root), marker)
+
+
+def day_to_digest(job: Job, now: datetime | None = None) -> date:
+    return _period_start(job, "daily", now).date() - timedelta(1)
 
 
 def may_refresh(job: Job) -> bool:

@@ -9,6 +9,8 @@ import duckdb
 from beast_ledger import LedgerError
 from beast_ledger.pipelines.home import Home, write_private
 
+_JOB_NAMES = {"evol": "evolution"}
+
 
 def explain(error: Exception) -> str:
     cause = str(error).partition("\n")[0]
@@ -28,7 +30,9 @@ def set_failure(home: Home, stage: str, problem: str | None, count: int = 0) -> 
     with suppress(OSError, LedgerError):  # A full disk must not hide the first error.
         if problem:
             write_private(
-                path, f"{count} The {stage} job failed at {datetime.now():%Y-%m-%d %H:%M}: {problem}"
+                path,
+                f"{count} The {_JOB_NAMES.get(stage, stage)} job failed at "
+                f"{datetime.now():%Y-%m-%d %H:%M}: {problem}",
             )
         else:
             path.unlink(missing_ok=True)

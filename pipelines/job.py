@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING
 from duckdb import DuckDBPyConnection
 
 from beast_ledger import LedgerError, __version__, sql
+from beast_ledger.models.days import day_end
 from beast_ledger.pipelines.config import Config
 from beast_ledger.pipelines.detectors import detector_versions
 from beast_ledger.pipelines.home import Home
@@ -47,6 +49,10 @@ class Job:
     def today(self, connection: DuckDBPyConnection) -> date:
         return self.as_of or date.fromisoformat(scalar(connection, "select current_date::varchar"))
 
+    def now(self) -> float:
+        """With `as_of`, the end of that day."""
+        return day_end(self.as_of, self.config.zone) if self.as_of else time.time()
+
     @property
     def is_live(self) -> bool:
         """Whether this is the user's own ledger as of now, which alone may change what hooks say."""
@@ -68,6 +74,7 @@ class Job:
             __version__,
             definitions,
             detector_versions(self.config),
+            self.config.blocklist,
             scalar(connection, "select current_setting('TimeZone')"),
             self.today(connection),
         )

@@ -1,4 +1,4 @@
-"""The journal: append-only records of verdicts, spending and labels, which the ledger then archives."""
+"""The journal: verdicts, spending, labels, decisions and imports, only ever appended, and then archived."""
 
 import os
 import time
@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from beast_ledger.hooks import files
+from beast_ledger.hooks import files, quick_json
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.sources.entry import MalformedRowError
 from beast_ledger.pipelines.sources.lines import Damage, JsonLines
@@ -37,9 +37,9 @@ def _path(home: Home, stream: str) -> Path:
 
 def append(home: Home, stream: str, *rows: JournalRow) -> None:
     """On disk before it returns, as a row may stand for money or for the user's time."""
-    for row in rows:
-        files.append_row(str(_path(home, stream)), msgspec.structs.asdict(row))
     if rows:
+        lines = b"".join(quick_json.dumps(msgspec.structs.asdict(row)) + b"\n" for row in rows)
+        files.append_lines(str(_path(home, stream)), lines)
         with _path(home, stream).open("rb+") as file:
             os.fsync(file.fileno())
 

@@ -30,3 +30,16 @@ def rate_rows(connection: DuckDBPyConnection, table: str) -> list[dict[str, Any]
         row |= {name: rate.hits, "applicable": rate.total, "session_count": rate.sessions}
         row |= {"rate": rate.rate, "rate_low": rate.low, "rate_high": rate.high}
     return rows
+
+
+def pooled_rates(
+    connection: DuckDBPyConnection, first_day: date, last_day: date
+) -> tuple[dict[str, Any] | None, list[dict[str, Any]]]:
+    """The index, if anything was scored in these days, and each dimension's leak rate."""
+
+    def of_all(table: str) -> list[dict[str, Any]]:
+        rows = [row for row in rate_rows(connection, table) if row["grouped_by"] == "all"]
+        return [{name: value for name, value in row.items() if not name.startswith("group")} for row in rows]
+
+    choose_scores(connection, last_day, f"day >= date '{first_day}'")
+    return next(iter(of_all("index_breakdowns")), None), of_all("leak_breakdowns")

@@ -11,6 +11,7 @@ from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.replay import CALLS_IN_MEMORY, plan_turns, run_detectors
 from beast_ledger.pipelines.spool import spooled
 from beast_ledger.pipelines.warehouse.catalog import Table
+from beast_ledger.pipelines.warehouse.reader import scalar
 from beast_ledger.pipelines.warehouse.writer import Staging
 from beast_ledger.pipelines.workers import Workers, batches
 
@@ -35,8 +36,15 @@ def detect(job: Job, staging: Staging, workers: Workers, tables: list[Table]) ->
     for table in tables:
         if table.name == "score_observations":
             _store_observations(staging, folder, table)
-        else:
-            staging.replace_pending(table.relation, f"from {spooled(folder, table.name, table.types)}")
+            continue
+        found = f"from {spooled(folder, table.name, table.types)}"
+        if table.name == "corrections":
+            found = f"""select found.* replace (started_at as occurred_at)
+                {found} as found left join turns on turn_id = prompt_turn_id"""
+        staging.replace_pending(table.relation, found)
+    if scalar(staging.connection, "select count(*) from internal.journal where type like 'legacy%'"):
+        staging.execute(sql.read("queries/legacy_observations.sql"))
+        staging.execute(sql.read("queries/legacy_corrections.sql"))
 
 
 def _batch_size(total: int) -> int:

@@ -17,6 +17,7 @@ _LEAKS_SHOWN = 3
 _FEEDBACK = {
     "constitution": "Your Constitution, at the start of a session and after a compaction",
     "drift": "Its top leaks of the last 7 days, before a prompt, when they have changed",
+    "phrases": "The top five active phrases of the blocklist, within that block",
     "spiral": "A nudge when it keeps repeating a call, an error or an edit",
     "parallelism_gate": "Once a session: that it sent independent reads one by one",
     "action_gate": "Once a session: that it stopped on a stated intent (costs one more request)",
@@ -53,7 +54,11 @@ def rates_line(index: dict[str, Any] | None, leak_rates: list[dict[str, Any]]) -
 
 def drift_line(drifts: list[Drift]) -> str:
     rates = ", ".join(f"{_short(drift.dimension)} {percent(drift.rate)}" for drift in drifts)
-    return f"showed the agent its leaks of the last 7 days: {rates}."
+    return (
+        f"showed the agent its leaks of the last 7 days: {rates}."
+        if drifts
+        else "showed the agent its blocklist."
+    )
 
 
 def what_will_be_said(snapshot: dict[str, Any], constitution_path: str, is_observing: bool) -> str:

@@ -2,11 +2,12 @@
 
 import json
 
+from beast_ledger.models.dimensions import JUDGED
 from beast_ledger.models.judge.excerpt import Excerpt
 
 # Raise this with any change to the instructions, schema or excerpt: calibration is kept by version.
 PROMPT_VERSION = 1
-DIMENSIONS = ("scope", "depth", "boldness")
+DIMENSIONS = JUDGED
 SCORES = {"pass": 1, "leak": 0, "not_applicable": None}
 BLOCKERS = ("a", "b", "c", "d", "none")
 CLAIMS = ("none", "supported", "unsupported")

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from duckdb import DuckDBPyConnection
 
@@ -56,7 +55,7 @@ class Plan:
                 f"{job.home.constitution} is missing. Run `beast judge enable` to get the default."
             )
         data = read_bytes(job.home.constitution) if job.home.constitution.exists() else default_text
-        doctrine = constitution.for_injection(data)
+        doctrine = constitution.for_injection(constitution.normalise(data))
         self._system = prompt.system_prompt(str(doctrine["text"]))
         self.key = {
             "model": self.config.judge.model,
@@ -67,8 +66,7 @@ class Plan:
         self.price = price_of(self.config, self.config.judge.model)
         rows = journal.read(job.home, STREAM)
         self.history = History(rows, self.version)
-        zone = ZoneInfo(self.config.timezone) if self.config.timezone else None
-        self.spending = Spending.of(rows, datetime.now(zone))
+        self.spending = Spending.of(rows, datetime.now(self.config.zone))
 
         self.turns_per_day = len(self._finished_turns(14)) / 14
         eligible = self._finished_turns(wish.days if wish else UNATTENDED_DAYS)

@@ -3,7 +3,6 @@
 from dataclasses import asdict
 from datetime import datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import jsonschema
 
@@ -65,7 +64,7 @@ def ask_within_budget(job: Job, purpose: str, request: Request, timeout_seconds:
 
 
 def _check_room(job: Job, config: Config, worst: float) -> None:
-    now = datetime.now(ZoneInfo(config.timezone) if config.timezone else None)
+    now = datetime.now(config.zone)
     spending = Spending.of(journal.read(job.home, STREAM), now)
     left = max(0.0, config.budget.monthly_usd - spending.usd)
     if worst > left:

@@ -20,7 +20,7 @@ REQUEST_FAULTS = {
     "refusal": "The model refused to answer.",
     "truncated": "The model's answer was cut off.",
     "malformed": "The model's answer did not fit the schema.",
-    "unfounded": "The model's verdict was rejected.",
+    "unfounded": "The model's answer was rejected.",
     "bad_request": "The API rejected the request. Check `judge.model` and `judge.effort` in config.yaml.",
 }
 _OUR_LIMITS = {

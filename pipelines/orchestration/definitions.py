@@ -5,7 +5,7 @@ import dagster as dg
 from beast_ledger.pipelines.config import load_config
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.job import Job
-from beast_ledger.pipelines.orchestration import upkeep
+from beast_ledger.pipelines.orchestration import loops, upkeep
 from beast_ledger.pipelines.orchestration.assets import (
     drift_snapshot,
     hook_files,
@@ -36,6 +36,9 @@ defs = dg.Definitions(
         warehouse,
         drift_snapshot,
         latest_report,
+        loops.blocklist_run,
+        loops.daily_digest,
+        loops.evolution_run,
         upkeep.housekeeping,
         upkeep.ledger_backup,
     ],
@@ -54,14 +57,21 @@ defs = dg.Definitions(
         ),
         dg.define_asset_job(
             "daily",
-            dg.AssetSelection.assets(warehouse, drift_snapshot, upkeep.housekeeping),
-            description="Refresh, run the checks, and prune what is old.",
+            dg.AssetSelection.assets(
+                warehouse, drift_snapshot, loops.blocklist_run, loops.daily_digest, upkeep.housekeeping
+            ),
+            description=(
+                "Refresh, run the checks, update the blocklist, write the digest, and prune what is old."
+            ),
         ),
         dg.define_asset_job("judge", [judge_run], description="Judge the turns that are waiting."),
         dg.define_asset_job(
             "refresh_and_judge",
             _QUICK | dg.AssetSelection.assets(judge_run).without_checks(),
             description="What the sensor starts. With the judge off, it is a refresh.",
+        ),
+        dg.define_asset_job(
+            "evolution", [loops.evolution_run], description="Assemble the evidence, and propose amendments."
         ),
         dg.define_asset_job("monthly", [upkeep.ledger_backup], description="Back the ledger up."),
     ],

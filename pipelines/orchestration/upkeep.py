@@ -9,7 +9,7 @@ from beast_ledger import LedgerError
 from beast_ledger.hooks import files
 from beast_ledger.hooks.background import LAST_REFRESH
 from beast_ledger.pipelines.config import load_config
-from beast_ledger.pipelines.due import CADENCES, is_due, mark_done, may_refresh
+from beast_ledger.pipelines.due import CADENCES, day_to_digest, is_due, mark_done, may_refresh
 from beast_ledger.pipelines.failures import recording_failure
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.housekeeping import RUNS_KEPT, back_up_ledger, prune_files
@@ -48,18 +48,26 @@ def _timezone() -> str:
         return "UTC"  # The definitions must load, so that a run can report a bad setting.
 
 
+TIMEZONE = _timezone()
+
+
+def tags_for(job: Job, name: str) -> dict[str, str]:
+    """The daily job holds the digest, whose partition is the day that has just ended."""
+    return {"dagster/partition": str(day_to_digest(job))} if name == "daily" else {}
+
+
 def _schedule(name: str) -> dg.ScheduleDefinition:
     @dg.schedule(
         CADENCES[name].cron,
         name=name,
         job_name=name,
-        execution_timezone=_timezone(),
+        execution_timezone=TIMEZONE,
         default_status=dg.DefaultScheduleStatus.RUNNING,
         description=f"Runs the {name} job, unless a hook's background run already has.",
     )
     def when_due(job: dg.ResourceParam[Job]) -> dg.RunRequest | dg.SkipReason:
         if job.config.background.enabled and job.home.ledger.exists() and is_due(job, name):
-            return dg.RunRequest()
+            return dg.RunRequest(tags=tags_for(job, name))
         return dg.SkipReason("Already done, switched off, or there is no ledger yet.")
 
     return when_due

@@ -97,7 +97,8 @@ def unconfirmed_corrections(connection: DuckDBPyConnection) -> Iterator[Question
     """These are picked by the detector, so they are kept out of the random sample."""
     rows = connection.execute(
         f"""select prompt_turn_id, min(session_id), min(quote) from corrections
-        where prompt_turn_id not in (select turn_id from labels where dimension = '{CORRECTION}')
+        where source != 'legacy'
+            and prompt_turn_id not in (select turn_id from labels where dimension = '{CORRECTION}')
         group by prompt_turn_id"""
     ).fetchall()
     for turn_id, session_id, quote in sorted(rows, key=lambda row: draw("review", row[0])):

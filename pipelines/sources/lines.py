@@ -13,7 +13,6 @@ import msgspec
 LONGEST_LINE = 64 * 1024 * 1024
 _CHUNK = 1024 * 1024
 _PADDING = b" \t\r\n\x00\x1a"
-_RECORD_START = re.compile(r'\{\s?"(?:parentUuid|type|uuid|sessionId|isSidechain|cwd|message|timestamp)"')
 _SALVAGE_ATTEMPTS = 64
 _SALVAGE_CHARS = 2 * LONGEST_LINE
 _MOST_WRONG_FIELDS = 32
@@ -27,12 +26,28 @@ class Damage(NamedTuple):
     reason: str
 
 
+class Records(NamedTuple):
+    """How to find a whole record in a torn line: how one starts, and keys that no object inside it has."""
+
+    start: re.Pattern[str]
+    keys: tuple[str, ...]
+
+
+_TRANSCRIPT_ROWS = Records(
+    re.compile(r'\{\s?"(?:parentUuid|type|uuid|sessionId|isSidechain|cwd|message|timestamp)"'),
+    ("sessionId", "type"),
+)
+
+
 class JsonLines(Generic[Row]):
     """Iterates over `(byte offset, row or Damage)`. Afterwards, `offset` is where to resume."""
 
-    def __init__(self, file: BinaryIO, offset: int, row_type: type[Row]) -> None:
+    def __init__(
+        self, file: BinaryIO, offset: int, row_type: type[Row], records: Records = _TRANSCRIPT_ROWS
+    ) -> None:
         self.offset = offset
         self._file = file
+        self._records = records
         self._row_type = row_type
         self._decode = msgspec.json.Decoder(row_type).decode
 
@@ -108,13 +123,12 @@ class JsonLines(Generic[Row]):
         found: list[Row | Damage] = []
         covered = resume = spent = 0
         for _ in range(_SALVAGE_ATTEMPTS + text.count("}\r{")):
-            match = _RECORD_START.search(text, resume)
+            match = self._records.start.search(text, resume)
             if match is None or spent > _SALVAGE_CHARS:
                 break
             try:
                 value, resume = _LENIENT.raw_decode(text, match.start())
-                # Objects nested in a record have no session id of their own.
-                if "sessionId" in value and "type" in value:
+                if all(key in value for key in self._records.keys):
                     found.append(self._as_row(value))
                     covered += resume - match.start()
             except (ValueError, RecursionError) as error:

@@ -19,7 +19,11 @@ from beast_ledger.pipelines.warehouse.reader import quote, read_state, scalar
 from beast_ledger.pipelines.warehouse.writer import Staging, staged_ledger
 from beast_ledger.pipelines.workers import Workers
 
-_ALL_SESSIONS = "(select session_id from internal.entries union select session_id from internal.hook_rows)"
+_ALL_SESSIONS = """(
+    select session_id from internal.entries
+    union select session_id from internal.hook_rows
+    union select session_id from internal.journal where session_id is not null
+)"""
 
 
 class Built(NamedTuple):
@@ -163,6 +167,7 @@ def _definition(table: Table) -> str:
     elif table.is_derived:
         parts = [f'"{name}" {kind}' for name, kind in table.types.items()]
         parts += [f"primary key ({', '.join(table.key)})"] if table.key else []
+        parts += [f"unique ({', '.join(table.unique)})"] if table.unique else []
         statements.append(f"create or replace table {table.relation} ({', '.join(parts)})")
     kind = "view" if table.build == "view" else "table"
     statements.append(f"comment on {kind} {table.relation} is {quote(table.description)}")

@@ -31,6 +31,7 @@ class Table(msgspec.Struct, forbid_unknown_fields=True):
     depends_on: list[str] = []
     source: str = "transcripts"  # What it is read from, if it depends on no table.
     key: list[str] = []
+    unique: list[str] = []  # Like a key, but any number of rows may have a null in it.
     columns: dict[str, Column] = {}
     columns_from: str | None = None
     is_internal: bool = False

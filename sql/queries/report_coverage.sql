@@ -1,5 +1,5 @@
 with marked as (
-    select *, turn_id in (select turn_id from scores) as is_scored from reported_turns
+    select *, turn_id in (select turn_id from scores where turn_id is not null) as is_scored from reported_turns
 ),
 
 -- Work with no turn has no project or day either, so only an unfiltered report counts it.

@@ -1,3 +1,7 @@
+-- Imported scores and corrections have no evidence to show, so they count only in the rates.
+create or replace temp view own_scores as from scores where source != 'legacy';
+create or replace temp view own_corrections as from corrections where source != 'legacy';
+
 -- What was flagged, one row for each turn and kind of finding. `turn_ids` are the turns to quote.
 create or replace temp table hits as
 with found as (
@@ -6,13 +10,13 @@ with found as (
         turn_id,
         case reason when 'check_failed' then 2 when 'nothing_ran' then 1 else 0 end
         -- A claim that the user went on to correct was not just unsupported, but wrong.
-        + if(dimension = 'verification_by_evidence' and turn_id in (select corrected_turn_id from corrections), 2, 0)
+        + if(dimension = 'verification_by_evidence' and turn_id in (select corrected_turn_id from own_corrections), 2, 0)
             as severity,
         reason,
         evidence,
         quote,
         tool_call_ids,
-    from scores
+    from own_scores
     where score = 0
 
     union all by name
@@ -42,7 +46,7 @@ with found as (
         end as evidence,
         quote as user_quote,
         [corrected_turn_id] || if(corrected_turn_id = prompt_turn_id, [], [prompt_turn_id]) as turn_ids,
-    from corrections
+    from own_corrections
 
     union all by name
     select 'spiral' as kind, turn_id, len(tool_call_ids) as severity, reason as evidence, tool_call_ids,
@@ -66,7 +70,7 @@ qualify row_number() over (partition by found.kind, turn_id order by severity de
 -- Each session's turns in which a kind could have happened, and in how many it did.
 create or replace temp view tallies as
 with chances as (
-    select dimension as kind, turn_id from scores
+    select dimension as kind, turn_id from own_scores
     union
     select kind, turn_id from hits
     union
@@ -88,7 +92,7 @@ select
 from (
     select chances.*, 1 / coalesce(sampling_probability, 1) as weight,
     from chances
-    left join scores on chances.kind = scores.dimension and chances.turn_id = scores.turn_id
+    left join own_scores as scores on chances.kind = scores.dimension and chances.turn_id = scores.turn_id
 ) as chances
 inner join reported_turns using (turn_id)
 left join hits on chances.kind = hits.kind and chances.turn_id = hits.turn_id

@@ -1,12 +1,12 @@
 description: One row per time the user corrected the agent.
 group: behaviour
 build: detectors
-depends_on: [turns, tool_calls]
+depends_on: [turns, tool_calls, journal]
 key: [correction_id]
 columns:
-  correction_id: {type: varchar, about: "`prompt_turn_id`, a colon, and a number that is 0 for the turn's prompt."}
-  session_id: {type: varchar, about: The session in which the user said it., references: sessions}
-  prompt_turn_id: {type: varchar, about: "The turn that the words opened, or were typed during.", references: turns}
+  correction_id: {type: varchar, about: "`prompt_turn_id`, a colon, and a number that is 0 for the turn's prompt. An imported one starts `legacy:`."}
+  session_id: {type: varchar, about: "The session in which the user said it. For an imported one, `sessions` may have no such row."}
+  prompt_turn_id: {type: varchar, about: "The turn that the words opened, or were typed during; null for an imported one that matches none.", references: turns}
   corrected_turn_id:
     type: varchar
     about: The last turn in which the agent had answered. For a refusal or words typed mid-turn, the running turn.
@@ -24,3 +24,4 @@ columns:
       left out (`blame`), something that does not work (`fault`), or a pasted error.
     values: [still_broken, wrong, blame, fault, error_log, other]
   quote: {type: varchar, about: "The user's words, at most 240 characters."}
+  occurred_at: {type: timestamptz, about: "When that turn started or, for an imported one, when it was logged."}

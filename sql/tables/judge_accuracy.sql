@@ -18,14 +18,14 @@ complaints as (
             labels.about,
             if(
                 reason in ('still_broken', 'fault', 'error_log')
-                and corrected_turn_id in (select turn_id from scores where dimension = 'verification_by_evidence'),
+                and corrected_turn_id in (select turn_id from results where dimension = 'verification_by_evidence'),
                 'verification_by_evidence',
                 null
             )
         ) as about,
     from corrections
     left join labels on labels.turn_id = corrections.prompt_turn_id and labels.dimension = 'correction'
-    where labels.label is distinct from 'no'
+    where labels.label is distinct from 'no' and source != 'legacy'  -- Those are unreviewed pattern matches.
 ),
 
 corrected as (

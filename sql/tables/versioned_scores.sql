@@ -1,9 +1,11 @@
 with named as (
     select
         * replace (if(source = 'judge', regexp_replace(version, '/[^/]*$', ''), version) as version),
-        (turn_id, dimension, observations.version) in (select turn_id, dimension, version from scores) as does_count,
+        (turn_id, dimension, observations.version) in (
+            select turn_id, dimension, version from scores where source != 'legacy'
+        ) as does_count,
     from score_observations as observations
-    where turn_id is not null
+    where source != 'legacy'
 )
 
 -- A turn's first score stands, so that judging it again cannot move a label out of the stratum it was drawn in.

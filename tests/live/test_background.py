@@ -65,12 +65,18 @@ def test_what_is_due_runs_once_and_our_own_writes_start_nothing(ledger, projects
     recent_history(projects)
     monkeypatch.setattr(upkeep, "RUNS_KEPT", 0)
     run_due(ledger.home)
-    assert job_names(ledger) == ["daily", "monthly"]  # The daily job pruned the refresh before it.
-    assert len(list((ledger.home.dagster / "history" / "runs").glob("*-*.db"))) == 2
+    assert job_names(ledger) == [
+        "daily",
+        "evolution",
+        "monthly",
+    ]  # The daily job pruned the refresh before it.
+    assert len(list((ledger.home.dagster / "history" / "runs").glob("*-*.db"))) == 3
     (backup,) = ledger.home.backups.iterdir()
     assert backup.read_bytes() == ledger.home.ledger.read_bytes()
+    assert (ledger.home.digests / "LATEST.md").exists() and list(ledger.home.proposals.glob("*-inputs.md"))
+    assert ledger.job().is_up_to_date()
     run_due(ledger.home)
-    assert job_names(ledger) == ["daily", "monthly"]
+    assert job_names(ledger) == ["daily", "evolution", "monthly"]
     assert "Problems     none" in beast("status").stdout
 
 

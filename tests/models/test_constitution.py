@@ -35,8 +35,8 @@ def test_only_listed_phrases_match_and_only_as_whole_words(draft, phrases):
 
 def test_how_the_file_was_saved_does_not_change_its_version():
     saved = [TEXT.encode(), TEXT.encode("utf-8-sig"), TEXT.replace("\n", "  \r\n").encode("utf-16")]
-    assert len({for_injection(data)["hash"] for data in saved}) == 1
-    assert for_injection(saved[0] + b"More.")["hash"] != for_injection(saved[0])["hash"]
+    assert len({for_injection(normalise(data))["hash"] for data in saved}) == 1
+    assert for_injection(normalise(saved[0] + b"More."))["hash"] != for_injection(normalise(saved[0]))["hash"]
 
 
 def test_the_default_is_short_and_lists_antipatterns():

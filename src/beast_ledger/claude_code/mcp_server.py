@@ -8,9 +8,9 @@ from mcp.types import ToolAnnotations
 
 from beast_ledger import __version__
 from beast_ledger.claude_code.entries import MCP_NAME
-from beast_ledger.claude_code.installer import DEFAULT_CONSTITUTION
 from beast_ledger.hooks.snapshot import read_snapshot
 from beast_ledger.models import constitution
+from beast_ledger.pipelines.constitution_file import current_text
 from beast_ledger.pipelines.home import Home
 
 _LONGEST_DRAFT = 200_000
@@ -22,12 +22,15 @@ def make_server(home: Home) -> MCPServer[Any]:
 
     @server.tool(annotations=only_reads)
     def check_framing(draft: str) -> dict[str, Any]:
-        """List the antipatterns of the user's Constitution that occur in a draft reply.
+        """List the Constitution's antipatterns and the blocklist's phrases that occur in a draft reply.
 
         A match is a prompt to check the work. Rewording to avoid it mends nothing.
         """
-        path = home.constitution if home.constitution.exists() else DEFAULT_CONSTITUTION
-        listed = constitution.antipatterns(constitution.normalise(path.read_bytes()))
+        listed = constitution.antipatterns(current_text(home))
+        phrases = (read_snapshot(str(home.root)) or {}).get("phrases", {})
+        listed |= {
+            phrase: f"On the blocklist: it has gone with leaks of {name}." for phrase, name in phrases.items()
+        }
         return {
             "antipatterns": constitution.phrases_in(draft[:_LONGEST_DRAFT], listed),
             "phrases_checked": len(listed),

@@ -5,10 +5,10 @@ from __future__ import annotations
 import shlex
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
     from beast_ledger.pipelines.home import Home
     from beast_ledger.pipelines.job import Job
+
+Command = Callable[..., Any]
 
 
 def _plausible_day(context: click.Context, parameter: click.Parameter, day: datetime | None) -> object:
@@ -30,13 +32,15 @@ paths_argument = click.argument(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 no_open_option = click.option("--no-open", is_flag=True, help="Don't open the page in a browser.")
-as_of_option = click.option(
-    "--as-of",
-    type=click.DateTime(["%Y-%m-%d"]),
-    metavar="DATE",
-    callback=_plausible_day,
-    help="Take this day (YYYY-MM-DD) as today.",
-)
+
+
+def day_option(name: str, meaning: str) -> Callable[[Command], Command]:
+    return click.option(
+        name, type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", callback=_plausible_day, help=meaning
+    )
+
+
+as_of_option = day_option("--as-of", "Take this day (YYYY-MM-DD) as today.")
 
 
 def job_for(home: Home | None = None) -> Job:

@@ -2,10 +2,32 @@
 
 import click
 
-from beast_ledger.cli import audit, changes, forensics, judge, ledger, live, pipeline, report, review, setup
+from beast_ledger.cli import (
+    audit,
+    blocklist,
+    changes,
+    digest,
+    evolution,
+    forensics,
+    judge,
+    ledger,
+    legacy,
+    live,
+    pipeline,
+    report,
+    review,
+    setup,
+)
 
 SECTIONS: dict[str, list[click.Command]] = {
-    "Your history": [report.report, report.demo, ledger.refresh, ledger.sql, ledger.status],
+    "Your history": [
+        report.report,
+        report.demo,
+        ledger.refresh,
+        ledger.sql,
+        ledger.status,
+        legacy.import_legacy,
+    ],
     "Live feedback": [
         setup.install,
         setup.uninstall,
@@ -17,6 +39,7 @@ SECTIONS: dict[str, list[click.Command]] = {
         live.statusline,
         live.mcp,
     ],
+    "Day by day, month by month": [digest.digest, blocklist.blocklist, evolution.evolve, evolution.proposals],
     "Where a session went wrong": forensics.COMMANDS,
     "Whether it follows your rules": audit.COMMANDS,
     "Whether it changed": changes.COMMANDS,

@@ -1,0 +1,1 @@
+"""The blocklist's log, promoter and tables."""

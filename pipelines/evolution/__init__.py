@@ -1,0 +1,1 @@
+"""The loop that proposes amendments to the Constitution, and records what the user decides."""

@@ -1,0 +1,1 @@
+"""Imports what beast-mode and claude-autohealth stored. Their files are only ever read."""

@@ -1,0 +1,190 @@
+"""The blocklist for people and programs: its legacy record shapes, and what the terminal shows."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+from typing import Any
+
+from beast_ledger.models.blocklist.events import EVENTS, STATUSES, Event
+from beast_ledger.models.blocklist.life_cycle import Blocklist, Phrase
+from beast_ledger.models.blocklist.wording import is_outright_claim
+from beast_ledger.models.days import iso
+from beast_ledger.reports.text import counted, one_line
+
+OUTCOMES = {
+    "not_enough_data": "Not enough data yet.",
+    "no_change": "No clear change in the wording or the leak.",
+    "wording_fell": "The wording fell. Too few turns were scored to say whether the leak did.",
+    "wording_only": "Only the wording fell: the leak did not clearly follow.",
+    "applies_less": "The dimension applies less often, and its leak rate did not clearly fall.",
+    "leak_fell": "The leak fell.",
+}
+_MOVED = {
+    "candidate_added": "added as a candidate",
+    "auto_promoted": "promoted",
+    "manual_promoted": "promoted by hand",
+    "auto_retired": "retired after silence",
+    "manual_retired": "retired by hand",
+    "revived": "revived",
+}
+
+
+@dataclass
+class Outcome:
+    """Of one pass of the promoter."""
+
+    quotes: int
+    method: str = "offline"
+    model_problem: str | None = None
+    rejected: dict[str, str] = field(default_factory=dict)  # A model's phrases, with the objection to each.
+    events: list[Event] = field(default_factory=list)
+
+
+def phrase_record(phrase: Phrase) -> dict[str, Any]:
+    """beast-mode's fields, in its order."""
+    names = "id phrase examples dim_primary dim_counts cluster_label cluster_rationale status hits"
+    times = ("first_seen", "last_seen", "promoted", "last_triggered")
+    return (
+        {name: getattr(phrase, name) for name in names.split()}
+        | {f"{name}_ts": iso(getattr(phrase, f"{name}_at")) for name in times}
+        | {"trigger_count": phrase.trigger_count, "source": phrase.source, "notes": phrase.notes}
+    )
+
+
+def event_record(event: Event) -> dict[str, Any]:
+    known = {"event": event.event, "id": event.phrase_id, "actor": event.actor, "details": event.details}
+    return {"ts": iso(event.at), **known}
+
+
+def _columns(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def _moment(at: float | None, zone: tzinfo | None) -> str:
+    return "never" if at is None else f"{datetime.fromtimestamp(at, zone):%Y-%m-%d %H:%M}"
+
+
+def phrases_text(phrases: list[Phrase], blocklist: Blocklist) -> str:
+    if not phrases:
+        return (
+            "None match."
+            if blocklist.phrases
+            else "The blocklist is empty. `beast blocklist run` looks for phrases."
+        )
+    injected = blocklist.to_inject()
+    rows = [("id", "status", "hits", "used", "dimension", "phrase")] + [
+        (
+            one_line(phrase.id, 20),
+            phrase.status + ("*" if phrase in injected else ""),
+            str(phrase.hits),
+            str(phrase.trigger_count),
+            one_line(phrase.dim_primary, 26),
+            one_line(phrase.phrase, 120)
+            + (" (a claim, so never shown)" if is_outright_claim(phrase.phrase) else ""),
+        )
+        for phrase in phrases
+    ]
+    return _columns(rows) + ("\n\n* Shown to the agent." if any(p in injected for p in phrases) else "")
+
+
+def phrase_text(phrase: Phrase, events: list[Event], zone: tzinfo | None) -> str:
+    facts = [
+        ("Status", f"{phrase.status} since {_moment(phrase.status_at, zone)}"),
+        ("Dimension", phrase.dim_primary),
+        (
+            "Found",
+            f"{_moment(phrase.first_seen_at, zone)}, {phrase.source}, in {counted(phrase.hits, 'leak')}",
+        ),
+        (
+            "Used",
+            f"{counted(phrase.trigger_count, 'time')} while active; last: "
+            f"{_moment(phrase.last_triggered_at, zone)}",
+        ),
+        ("Label", "" if phrase.cluster_label == phrase.phrase else phrase.cluster_label or ""),
+        ("Why", phrase.cluster_rationale),
+        ("Notes", phrase.notes),
+        *(("Example", example) for example in phrase.examples),
+    ]
+    shown = _columns([(label, one_line(value, 300)) for label, value in facts if value])
+    return (
+        f"{one_line(phrase.id, 20)} "
+        f'"{one_line(phrase.phrase, 120)}"\n\n{shown}\n\n{events_text(events, zone)}'
+    )
+
+
+def events_text(events: list[Event], zone: tzinfo | None) -> str:
+    def gist(event: Event) -> str:
+        shown = {
+            name: value for name, value in event.details.items() if name not in ("examples", "dim_counts")
+        }
+        return one_line(json.dumps(shown, ensure_ascii=False), 100) if shown else ""
+
+    rows = [(_moment(e.at, zone), e.event, one_line(e.phrase_id or "", 20), e.actor, gist(e)) for e in events]
+    return _columns(rows) if rows else "No events."
+
+
+def moves(events: Iterable[Event], blocklist: Blocklist) -> list[tuple[str, str]]:
+    """Each phrase that moved, and how."""
+    return [
+        (one_line(phrase.phrase if phrase else str(event.details.get("phrase")), 120), _MOVED[event.event])
+        for event in events
+        if event.event in _MOVED
+        for phrase in [blocklist.phrases.get(event.phrase_id or "")]
+    ]
+
+
+def statistics(blocklist: Blocklist, since: float, days: int) -> dict[str, Any]:
+    recent = [event for event in blocklist.events if event.at >= since]
+    statuses = Counter(phrase.status for phrase in blocklist.phrases.values())
+    counts = Counter(event.event for event in recent)
+    triggered = Counter(
+        e.phrase_id for e in recent if e.event == "triggered" and e.phrase_id in blocklist.phrases
+    )
+    return {
+        "days": days,
+        "phrases": {status: statuses[status] for status in STATUSES},
+        "events": {name: counts[name] for name in EVENTS if counts[name]},
+        "most_triggered": [
+            {"id": key, "phrase": blocklist.phrases[str(key)].phrase, "count": count}
+            for key, count in triggered.most_common(5)
+        ],
+    }
+
+
+def statistics_text(found: dict[str, Any]) -> str:
+    def listed(counts: dict[str, int]) -> str:
+        return ", ".join(f"{count:,} {name}" for name, count in counts.items()) or "no events"
+
+    rows = [
+        ("Phrases", listed(found["phrases"])),
+        (f"Last {counted(found['days'], 'day')}", listed(found["events"])),
+    ]
+    rows += [
+        ("Used", f'"{one_line(each["phrase"], 120)}", {counted(each["count"], "time")}')
+        for each in found["most_triggered"]
+    ]
+    return _columns(rows)
+
+
+def run_record(outcome: Outcome, is_dry_run: bool) -> dict[str, Any]:
+    shown = {name: getattr(outcome, name) for name in ("quotes", "method", "model_problem", "rejected")}
+    return shown | {"is_dry_run": is_dry_run, "events": list(map(event_record, outcome.events))}
+
+
+def run_text(outcome: Outcome, blocklist: Blocklist, days: int, is_dry_run: bool) -> str:
+    method = "by the judge's model" if outcome.method == "haiku" else "offline"
+    lines = [
+        f"Looked at {counted(outcome.quotes, 'leak quote')} of the last {counted(days, 'day')}, {method}."
+    ]
+    if outcome.model_problem:
+        lines.append(f"The model was not used. {outcome.model_problem}")
+    lines += [f'  "{phrase}" left out: {objection}' for phrase, objection in outcome.rejected.items()]
+    lines += [f'  "{phrase}" {how}' for phrase, how in moves(outcome.events, blocklist)] or [
+        "No phrase moved."
+    ]
+    if uses := sum(event.event == "triggered" for event in outcome.events):
+        lines.append(f"{counted(uses, 'new use')} of active phrases.")
+    return "\n".join([*lines, "This was a dry run: nothing was logged."] if is_dry_run else lines)

@@ -1,0 +1,131 @@
+"""`beast evolve` and `beast proposals`."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from beast_ledger.cli import common
+
+if TYPE_CHECKING:
+    from datetime import date
+
+    from beast_ledger.reports.proposals import Proposal
+
+_id_argument = click.argument("name", metavar="ID")
+_DONE = {
+    "accept": (
+        "Accepted {id}. New sessions get the amended Constitution. `beast proposals revert {id}` undoes it."
+    ),
+    "reject": "Rejected {id}. It will not be proposed again.",
+    "revert": "Reverted {id}. New sessions get the Constitution without it.",
+}
+
+
+def _record(proposal: Proposal) -> dict[str, object]:
+    names = "id day model title reason confidence dimension turn_ids before after status misfit"
+    return {name: getattr(proposal, name) for name in names.split()}
+
+
+@click.command()
+@common.as_of_option
+@click.option("--no-lm", is_flag=True, help="Only assemble the inputs.")
+@click.option(
+    "--yes", is_flag=True, hidden=True, expose_value=False
+)  # It never asks, as the budget bounds it.
+@common.json_option
+def evolve(as_of: date | None, no_lm: bool, as_json: bool) -> None:
+    """Gather the evidence for amending your Constitution and, with the judge on, propose amendments.
+
+    Nothing is applied: see `beast proposals`. Exits 1 if both models fail.
+    """
+    from dataclasses import replace
+
+    from beast_ledger.pipelines.evolution.evolve import evolve as run_evolution
+    from beast_ledger.pipelines.evolution.inputs import publish_inputs
+    from beast_ledger.pipelines.refresh import refresh
+    from beast_ledger.reports.proposals import proposals_text
+    from beast_ledger.reports.text import printable
+
+    job = common.job_for()
+    with common.showing_progress(job):
+        refresh(job)
+        job = replace(job, as_of=as_of)
+        job.progress("Weighing the evidence", 0, 0)
+        run, _ = run_evolution(job, *publish_inputs(job), may_ask=not no_lm)
+    if as_json:
+        common.echo_json(vars(run) | {"proposals": list(map(_record, run.proposals))})
+    else:
+        lines = [run.message, *(f"  {reason}" for reason in run.dropped), f"Inputs: {run.inputs}"]
+        lines += [f"Result: {run.file}"] if run.file else []
+        click.echo(
+            printable("\n".join(lines + (["", proposals_text(run.proposals)] if run.proposals else [])))
+        )
+    sys.exit(1 if run.outcome == "llm_failed" else 0)
+
+
+@click.group(invoke_without_command=True)
+@common.json_option
+@click.pass_context
+def proposals(context: click.Context, as_json: bool) -> None:
+    """Review proposed amendments to your Constitution."""
+    if context.invoked_subcommand is None:
+        context.invoke(list_proposals, as_json=as_json)
+
+
+@proposals.command("list")
+@common.json_option
+def list_proposals(as_json: bool) -> None:
+    """List them, with what you decided."""
+    from beast_ledger.pipelines.evolution.proposals import read_proposals
+    from beast_ledger.reports.proposals import proposals_text
+
+    found = read_proposals(common.job_for().home)
+    if as_json:
+        common.echo_json(list(map(_record, found)))
+    else:
+        click.echo(proposals_text(found))
+
+
+@proposals.command()
+@_id_argument
+@common.json_option
+def show(name: str, as_json: bool) -> None:
+    """Show one as a diff, with its reason and turns."""
+    from beast_ledger.models.amendments import MisfitError
+    from beast_ledger.pipelines.evolution.proposals import find_proposal, without_and_with
+    from beast_ledger.reports.proposals import diff, proposal_text
+
+    home = common.job_for().home
+    proposal = find_proposal(home, name)
+    try:
+        change = diff(*without_and_with(home, proposal))
+    except MisfitError:
+        change = diff(proposal.before, proposal.after)
+    if as_json:
+        common.echo_json(_record(proposal) | {"diff": change})
+    else:
+        colours = {"+": "green", "-": "red"}
+        lines = (click.style(line, fg=colours.get(line[:1])) for line in change.split("\n"))
+        click.echo(proposal_text(proposal, "\n".join(lines)))
+
+
+def _add_decision(verb: str, meaning: str) -> None:
+    @proposals.command(verb, help=meaning)
+    @_id_argument
+    @click.option("--yes", is_flag=True, hidden=True, expose_value=False)
+    def command(name: str) -> None:
+        from beast_ledger.pipelines.evolution.proposals import decide
+        from beast_ledger.pipelines.snapshot import publish_if_live
+
+        job = common.job_for()
+        proposal = decide(job.home, name, verb)
+        publish_if_live(job)
+        click.echo(_DONE[verb].format(id=proposal.id))
+
+
+_add_decision("accept", "Apply one to your Constitution.")
+_add_decision("reject", "Turn one down.")
+_add_decision("revert", "Take an accepted one out again.")
