@@ -6,6 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
+from beast_ledger.models.calibration import Estimate
 from beast_ledger.models.changes.series import Array, Scale, Units, combined, group_means
 from beast_ledger.models.intervals import t_quantile
 
@@ -20,13 +21,6 @@ class Level:
     count: int
     total: int
     sessions: int
-
-
-@dataclass(frozen=True)
-class Estimate:
-    value: float
-    low: float
-    high: float
 
 
 @dataclass(frozen=True)

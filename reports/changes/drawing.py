@@ -4,7 +4,8 @@ from datetime import date
 from typing import NamedTuple
 
 from beast_ledger.models.changes.control import ControlChart
-from beast_ledger.reports.changes.wording import amount
+from beast_ledger.models.changes.series import Scale
+from beast_ledger.reports.changes.wording import amount, metric_of
 
 LEFT, RIGHT, TOP, BOTTOM = 46, 292, 10, 92
 
@@ -28,6 +29,8 @@ def draw(name: str, chart: ControlChart) -> Drawing:
     highest = max(point.value for point in points)
     # One thin period's limits can be far off the scale of the rest.
     top = min(max(highest, *(point.high or 0 for point in points)), 2 * highest) or 0.1
+    if metric_of(name).scale is Scale.ODDS:  # A period with no edits has no bound.
+        top = min(top, 4 * max(stage.centre for stage in chart.stages) or top)
 
     def x(day: date) -> float:
         return round(LEFT + (RIGHT - LEFT) * (day - first).days / max(1, (last - first).days), 1)

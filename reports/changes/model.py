@@ -4,8 +4,9 @@ from datetime import date
 
 import msgspec
 
+from beast_ledger.models.calibration import Estimate
 from beast_ledger.models.changes.control import ControlChart
-from beast_ledger.models.changes.effects import Effect, Estimate, Level
+from beast_ledger.models.changes.effects import Effect, Level
 from beast_ledger.models.changes.events import Event
 
 

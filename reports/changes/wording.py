@@ -32,6 +32,7 @@ METRICS = {name: Metric(label, FINDINGS[name].chances) for name, label in DIMENS
 METHOD = (
     "Sessions are compared only with others of the same project, agent and scoring method, by a permutation "
     "test adjusted for all the metrics. Intervals are 95% and not adjusted, so one in twenty misses. "
+    "Levels are weighted by session, so they differ a little from pooled rates. "
     "What coincides with a change may not be its cause."
 )
 MIX_SHIFT = "the pooled figure moved, but so did the mix of projects or agents"
@@ -65,7 +66,9 @@ def amount(name: str, value: float) -> str:
     scale = metric_of(name).scale
     if scale is Scale.SHARE:
         return f"{_points(value)}%"
-    return f"{value:,.0f}" if scale is Scale.LOG else f"{value:.{1 if value >= 1 else 2}f}"
+    if scale is Scale.ODDS:
+        return ">999" if value > 999 else f"{value:.{1 if value >= 1 else 2}f}"
+    return f"{value:,.0f}"
 
 
 def _points(share: float, sign: str = "") -> str:

@@ -26,14 +26,14 @@ answered as (
     select * from chosen where status != 'unanswered'
 ),
 
--- Some client versions write a response before its tokens are counted. No real token is ten characters long.
+-- Some client versions write a response before its tokens are counted. No real call takes under ten tokens,
+-- and no real token is ten characters long.
 miscounted as (
     select session_id,
     from messages
-    left join (select message_id, sum(strlen(input)) as input_length from tool_calls group by all) using (message_id)
     group by session_id
     having avg((
-        stop_reason is null and 10 * output_tokens < coalesce(strlen(text), 0) + coalesce(input_length, 0)
+        stop_reason is null and output_tokens < 10 * tool_call_count + coalesce(strlen(text), 0) / 10
     )::integer) > 0.05
 ),
 

@@ -14,6 +14,7 @@ from beast_ledger.models.changes.effects import effect_at
 from beast_ledger.models.changes.scan import Scan
 from beast_ledger.models.changes.search import compare, find_changes
 from beast_ledger.models.changes.series import Scale, Series, Tally, make_units
+from beast_ledger.reports.changes.drawing import draw
 from benchmarks.changes import DOUBLED, TARGET, World, shifts_in, simulate
 
 
@@ -168,3 +169,9 @@ def test_any_history_gives_finite_answers(rows, copies, scale):
             )
     chart = control_chart(make_units(series), scale, [15])
     assert all(math.isfinite(point.value) for stage in chart.stages for point in stage.points)
+
+
+def test_a_day_with_no_edits_does_not_flatten_the_chart_of_reads_per_edit():
+    units = make_units(Series.of(sessions(0.75, EARLY) + sessions(1, [90]), Scale.ODDS))
+    drawn = draw("reads_per_edit", control_chart(units, Scale.ODDS, []))
+    assert 10 < float(drawn.top_label) < 15
