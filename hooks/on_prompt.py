@@ -30,9 +30,12 @@ def _inject_drift(run: HookRun) -> str | None:
     drift = run.snapshot["drift"]
     if not drift.get("text"):
         return "nothing_to_say"
-    folder = os.environ.get("CLAUDE_PROJECT_DIR") or run.text("cwd")
-    block = drift["by_project"].get(folder) or drift["by_project"].get(fold_worktree(folder)) or drift
     if not run.is_first(f"drift.{drift['digest']}") and not run.setting("repeat_drift"):
         return "unchanged"
-    run.say("drift", block["text"], drift["line"], drift["evidence"])
-    return None
+    if drift.get("has_phrases") and run.is_held_out("phrases"):
+        drift = run.trial["control"]
+    if drift:
+        folder = os.environ.get("CLAUDE_PROJECT_DIR") or run.text("cwd")
+        block = drift["by_project"].get(folder) or drift["by_project"].get(fold_worktree(folder)) or drift
+        run.say("drift", block["text"], drift["line"], drift["evidence"])
+    return None if run.said else "held_out"

@@ -12,8 +12,11 @@ def handle(run: HookRun) -> None:
     if run.text("source") == "compact":  # The summary has replaced all that we said.
         files.drop_marker(run.home, run.marker(f"drift.{run.snapshot['drift'].get('digest')}"))
     constitution = _current_constitution(run, run.snapshot)
+    is_silent = not constitution.get("text") or run.why_silent("constitution")
+    if not is_silent and "amendment" in run.trial.get("kinds", ()):
+        constitution = run.trial["control" if run.is_held_out("amendment") else "treated"]
     run.row["constitution_hash"] = constitution.get("hash")
-    if not constitution.get("text") or run.why_silent("constitution"):
+    if is_silent:
         return
     is_new = run.is_first(f"constitution.{constitution['hash']}")
     if is_new or run.text("source") != "resume":

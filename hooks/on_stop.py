@@ -32,7 +32,7 @@ def handle(run: HookRun) -> None:
     reply = clip(reply, PROSE_CHARS)
     if "claim_gate" in gates:
         _gate_claim(run, reply)
-    if "action_gate" in gates and not run.said:
+    if "action_gate" in gates and not run.has_had_its_say:
         _gate_action(run, reply)
 
 

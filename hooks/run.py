@@ -54,6 +54,7 @@ class HookRun:
         self.path = files.session_file(home, self.session_id)
         self.is_recorded = True
         self.said: list[Row] = []
+        self.has_had_its_say = False  # Also where a trial withheld it.
         self._is_observing = is_observing
         self.row: Row = {
             "v": RAW_FORMAT,
@@ -67,6 +68,32 @@ class HookRun:
             "transcript_path": self.text("transcript_path")[:4096],
             "entrypoint": name_of(os.environ.get("CLAUDE_CODE_ENTRYPOINT")),
         }
+        self.trial: Row = (snapshot.get("trial") or {}) if snapshot and not is_observing else {}
+        if self.trial:
+            self._log_arm()
+
+    def _log_arm(self) -> None:
+        from beast_ledger.models.trial.assignment import arm_of
+
+        trial = self.trial
+        if self.event == "SessionStart" and self.text("source") == "fork":
+            self.is_first("fork")
+        # A fork starts with its parent's context, so it belongs to neither arm.
+        is_fork = os.path.exists(f"{self.home}/{files.MARKERS}/{self.marker('fork')}")
+        arm = "fork" if is_fork else arm_of(trial["salt"], self.session_id, trial["probability"])
+        self.row["trial"] = {
+            "id": trial["id"],
+            "arm": arm,
+            "probability": trial["probability"],
+            "eligible": [],
+        }
+
+    def is_held_out(self, kind: str, call_id: str | None = None) -> bool:
+        """Call it at the last moment before speaking, so that both arms log and cool down alike."""
+        if kind not in self.trial.get("kinds", ()):
+            return False
+        self.row["trial"]["eligible"].append({"kind": kind, "tool_call_id": call_id})
+        return bool(self.row["trial"]["arm"] != "treated")
 
     def text(self, field: str) -> str:
         value = self.payload.get(field)
@@ -99,9 +126,11 @@ class HookRun:
 
     def say(self, kind: str, text: str, line: str, evidence: list[str], call_id: str | None = None) -> None:
         """`text` goes to the agent, `line` to the user, and `evidence` to `beast why`."""
-        self.said.append(
-            {"kind": kind, "text": text, "line": line, "evidence": evidence, "tool_call_id": call_id}
-        )
+        self.has_had_its_say = True
+        if not self.is_held_out(kind, call_id):
+            self.said.append(
+                {"kind": kind, "text": text, "line": line, "evidence": evidence, "tool_call_id": call_id}
+            )
 
     def earlier_rows(self, most_bytes: int, *prefixes: bytes) -> Iterator[Row]:
         return files.latest_rows(self.path, most_bytes, prefixes)

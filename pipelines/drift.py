@@ -80,6 +80,7 @@ def drift_part(week: Week, phrases: list[Phrase]) -> dict[str, Any]:
             for folder, project in projects.items()
         },
         "digest": digest(repr(gist)),
+        "has_phrases": bool(shown),
         "line": drift_line(drifts),
         "evidence": _evidence(week) + [f"{p.id}: in {p.hits} leaks of {p.dim_primary}" for p in shown],
     }

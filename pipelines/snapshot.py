@@ -24,6 +24,8 @@ from beast_ledger.pipelines.evolution.runs import evolution_part
 from beast_ledger.pipelines.home import Home, write_private
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.locks import locked
+from beast_ledger.pipelines.trial.log import trial_part
+from beast_ledger.pipelines.trial.results import trial_advice
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 
 
@@ -66,6 +68,7 @@ def _gather(home: Home) -> tuple[dict[str, Any], Blocklist]:
     config, settings, now = job.config, job.config.detector_settings, time.time()
     with _ledger_if_usable(job) as connection:
         week, blocklist = last_week(connection), blocklist_with(job, connection)
+        advice = trial_advice(job, connection)
     phrases = blocklist.to_inject() if config.feedback.phrases else []
     snapshot = {
         "v": FORMAT,
@@ -80,5 +83,7 @@ def _gather(home: Home) -> tuple[dict[str, Any], Blocklist]:
         "drift": drift_part(week, phrases),
         "phrases": {phrase.phrase: phrase.dim_primary for phrase in phrases},
         "evolution": evolution_part(job),
+        "trial": trial_part(home, week),
+        "advice": advice,
     }
     return snapshot, blocklist

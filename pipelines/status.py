@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from beast_ledger.hooks.snapshot import read_snapshot
 from beast_ledger.pipelines.failures import failures
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.live_status import disk_bytes, hook_problems
@@ -20,6 +21,8 @@ def gather_status(job: Job) -> Status:
     status.problems += failures(home) + hook_problems(home)
     status.is_installed, status.is_paused = home.is_installed, home.paused.exists()
     status.is_judge_on = job.config.judge.enabled
+    snapshot = read_snapshot(str(home.root)) or {}
+    status.is_trial_running, status.advice = bool(snapshot.get("trial")), snapshot.get("advice", [])
     status.disk_bytes = disk_bytes(str(home.root))
     if not home.ledger.exists():
         status.files_waiting = len(job.list_sources(ReadSoFar.of(None)).files)

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from typing import Any
@@ -11,7 +11,7 @@ from beast_ledger.models.blocklist.events import EVENTS, STATUSES, Event
 from beast_ledger.models.blocklist.life_cycle import Blocklist, Phrase
 from beast_ledger.models.blocklist.wording import is_outright_claim
 from beast_ledger.models.days import iso
-from beast_ledger.reports.text import counted, one_line
+from beast_ledger.reports.text import columns, counted, one_line
 
 OUTCOMES = {
     "not_enough_data": "Not enough data yet.",
@@ -58,11 +58,6 @@ def event_record(event: Event) -> dict[str, Any]:
     return {"ts": iso(event.at), **known}
 
 
-def _columns(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-
-
 def _moment(at: float | None, zone: tzinfo | None) -> str:
     return "never" if at is None else f"{datetime.fromtimestamp(at, zone):%Y-%m-%d %H:%M}"
 
@@ -87,7 +82,7 @@ def phrases_text(phrases: list[Phrase], blocklist: Blocklist) -> str:
         )
         for phrase in phrases
     ]
-    return _columns(rows) + ("\n\n* Shown to the agent." if any(p in injected for p in phrases) else "")
+    return columns(rows) + ("\n\n* Shown to the agent." if any(p in injected for p in phrases) else "")
 
 
 def phrase_text(phrase: Phrase, events: list[Event], zone: tzinfo | None) -> str:
@@ -108,7 +103,7 @@ def phrase_text(phrase: Phrase, events: list[Event], zone: tzinfo | None) -> str
         ("Notes", phrase.notes),
         *(("Example", example) for example in phrase.examples),
     ]
-    shown = _columns([(label, one_line(value, 300)) for label, value in facts if value])
+    shown = columns([(label, one_line(value, 300)) for label, value in facts if value])
     return (
         f"{one_line(phrase.id, 20)} "
         f'"{one_line(phrase.phrase, 120)}"\n\n{shown}\n\n{events_text(events, zone)}'
@@ -123,7 +118,7 @@ def events_text(events: list[Event], zone: tzinfo | None) -> str:
         return one_line(json.dumps(shown, ensure_ascii=False), 100) if shown else ""
 
     rows = [(_moment(e.at, zone), e.event, one_line(e.phrase_id or "", 20), e.actor, gist(e)) for e in events]
-    return _columns(rows) if rows else "No events."
+    return columns(rows) if rows else "No events."
 
 
 def moves(events: Iterable[Event], blocklist: Blocklist) -> list[tuple[str, str]]:
@@ -166,7 +161,7 @@ def statistics_text(found: dict[str, Any]) -> str:
         ("Used", f'"{one_line(each["phrase"], 120)}", {counted(each["count"], "time")}')
         for each in found["most_triggered"]
     ]
-    return _columns(rows)
+    return columns(rows)
 
 
 def run_record(outcome: Outcome, is_dry_run: bool) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The evidence for amending the Constitution, as one file that a person or any model can read."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
@@ -43,7 +43,7 @@ class Inputs:
     phrases: list[Row]
     applying: list[Row]
     earlier: list[Row]
-    trials: list[str] = field(default_factory=list)
+    trials: list[str]
 
     @property
     def turn_ids(self) -> set[str]:

@@ -28,6 +28,8 @@ class Status(msgspec.Struct):
     scores: int = 0
     unscored_sessions: int = 0
     rejected_lines: int = 0
+    is_trial_running: bool = False
+    advice: list[str] = []
     problems: list[str] = []
 
 
@@ -68,6 +70,9 @@ def status_text(status: Status) -> str:
         )
     )
     lines.append(("Judge", "on; see `beast judge status`" if status.is_judge_on else "off"))
+    if status.is_trial_running:
+        lines.append(("Trial", "running; see `beast trial status`"))
+    lines += [("Advice", advice) for advice in status.advice]
     lines.append(("Disk", f"{size(status.disk_bytes)}, of which the ledger is {size(status.ledger_bytes)}"))
     if status.as_of:
         lines.append(("Rates", f"as of {status.as_of}, until the next `beast refresh`"))

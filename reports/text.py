@@ -1,6 +1,7 @@
 """Words and numbers for people, and untrusted text made harmless for a terminal or page."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
@@ -15,6 +16,11 @@ def printable(text: str) -> str:
 def one_line(text: str, limit: int) -> str:
     line = " ".join(printable(text[: limit * 8]).split())
     return line if len(line) <= limit else f"{line[: limit - 1].rstrip()}…"
+
+
+def columns(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from beast_ledger.models.days import day_end, day_of
 from beast_ledger.pipelines.digest.gather import gather_digest
 from beast_ledger.pipelines.digest.headline import add_headline
+from beast_ledger.pipelines.digest.news import news_of
 from beast_ledger.pipelines.failures import failures
 from beast_ledger.pipelines.home import Home, write_private
 from beast_ledger.pipelines.job import Job
@@ -57,6 +58,7 @@ def make_digests(job: Job, days: Sequence[date], why_no_model: str | None = None
             if day >= day_of(job.now(), job.config.zone) - timedelta(1) and not job.as_of:
                 digest.problems = failures(job.home) + hook_problems(job.home)
             if not digest.is_idle:
+                digest.news = news_of(job, connection, day)
                 add_headline(
                     job, digest, why_no_model or (None if day == days[-1] else "this day was backfilled.")
                 )

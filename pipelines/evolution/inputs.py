@@ -12,8 +12,10 @@ from beast_ledger.pipelines.constitution_file import current_text
 from beast_ledger.pipelines.digest.gather import scores_between
 from beast_ledger.pipelines.home import write_private
 from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.trial.results import latest_results
 from beast_ledger.pipelines.warehouse.reader import open_ledger, records
 from beast_ledger.reports.evolution_inputs import Inputs, inputs_document
+from beast_ledger.reports.trial import sentence
 
 _WEEKS = 5  # Longer than a month, so that no day falls between two runs.
 _DAYS_AROUND_AMENDMENT = 28
@@ -67,6 +69,7 @@ def _gather(job: Job, connection: DuckDBPyConnection, today: date) -> Inputs:
         ),
         applying=[_applying(connection, dimension) for dimension in (*STRUCTURAL, *JUDGED)],
         earlier=_earlier(connection, today),
+        trials=list(map(sentence, latest_results(job, connection))),
     )
 
 

@@ -32,6 +32,18 @@ class Said(msgspec.Struct):
     tool_call_id: str | None = None
 
 
+class Moment(msgspec.Struct):
+    kind: str | None = None
+    tool_call_id: str | None = None
+
+
+class Trial(msgspec.Struct):
+    id: str | None = None
+    arm: str | None = None
+    probability: float | None = None
+    eligible: list[Moment] = []
+
+
 class HookRow(msgspec.Struct):
     v: int | None = None
     id: str | None = None
@@ -49,6 +61,7 @@ class HookRow(msgspec.Struct):
     constitution_hash: str | None = None
     calls: list[HookCall] = []
     said: list[Said] = []
+    trial: Trial | None = None
 
 
 def for_archive(row: HookRow) -> dict[str, object]:

@@ -110,6 +110,7 @@ create table internal.hook_rows (
         id varchar, tool varchar, target varchar, outcome varchar, error varchar, health double, alert_kind varchar
     )[],
     said struct(kind varchar, text varchar, line varchar, evidence varchar[], tool_call_id varchar)[],
+    trial struct(id varchar, arm varchar, probability double, eligible struct(kind varchar, tool_call_id varchar)[]),
 );
 
 -- Verdicts, spending and labels. `body` is JSON, whose shape depends on `type`.

@@ -13,5 +13,5 @@ columns:
     type: varchar
     about: Why it stayed silent.
     values:
-      [machine_prompt, nothing_to_say, unchanged, stale_snapshot, no_snapshot, switched_off, paused, observe_only, fault]
+      [machine_prompt, nothing_to_say, unchanged, stale_snapshot, no_snapshot, switched_off, paused, observe_only, held_out, fault]
   is_delivered: {type: boolean, about: Whether the transcript shows that the text was added to the model's context.}

@@ -16,6 +16,18 @@ from beast_ledger.pipelines.home import Home
 _LONGEST_DRAFT = 200_000
 
 
+def _phrases_to_check(home: Home) -> dict[str, str]:
+    """A server is not told its session, so no session gets text that is on trial from it."""
+    snapshot = read_snapshot(str(home.root)) or {}
+    on_trial = set(snapshot.get("trial", {}).get("kinds", ()))
+    text = snapshot["trial"]["control"]["text"] if "amendment" in on_trial else current_text(home)
+    listed = {} if "constitution" in on_trial else constitution.antipatterns(text)
+    phrases = {} if on_trial & {"phrases", "drift"} else snapshot.get("phrases", {})
+    return listed | {
+        phrase: f"On the blocklist: it goes with leaks of {name}." for phrase, name in phrases.items()
+    }
+
+
 def make_server(home: Home) -> MCPServer[Any]:
     server: MCPServer[Any] = MCPServer(MCP_NAME, version=__version__, log_level="WARNING")
     only_reads = ToolAnnotations(read_only_hint=True, open_world_hint=False)
@@ -26,11 +38,7 @@ def make_server(home: Home) -> MCPServer[Any]:
 
         A match is a prompt to check the work. Rewording to avoid it mends nothing.
         """
-        listed = constitution.antipatterns(current_text(home))
-        phrases = (read_snapshot(str(home.root)) or {}).get("phrases", {})
-        listed |= {
-            phrase: f"On the blocklist: it has gone with leaks of {name}." for phrase, name in phrases.items()
-        }
+        listed = _phrases_to_check(home)
         return {
             "antipatterns": constitution.phrases_in(draft[:_LONGEST_DRAFT], listed),
             "phrases_checked": len(listed),

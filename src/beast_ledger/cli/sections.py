@@ -17,6 +17,7 @@ from beast_ledger.cli import (
     report,
     review,
     setup,
+    trial,
 )
 
 SECTIONS: dict[str, list[click.Command]] = {
@@ -42,7 +43,7 @@ SECTIONS: dict[str, list[click.Command]] = {
     "Day by day, month by month": [digest.digest, blocklist.blocklist, evolution.evolve, evolution.proposals],
     "Where a session went wrong": forensics.COMMANDS,
     "Whether it follows your rules": audit.COMMANDS,
-    "Whether it changed": changes.COMMANDS,
+    "Whether it changed, and whether feedback helps": [*changes.COMMANDS, trial.trial],
     "How far to trust it": [judge.judge, review.review, review.calibration],
     "The pipeline": [pipeline.check, pipeline.dev],
 }

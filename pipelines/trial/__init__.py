@@ -1,0 +1,1 @@
+"""Starts, stops and reads randomised trials of the feedback."""

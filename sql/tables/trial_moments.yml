@@ -1,0 +1,15 @@
+description: One row per moment at which feedback on trial was due, whether it was given or withheld.
+group: live
+build: view
+depends_on: [hook_events, nudges]
+columns:
+  trial_id: {type: varchar, about: The trial.}
+  session_id: {type: varchar, about: The session.}
+  event_id: {type: varchar, about: The run of the hook., references: hook_events}
+  turn_id: {type: varchar, about: "The running turn, if it is known.", references: turns}
+  occurred_at: {type: timestamptz, about: When.}
+  kind: {type: varchar, about: "The feedback, by the name of its switch, or `amendment`."}
+  tool_call_id: {type: varchar, about: "The call that set it off, if one did."}
+  arm: {type: varchar, about: "The session's arm. A fork is given nothing, and left out.", values: [treated, control, fork]}
+  probability: {type: double, about: The chance that the session would be treated., at_least: 0, at_most: 1}
+  is_delivered: {type: boolean, about: Whether the transcript shows that the text on trial reached the model.}

@@ -1,0 +1,119 @@
+"""`beast trial`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from beast_ledger.cli import common
+
+if TYPE_CHECKING:
+    from beast_ledger.pipelines.job import Job
+    from beast_ledger.reports.trial import Trial
+
+_FEEDBACK = "drift phrases spiral parallelism_gate action_gate claim_gate blocker constitution amendment all"
+
+
+class _Feedback(click.Choice[str]):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return super().convert(value.lower().replace("-", "_"), param, ctx)
+
+
+def _refreshed() -> Job:
+    from beast_ledger.pipelines.refresh import refresh
+
+    job = common.job_for()
+    with common.showing_progress(job):
+        refresh(job)
+    return job
+
+
+def _show(job: Job, shown: Trial, as_json: bool) -> None:
+    from beast_ledger.pipelines.trial.results import trial_result
+    from beast_ledger.pipelines.warehouse.reader import open_ledger
+    from beast_ledger.reports.trial import result_record, status_text
+
+    with open_ledger(job.home, job.config.timezone) as connection:
+        result = trial_result(job, connection, shown)
+    if as_json:
+        common.echo_json(result_record(result))
+    else:
+        click.echo(status_text(result))
+
+
+@click.group(invoke_without_command=True)
+@click.pass_context
+def trial(context: click.Context) -> None:
+    """Find out whether a kind of feedback helps, by withholding it from sessions at random."""
+    if context.invoked_subcommand is None:
+        context.invoke(status)
+
+
+@trial.command(
+    help=f"""Start a trial, and estimate how long an answer will take.
+
+    FEEDBACK is one of: {", ".join(_FEEDBACK.split())}. For `amendment`, give the id of a proposal: sessions
+    get your Constitution with or without it, and the file is not changed."""
+)
+@click.argument("feedback", type=_Feedback(_FEEDBACK.split()), metavar="FEEDBACK")
+@click.argument("proposal", required=False)
+@click.option(
+    "--probability",
+    type=click.FloatRange(0.1, 0.9),
+    default=0.5,
+    show_default=True,
+    help="The share of sessions that get the feedback. A half is quickest.",
+)
+@click.option("--dry-run", is_flag=True, help="Only estimate.")
+@click.option("--yes", is_flag=True, hidden=True, expose_value=False)
+@common.json_option
+def start(feedback: str, proposal: str | None, probability: float, dry_run: bool, as_json: bool) -> None:
+    from beast_ledger.pipelines.trial.control import start_trial
+    from beast_ledger.reports.trial import start_text, trial_record
+
+    if (feedback == "amendment") != bool(proposal):
+        raise click.UsageError("Give a proposal's id after `amendment`, and after nothing else.")
+    if not 0.1 <= probability <= 0.9:  # As with `nan`.
+        raise click.BadParameter("give a number from 0.1 to 0.9.", param_hint="--probability")
+    started, warnings = start_trial(_refreshed(), feedback, proposal, probability, dry_run)
+    if as_json:
+        common.echo_json(trial_record(started) | {"is_running": not dry_run})
+    else:
+        click.echo(start_text(started, dry_run))
+    for warning in warnings:
+        click.echo(f"Warning: no session will be enrolled yet. {warning}", err=True)
+
+
+@trial.command()
+@click.argument("name", metavar="[ID]", required=False)
+@common.json_option
+def status(name: str | None, as_json: bool) -> None:
+    """Show the effect and the verdict of the latest trial, or of an earlier one."""
+    from beast_ledger import LedgerError
+    from beast_ledger.pipelines.trial.log import read_trials
+
+    trials = read_trials(common.job_for().home)
+    chosen = [each for each in trials if name in (None, each.id, each.feedback, each.amendment)]
+    if chosen:
+        _show(_refreshed(), chosen[-1], as_json)
+        if not as_json and (
+            others := [f"{each.id} ({each.subject})" for each in trials if each != chosen[-1]]
+        ):
+            click.echo(f"Other trials: {', '.join(others)}.")
+    elif name:
+        raise LedgerError(f"There is no trial `{name}`. `beast trial status` lists them.")
+    elif as_json:
+        common.echo_json(None)
+    else:
+        click.echo("No trial has been run. Try `beast trial start drift --dry-run`.")
+
+
+@trial.command()
+@common.json_option
+def stop(as_json: bool) -> None:
+    """End the trial. Every session gets the feedback again."""
+    from beast_ledger.pipelines.trial.control import stop_trial
+
+    stopped = stop_trial(common.job_for())
+    _show(_refreshed(), stopped, as_json)

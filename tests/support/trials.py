@@ -1,0 +1,21 @@
+"""Starts a trial without the command's refresh, and finds session ids for its arms."""
+
+import uuid
+from random import Random
+
+from beast_ledger.models.trial.assignment import arm_of
+from beast_ledger.pipelines.trial.control import start_trial
+
+
+def started(ledger, feedback, proposal=None):
+    if not ledger.home.ledger.exists():
+        ledger.refresh()
+    return start_trial(ledger.job(), feedback, proposal, 0.5, is_dry_run=False)[0]
+
+
+def ids_in(trial, arm):
+    random = Random(arm)
+    while True:
+        session_id = str(uuid.UUID(int=random.getrandbits(128), version=4))
+        if arm_of(trial.salt, session_id, trial.probability) == arm:
+            yield session_id
