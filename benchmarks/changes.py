@@ -168,17 +168,15 @@ def limit(runs: int) -> Iterator[str]:
 
 
 def daily(runs: int) -> Iterator[str]:
-    """Two sessions a day, looked at on each of 90 days."""
-    for earlier_days in (0, 60):
-        days = earlier_days + 90
-        found = confirmed = 0
-        for seed in range(runs):
-            histories = simulate(World(sessions=2 * days, days=days), seed)
-            looks = (shifts_in(histories, day).values() for day in range(earlier_days, days))
-            shifts = [shift for look in looks for each in look for shift in each]
-            found += bool(shifts)
-            confirmed += any(shift.is_confirmed for shift in shifts)
-        yield f"after {earlier_days} days: ever found {found / runs:.1%}, confirmed {confirmed / runs:.1%}"
+    """Two sessions a day, looked at on each of the first 90 days."""
+    found = confirmed = 0
+    for seed in range(runs):
+        histories = simulate(World(sessions=180, days=90), seed)
+        looks = (shifts_in(histories, day).values() for day in range(90))
+        shifts = [shift for look in looks for each in look for shift in each]
+        found += bool(shifts)
+        confirmed += any(shift.is_confirmed for shift in shifts)
+    yield f"ever found {found / runs:.1%}, confirmed {confirmed / runs:.1%}"
 
 
 def main() -> None:

@@ -208,5 +208,5 @@ def tables(found: Changes, is_public: bool = False) -> dict[str, list[list[str]]
 def notes(found: Changes, is_public: bool = False) -> list[str]:
     left_out = ", ".join(name_of(name, is_public) for name in found.groups_left_out[:10])
     return [f"Left out, as too little used or too old: {left_out}."] * bool(left_out) + [
-        f"“Could have seen” is the smallest change that would be found four times in five. {METHOD}"
+        f"“Could have seen” is the smallest change that would usually be found. {METHOD}"
     ] * bool(found.metrics)
