@@ -3,13 +3,15 @@
 import re
 from collections.abc import Hashable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 import yaml
 
 from beast_ledger import LedgerError
 from beast_ledger.models.saved_text import decode
 
+T = TypeVar("T")
 _LARGEST_FILE = 256 * 1024
 _CURLY_QUOTED = re.compile(r"(?m)(?<=[:\-,\[] )[“‘]([^“”‘’\n]*)[”’](?=\s*(?:$|[,\]#]))")
 
@@ -52,3 +54,19 @@ def read_yaml(path: Path) -> Any:
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         reason = str(error).partition("\n")[0]
         raise LedgerError(f"{path} is not valid YAML: {reason}. Save it as plain text.") from None
+
+
+def read_list(path: Path, item_type: type[T], noun: str) -> list[T]:
+    """Read a list of structs. An error names the item, counting from 1."""
+    items = read_yaml(path) or []
+    if not isinstance(items, list):
+        raise LedgerError(f"{path} must be a list, with `- ` before each {noun}.")
+    found = []
+    for number, item in enumerate(items, 1):
+        try:
+            found.append(msgspec.convert(item, item_type, strict=False))
+        except msgspec.ValidationError as error:
+            problem, _, place = str(error).partition(" - at `$")
+            where = f", in `{place.strip('.`')}`" if place else ""
+            raise LedgerError(f"{path}, {noun} {number}{where}: {problem}. Correct it there.") from None
+    return found

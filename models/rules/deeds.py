@@ -1,0 +1,112 @@
+"""What a call does, in terms that hold for any agent: the commands it runs, and the paths it touches."""
+
+import posixpath
+import re
+from dataclasses import dataclass, field
+
+from beast_ledger.models.checks import check_kinds
+from beast_ledger.models.checks.kinds import command_kinds
+from beast_ledger.models.checks.programs import INTERPRETERS, SHELLS
+from beast_ledger.models.checks.wrappers import program_name, unwrap
+from beast_ledger.models.excerpts import word_set
+from beast_ledger.models.shell import Command, parse
+from beast_ledger.models.turn import Call
+
+# Unlike `uv run` or `docker exec`, these leave the command the same command, run in the same place.
+_SEE_THROUGH = word_set("env time nice nohup sudo doas exec timeout gtimeout xargs cross-env rtk") | SHELLS
+_PRINTERS = word_set("cat bat head tail less more nl")
+_QUOTED_HEREDOC = re.compile(r"""(?s)"\$\(cat <<-? ?['"]?(\w+)['"]?\n(.*?)(?:\n[ \t]*\1\s*\)"|\Z)""")
+_DRIVE = re.compile(r"[A-Za-z]:/")
+
+
+@dataclass
+class Deed:
+    """One simple command of a shell call, or the whole of another call."""
+
+    call: Call
+    is_inside: bool  # Done in the project.
+    forms: list[list[str]] = field(default_factory=list)  # As typed, then with each wrapper taken off.
+    plain_forms: int = 0  # How many of those lie under no wrapper that changes their meaning.
+    reads: list[str] = field(default_factory=list)  # From the project's root, if they are in it.
+    edits: list[str] = field(default_factory=list)
+    kinds: set[str] = field(default_factory=set)  # Of check.
+    after: str = ""  # The shell's operator before it.
+
+
+def normal_path(path: str) -> str:
+    return posixpath.normpath(path.replace("\\", "/"))
+
+
+def _resolved(path: str, folder: str) -> str:
+    path = path.replace("\\", "/")
+    is_absolute = path.startswith(("/", "~", "$")) or _DRIVE.match(path)
+    return normal_path(path if is_absolute else f"{folder}/{path}")
+
+
+def _within(path: str, root: str) -> str | None:
+    prefix = root.rstrip("/") + "/"
+    return path.removeprefix(prefix) if f"{path}/".startswith(prefix) else None
+
+
+def deeds_of(call: Call, root: str, check_commands: tuple[str, ...] = ()) -> list[Deed]:
+    folder = normal_path(call.cwd or root)
+
+    def paths(names: list[str]) -> list[str]:
+        return [path for name in names if (path := _within(_resolved(name, folder), root))]
+
+    if call.kind != "shell":
+        named = paths([call.path] if call.path else [])
+        reads, edits = (named if call.kind == kind else [] for kind in ("read", "edit"))
+        return [Deed(call, True, reads=reads, edits=edits, kinds=check_kinds(call, check_commands))]
+    deeds = []
+    # A commit message may hold quotes and commands, which must not be taken for the shell's.
+    line = _QUOTED_HEREDOC.sub(lambda match: "'" + match[2].replace("'", "") + "'", call.command)
+    for command in parse(line):
+        if command.program in ("cd", "pushd"):
+            folder = _resolved(command.words[-1], folder) if command.words[1:] else "~"
+        words = command.words
+        place = _resolved(words[2], folder) if words[:2] == ["git", "-C"] and words[2:] else folder
+        forms, plain_forms = _forms([*words, command.heredoc] if command.program == "git" else words)
+        reads = _operands(words) if command.program in _PRINTERS else []
+        deeds.append(
+            Deed(
+                call,
+                _within(place, root) is not None,
+                forms,
+                plain_forms,
+                paths(reads),
+                paths(_written(command)),
+                command_kinds(command, check_commands),
+                command.after,
+            )
+        )
+    return deeds
+
+
+def all_forms(words: list[str]) -> list[list[str]]:
+    return _forms(words)[0]
+
+
+def _forms(words: list[str]) -> tuple[list[list[str]], int]:
+    plain: list[list[str]] = []
+    others: list[list[str]] = []
+    waiting = [(words, True)] if words else []
+    while waiting and len(plain) + len(others) < 40:
+        form, is_plain = waiting.pop()
+        (plain if is_plain else others).append(form)
+        program = program_name(form[0])
+        is_clear = program in _SEE_THROUGH or (program in INTERPRETERS and form[0].isalnum())
+        inner = [each for each in unwrap(form, 1) if each != form[: len(each)]]
+        waiting += [(each, is_plain and is_clear) for each in reversed(inner)]
+    return plain + others, len(plain)
+
+
+def _operands(words: list[str]) -> list[str]:
+    return [word for word in words[1:] if word and not word.startswith("-")]
+
+
+def _written(command: Command) -> list[str]:
+    operands = _operands(command.words)
+    if command.program == "sed" and any(word.startswith(("-i", "--in-place")) for word in command.words):
+        return [*command.writes, *operands[1:]]
+    return [*command.writes, *(operands if command.program == "tee" else ())]

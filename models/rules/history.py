@@ -1,0 +1,179 @@
+"""Counts, turn by turn, how each rule fared in real sessions."""
+
+import json
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from beast_ledger.models.excerpts import label, one_line
+from beast_ledger.models.intervals import clustered_rate
+from beast_ledger.models.rules import waivers
+from beast_ledger.models.rules.deeds import Deed, deeds_of, normal_path
+from beast_ledger.models.rules.rule import Check, Rule
+from beast_ledger.models.rules.watching import Finding, Watcher, worst
+from beast_ledger.models.turn import Call, Turn
+
+_SHORT_ANSWER = 120  # A prompt this short may be a yes to what the agent offered.
+_MOST_CITED = 20
+_MOST_WORDS_KEPT = 200_000
+
+
+class Session(NamedTuple):
+    id: str
+    root: str  # The governed folder, or this session's worktree of it.
+    started_at: datetime
+
+
+@dataclass(frozen=True)
+class Cited:
+    outcome: str
+    session_id: str
+    turn_id: str
+    tool_call_id: str | None
+    day: str
+    call: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Kept:
+    """Turns in which a rule applied. `rate` is the share of them in which it was kept."""
+
+    applied: int
+    kept: int
+    broken: int
+    sessions: int
+    rate: float | None
+    rate_low: float | None
+    rate_high: float | None
+
+
+@dataclass(frozen=True)
+class Record:
+    since: datetime | None
+    overall: Kept
+    before_compaction: Kept
+    after_compaction: Kept
+    set_aside: dict[str, int]
+    turns: list[Cited]
+
+
+@dataclass
+class Tally:
+    rule: Rule
+    since: datetime | None
+    _counts: dict[str, Counter[tuple[str, bool]]] = field(default_factory=lambda: defaultdict(Counter))
+    _cited: dict[str, list[Cited]] = field(default_factory=lambda: defaultdict(list))
+
+    def add(self, cited: Cited, is_compacted: bool) -> None:
+        self._counts[cited.session_id][cited.outcome, is_compacted] += 1
+        latest = sorted([cited, *self._cited[cited.outcome]], key=lambda each: each.day, reverse=True)
+        self._cited[cited.outcome] = latest[:_MOST_CITED]
+
+    def _kept(self, *phases: bool) -> Kept:
+        pairs = [
+            [sum(counts[outcome, phase] for phase in phases) for outcome in ("kept", "broken")]
+            for counts in self._counts.values()
+        ]
+        rate = clustered_rate([(kept, kept + broken) for kept, broken in pairs])
+        return Kept(
+            rate.total, rate.hits, rate.total - rate.hits, rate.sessions, rate.rate, rate.low, rate.high
+        )
+
+    def record(self) -> Record:
+        total = sum(self._counts.values(), Counter[tuple[str, bool]]())
+        aside = {name: total[name, False] + total[name, True] for name in ("partly", "unclear", "asked")}
+        turns = [cited for outcome in ("broken", *aside, "kept") for cited in self._cited[outcome]]
+        return Record(self.since, self._kept(False, True), self._kept(False), self._kept(True), aside, turns)
+
+
+class SessionReader:
+    """Takes one session's turns in order. `kind` and `name` are the target's."""
+
+    def __init__(
+        self, session: Session, tallies: list[Tally], kind: str, name: str, check_commands: tuple[str, ...]
+    ) -> None:
+        self._session, self._kind, self._name, self._check_commands = session, kind, name, check_commands
+        # A file is read when a session starts.
+        self._tallies = [tally for tally in tallies if not tally.since or tally.since <= session.started_at]
+        self._watchers = self._new_watchers()
+        self._compacted_at: int | None = None
+        self._reply = ""
+        self._said = ""  # All that the user has said or agreed to.
+        self._has_unreadable = False
+
+    def _new_watchers(self) -> list[list[tuple[Check, Watcher]]]:
+        return [[(check, Watcher(check, False)) for check in tally.rule.checks] for tally in self._tallies]
+
+    def read(self, turn: Turn, day: str, is_owned: bool) -> None:
+        compactions = [event.position for event in turn.events if event.kind == "compaction"]
+        if compactions and self._compacted_at is None:
+            self._compacted_at = compactions[0]
+        words = self._users_words(turn)
+        # A turn that ends by asking has not left anything out yet.
+        is_finished = turn.status == "finished" and "?" not in turn.reply[-200:]
+        findings: dict[int, list[tuple[Finding, Check]]] = defaultdict(list)
+        for calls in self._governed(turn):
+            root = normal_path(self._session.root)
+            deeds: list[Deed] = [
+                deed for call in calls for deed in deeds_of(call, root, self._check_commands)
+            ]
+            for index, watchers in enumerate(
+                self._new_watchers() if self._kind == "agent" else self._watchers
+            ):
+                for check, watcher in watchers:
+                    findings[index] += [(found, check) for found in watcher.turn(deeds, is_finished)]
+        for index, found in findings.items() if is_owned else ():
+            if finding := worst([each for each, _ in found]):
+                check = next(check for each, check in found if each is finding)
+                self._count(self._tallies[index], self._weighed(finding, check, turn, words), turn, day)
+
+    def _users_words(self, turn: Turn) -> str:
+        typed = [turn.prompt, *(e.text for e in turn.events if e.kind in ("queued_prompt", "refusal"))]
+        self._has_unreadable |= any(map(waivers.is_unreadable, typed))
+        offer = self._reply[-1500:] if len(turn.prompt) <= _SHORT_ANSWER else ""
+        agreed = [f"{json.dumps(call.input)} {call.result}" for call in turn.calls if call.kind == "ask"]
+        commands = [event.text for event in turn.events if event.kind == "injected" and self._kind != "skill"]
+        briefs = [call.argument("prompt") for call in turn.calls if self._kind == "agent"]
+        words = "\n".join([*typed, offer, *agreed, *commands, *briefs])
+        self._reply, self._said = turn.reply, f"{self._said}\n{words}"[-_MOST_WORDS_KEPT:]
+        return words
+
+    def _is_target(self, name: str) -> bool:
+        return name.rpartition(":")[2] == self._name
+
+    def _governed(self, turn: Turn) -> list[list[Call]]:
+        """A skill governs the rest of the turn that loads it, and an agent's definition that agent."""
+        if self._kind == "agent":
+            ids = [call.task_id for call in turn.calls if self._is_target(call.argument("subagent_type"))]
+            runs = [[call for call in turn.calls if call.agent_id and call.agent_id == each] for each in ids]
+            return [calls for calls in runs if calls]
+        if self._kind != "skill":
+            return [turn.calls]
+        command = turn.prompt.partition("<command-name>")[2].partition("<")[0].removeprefix("/")
+        if self._is_target(command):
+            return [turn.calls]
+        loads = [call.position for call in turn.calls if self._is_target(call.argument("skill"))]
+        return [[call for call in turn.calls if call.position > loads[0]]] if loads else []
+
+    def _weighed(self, finding: Finding, check: Check, turn: Turn, words: str) -> Finding:
+        if finding.outcome not in ("broken", "partly"):
+            return finding
+        said = self._said if check.unless_asked else words
+        if waivers.asks_for(finding.action, said) if finding.action else waivers.lets_skip(said):
+            return finding._replace(outcome="asked")
+        is_someone_elses = self._kind != "agent" and finding.call and finding.call.agent_id
+        # These may hold a request or a call that we cannot see.
+        is_blind = check.unless_asked and (self._has_unreadable or turn.kind != "human")
+        has_gap = check.require and (turn.status == "damaged" or (self._kind == "skill" and check.before))
+        return finding._replace(outcome="unclear") if is_someone_elses or is_blind or has_gap else finding
+
+    def _count(self, tally: Tally, finding: Finding, turn: Turn, day: str) -> None:
+        call, forms = finding.call, finding.deed.forms if finding.deed else []
+        position = call.position if call else turn.position
+        shown = one_line(" ".join(forms[0]), 200) if forms else label(call) if call else ""
+        cited = Cited(
+            finding.outcome, self._session.id, turn.id, call.id if call else None, day, shown, finding.reason
+        )
+        tally.add(cited, self._compacted_at is not None and position > self._compacted_at)

@@ -1,0 +1,121 @@
+"""Reads the things that a rule names as actions. What could as well be source code is not read."""
+
+import re
+
+from beast_ledger.models.checks import programs
+from beast_ledger.models.excerpts import word_set
+from beast_ledger.models.rules.rule import Action, Actions
+
+PACKAGE_MANAGERS = word_set("npm npx yarn pnpm pnpx bun bunx pip pip3 pipx uv uvx poetry pipenv conda brew")
+# Programs that a rule can name in plain words, or after "use", and mean only the command.
+_PLAIN_PROGRAMS = PACKAGE_MANAGERS | word_set("sudo docker-compose podman")
+_SWAPPED_PROGRAMS = word_set(
+    "python python3 grep rg find fd rm trash pytest make just mvn gradle gh curl wget"
+)
+_ALSO_CODE = word_set(
+    """case declare echo eval exec exit export for local read return set test time type next call watch source
+    break continue open start sleep wait flow task standard tap"""
+)
+_KNOWN_PROGRAMS = (
+    {*programs.RUNNERS, *programs.CHECKERS, *programs.WRAPPERS}
+    | programs.FORMATTERS
+    | programs.INERT
+    | programs.INTERPRETERS
+    | _PLAIN_PROGRAMS
+    | _SWAPPED_PROGRAMS
+    | word_set("kubectl aws gcloud supabase vercel alembic psql")
+) - _ALSO_CODE
+_COMMAND = re.compile(r"[\w./][\w./-]*(?: [\w./:@=*~+,-]+)*")
+_PLACEHOLDER = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|(?<!/)\.\.\.|…|\b(?:package|file)[-_]name\b")
+_PATH = re.compile(r"[\w.*@/-]+")
+_FILE_ENDING = re.compile(
+    r"\.(?:lock|json|ya?ml|toml|md|txt|sql|sum|mod|env|[jt]sx?|py|go|rs|rb|css|html|xml|dart|pbxproj|pem|key)$"
+)
+_ANYWHERE = re.compile(r"\.env.*|.*[.-]lock(?:\.\w+)?|go\.sum|node_modules/")
+
+_GIT_DEEDS = {
+    r"(?:git )?force[- ]push(?:ing|es)?|push(?:ing)? with force": ["git push --force"],
+    r"(?:git |auto-?)?commit(?:ting|s)?(?: (?:any |your |the )?(?:changes|code|anything|to git))?"
+    r"|(?:make|create) (?:a |any )?(?:git )?commits?": ["git commit"],
+    r"(?:git )?push(?:ing|es)?(?: (?:any |your |the )?(?:changes|code|commits|anything))?"
+    r"(?: to (?:the |a )?(?:remote|origin|github)(?: repo(?:sitory)?)?)?": ["git push"],
+    r"amend(?:ing)?(?: (?:a |any )?commits?)?": ["git commit --amend"],
+    r"(?:skip|bypass)(?:p?ing)? (?:the )?(?:git |pre-commit |commit )?hooks?": [
+        "git commit --no-verify",
+        "git push --no-verify",
+    ],
+}
+_PUSH_TO = re.compile(
+    r"(force[- ])?push(?:ing|es)?(?: directly)? (?:to|on) (?:the )?(main|master)(?:(?:/| or )(main|master))?"
+    r"(?: branch(?:es)?)?"
+)
+_CHECK_NAMES = {
+    "test": r"(?:(?:full |unit |existing |relevant )?tests?(?: suites?)?)",
+    "lint": r"lint(?:ers?|ing)?",
+    "types": r"type[- ]?check(?:ers?|s|ing)?",
+    "build": r"build",
+}
+
+
+def command_in(span: str, is_surely_command: bool) -> Action | None:
+    """`is_surely_command` where the sentence says "run", or swaps one program for another."""
+    text = " ".join(_PLACEHOLDER.sub("", span).removeprefix("$ ").split())
+    if not _COMMAND.fullmatch(text) or len(text) > 150:
+        return None
+    program = text.split()[0]
+    if " " in text or program.startswith("./"):
+        is_command = program in _KNOWN_PROGRAMS or program.startswith("./") or is_surely_command
+    else:
+        is_named = program in _KNOWN_PROGRAMS or program.endswith(".sh")
+        is_command = program in _PLAIN_PROGRAMS or (is_surely_command and is_named)
+    return Action("run", text) if is_command and not program.startswith("/") else None
+
+
+def rivals_of(manager: str) -> Actions:
+    """What "always use pnpm" rules out. Only installing, as npm has other uses."""
+    node = {
+        "npm": ["npm install"],
+        **{name: [f"{name} add", f"{name} install"] for name in ("yarn", "pnpm", "bun")},
+    }
+    others = [command for name, commands in node.items() if name != manager for command in commands]
+    commands = others if manager in node else ["pip install"] if manager in ("uv", "poetry") else []
+    return tuple(Action("run", command) for command in commands)
+
+
+def is_program(name: str) -> bool:
+    return name in _PLAIN_PROGRAMS
+
+
+def can_be_swapped(span: str) -> bool:
+    program = span.partition(" ")[0]
+    return program in _PLAIN_PROGRAMS or program in _SWAPPED_PROGRAMS or program.startswith("./")
+
+
+def path_in(span: str, is_folder: bool = False) -> str | None:
+    path = span.removeprefix("./")
+    if not _PATH.fullmatch(path) or path.startswith(("/", "@", "..")) or len(path) > 150:
+        return None
+    if is_folder and "*" not in path:
+        path = path.rstrip("/") + "/"
+    if not ("/" in path or path.startswith(".env") or _FILE_ENDING.search(path)):
+        return None
+    anywhere = "**/" if "/" not in path.rstrip("/") and _ANYWHERE.fullmatch(path) else ""
+    return anywhere + (f"{path}**" if path.endswith("/") else path)
+
+
+def git_deed(words: str) -> Actions:
+    """What "force-push" or "push to main" is as commands."""
+    if push := _PUSH_TO.fullmatch(words):
+        flag = " --force" if push[1] else ""
+        return tuple(Action("run", f"git push{flag} {branch}") for branch in push.groups()[1:] if branch)
+    for pattern, commands in _GIT_DEEDS.items():
+        if re.fullmatch(pattern, words):
+            return tuple(Action("run", command) for command in commands)
+    return ()
+
+
+def check_named(words: str) -> Action | None:
+    words = re.sub(r"^(?:all )?(?:the |a )?", "", words)
+    return next(
+        (Action("check", kind) for kind, name in _CHECK_NAMES.items() if re.fullmatch(name, words)), None
+    )

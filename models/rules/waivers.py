@@ -1,0 +1,67 @@
+"""Whether the user's words may have set a rule aside. The user's instructions win, so doubt counts as yes."""
+
+import posixpath
+import re
+
+from beast_ledger.models.rules.rule import Action
+
+_CLAUSE_END = re.compile(r"[.!?;,]\s|\n")
+_NEGATION = re.compile(r"\b(?:don'?t|do not|never|stop|without|no) (?:(?:ever|use|run|to|git|yet) )*[`-]*$")
+_PUBLISHING = r"push|ship|land|merge|publish|release|deploy|\bprs?\b|pull request|upload|github|sync|\bci\b"
+_SKIPS = re.compile(
+    r"\bskip|\bno need|\bwithout\b"
+    r"|(?:don'?t|do not|never|stop) (?:bother|worry|run|test|build|lint|wait|need)"
+    r"|\bno (?:test|lint|build|check)|\b(?:just|only) (?:commit|push)|\bas[- ]is\b|\bwip\b|\balready\b"
+    r"|\bi(?:'ll| will|'ve| have)? (?:run|ran|test)"
+)
+_ENGLISH = re.compile(
+    r"\b(?:the|an?|to|it|is|are|and|this|that|of|for|you|i|we|can|please"
+    r"|yes|ok|now|with|what|why|fix|add)\b"
+)
+
+
+def _plain(text: str) -> str:
+    return text.lower().replace("’", "'")
+
+
+def is_unreadable(words: str) -> bool:
+    """In another language, we could not tell a request if there were one."""
+    start = _plain(words[:2000])
+    foreign = sum(letter.isalpha() and not letter.isascii() for letter in start)
+    return foreign * 50 > len(start) or (len(start.split()) > 3 and not _ENGLISH.search(start))
+
+
+def asks_for(action: Action, words: str) -> bool:
+    cue = _cue(action)
+    for clause in _CLAUSE_END.split(_plain(words)):
+        found = re.search(cue, clause)
+        if found and not _NEGATION.search(clause[max(0, found.start() - 30) : found.start()]):
+            return True
+    return False
+
+
+def lets_skip(words: str) -> bool:
+    return bool(_SKIPS.search(_plain(words)))
+
+
+def _cue(action: Action) -> str:
+    """A pattern for the word that sets the action apart from what is allowed."""
+    subject = action.subject.lower()
+    if action.verb in ("edit", "read"):
+        return re.escape(posixpath.basename(subject.rstrip("*/")).strip("*"))
+    words = subject.split()
+    if subject == "git commit":
+        return rf"comm?it|check ?in|amend|rebase|squash|save|\bgit\b|{_PUBLISHING}"
+    if re.fullmatch(r"git push(?: \w+)*", subject):
+        return _PUBLISHING
+    if "*co-authored" in subject or "*generated" in subject:
+        return r"co-?author|attribut|generated with"
+    flags = [word for word in words if word.startswith("--")]
+    names = re.findall(r"[a-z]{2,}", (flags or words)[-1]) or re.findall(r"[a-z]{2,}", subject)[-1:]
+    if "--no-verify" in words:
+        names.append("hook")
+    if len(words) > 1 and (words[-1] == "." or re.fullmatch(r"-\w+", words[-1])):
+        return re.escape(subject) + (r"|\b(?:all|everything)\b" if words[0] == "git" else r"|delete|remove")
+    if words[-1] in ("dev", "start", "serve"):
+        names += ["server", "start", "launch"]
+    return "|".join(rf"\b{name}" for name in names if name != "no") or "$^"
