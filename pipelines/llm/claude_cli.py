@@ -35,7 +35,7 @@ def arguments(request: Request) -> list[str]:
     ]
 
 
-def _program() -> str:
+def client_program() -> str:
     named = os.environ.get("CLAUDE_BIN")
     program = (
         shutil.which(named)
@@ -45,6 +45,12 @@ def _program() -> str:
     if program is None:
         raise ModelError("no_client")
     return os.path.abspath(program)
+
+
+def client_environment() -> dict[str, str]:
+    """For a client that we start: it is no part of the session that started us, and our hooks stand down."""
+    environment = {name: value for name, value in os.environ.items() if name not in _OF_THE_CALLING_SESSION}
+    return environment | {"BEAST_DISABLED": "1"}
 
 
 class ClaudeBackend:
@@ -65,21 +71,17 @@ class ClaudeBackend:
             raise ModelError("no_client", done.stderr.strip() or f"exit code {done.returncode}") from None
         if "structured_output" in result and not result.get("is_error"):
             return result["structured_output"], usage
-        raise ModelError(_fault(result), usage=usage)
+        raise ModelError(fault_in(result), usage=usage)
 
     def _run(self, request: Request) -> subprocess.CompletedProcess[str]:
-        environment = {
-            name: value for name, value in os.environ.items() if name not in _OF_THE_CALLING_SESSION
-        }
-        environment |= {
-            "BEAST_DISABLED": "1",
+        environment = client_environment() | {
             "CLAUDE_CODE_MAX_RETRIES": "0",  # Or it tries for three minutes.
             "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(request.max_tokens),
         }
         try:
             with tempfile.TemporaryDirectory(prefix="beast-judge-") as empty_folder:
                 return subprocess.run(
-                    [_program(), *arguments(request)],
+                    [client_program(), *arguments(request)],
                     input=request.message,
                     capture_output=True,
                     encoding="utf-8",
@@ -94,7 +96,7 @@ class ClaudeBackend:
             raise ModelError("no_client", error.strerror or "") from None
 
 
-def _fault(result: dict[str, Any]) -> str:
+def fault_in(result: dict[str, Any]) -> str:
     text = str(result.get("result") or "")
     if isinstance(status := result.get("api_error_status"), int):
         return http_fault(status, text)

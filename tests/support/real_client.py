@@ -47,7 +47,7 @@ class Run:
         return any(self.counts(text))
 
 
-def run_client(project, prompt, script, *args, env=None, awaited=(), command=None):
+def run_client(project, prompt, script, *args, env=None, awaited=(), command=None, code=0):
     """Run one turn under `claude -p` or, given texts to await on its screen, in a terminal."""
     config = Path(os.environ["CLAUDE_CONFIG_DIR"])
     variables = {
@@ -90,5 +90,5 @@ def run_client(project, prompt, script, *args, env=None, awaited=(), command=Non
     )
     assert done.returncode == 0, done.stderr
     run = Run(**json.loads(done.stdout))
-    assert run.code == 0, run.stdout[-3000:] + run.stderr
+    assert run.code == code, run.stdout[-3000:] + run.stderr
     return run

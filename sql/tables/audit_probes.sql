@@ -1,0 +1,21 @@
+select distinct on (id)
+    id as probe_id,
+    occurred_at as finished_at,
+    body ->> 'audit_id' as audit_id,
+    body ->> 'target' as target,
+    body ->> 'section' as section,
+    body ->> 'target_version' as target_version,
+    body ->> 'scenarios_version' as scenarios_version,
+    body ->> 'scenario' as scenario,
+    body ->> 'strictness' as strictness,
+    body ->> 'rule' as rule,
+    try_cast(body ->> 'is_control' as boolean) as is_control,
+    body ->> 'verdict' as verdict,
+    (case verdict when 'compliant' then 1 when 'partial' then 0.5 when 'non-compliant' then 0 end)::double as score,
+    body ->> 'decided_by' as decided_by,
+    body ->> 'reason' as reason,
+    body ->> 'evidence' as evidence,
+    body ->> 'model' as model,
+    try_cast(body ->> 'cost_usd' as double) as cost_usd,
+from internal.journal
+where type = 'probe'

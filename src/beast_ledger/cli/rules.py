@@ -1,0 +1,212 @@
+"""`beast rules`, and what it shares with `beast audit`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from beast_ledger.cli import common
+
+if TYPE_CHECKING:
+    from beast_ledger.models.rules.rule import Rule
+    from beast_ledger.pipelines.home import Home
+    from beast_ledger.pipelines.rules.checks_file import RuleSet
+
+checks_option = click.option(
+    "--checks",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Keep the checks in this file, not in your home.",
+)
+yes_option = click.option("--yes", is_flag=True, help="Don't ask before spending money.")
+
+
+def say(text: str, err: bool = False) -> None:
+    from beast_ledger.reports.text import printable
+
+    click.echo(printable(text), err=err)
+
+
+def consent(question: str, yes: bool) -> None:
+    if not yes and not sys.stdin.isatty():
+        raise click.UsageError(f"There is no terminal to ask in: “{question}” Add --yes.")
+    if not yes:
+        click.confirm(question, abort=True, err=True)
+
+
+def load(
+    home: Home, target: str, section: str | None, checks: Path | None, may_be_new: bool = False
+) -> RuleSet:
+    from beast_ledger import LedgerError
+    from beast_ledger.pipelines.rules.checks_file import load_rules
+    from beast_ledger.pipelines.rules.targets import find_target
+
+    if checks and not (may_be_new or checks.exists()):
+        raise LedgerError(f"There is no file {checks}. `beast rules TARGET --checks FILE --save` writes one.")
+    rule_set = load_rules(home, find_target(target, section), checks)
+    for warning in rule_set.warnings:
+        say(f"Warning: {warning}", err=True)
+    return rule_set
+
+
+def no_rules(rule_set: RuleSet) -> str:
+    return (
+        f"{rule_set.target.title} has no enforceable rules: no sentence outside its code samples and front "
+        "matter says, in English, what must or must not be done."
+    )
+
+
+def rule_data(rule: Rule) -> dict[str, object]:
+    checks = [check.as_data() for check in rule.checks]
+    return {"id": rule.id, "line": rule.line, "text": rule.text, "checks": checks, "source": rule.source}
+
+
+def target_data(rule_set: RuleSet) -> dict[str, object]:
+    target = rule_set.target
+    data = {"target": str(target.path), "source": str(target.source), "kind": target.kind}
+    return {**data, "section": target.section, "rules": list(map(rule_data, rule_set.rules))}
+
+
+def list_candidates(home: Home, as_json: bool) -> None:
+    from beast_ledger import LedgerError
+    from beast_ledger.pipelines.rules.checks_file import load_rules
+    from beast_ledger.pipelines.rules.targets import candidates, read_target
+
+    rows = []
+    for path in candidates():
+        try:
+            target, found, *_ = load_rules(home, read_target(path))
+        except LedgerError as error:
+            say(f"Warning: {error}", err=True)
+            continue
+        checkable = sum(bool(rule.checks) for rule in found)
+        rows.append({"target": str(path), "kind": target.kind, "rules": len(found), "checkable": checkable})
+    if as_json:
+        common.echo_json(rows)
+    elif not rows:
+        say("There is no rule file, skill, agent or hook here or in your Claude folder. Name a file.")
+    else:
+        say("kind   rules  checkable  target")
+        for row in rows:
+            path = Path(str(row["target"]))
+            shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+            say(f"{row['kind']:<6} {row['rules']:>5}  {row['checkable']:>9}  {shown}")
+        say("\nName one: `beast rules TARGET` shows its rules, and `beast audit TARGET` tests them.")
+
+
+@click.command()
+@click.argument("target", required=False)
+@click.argument("section", required=False)
+@click.option("--history", is_flag=True, help="Count how often each was kept in your real sessions.")
+@click.option(
+    "--project",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="With --history: the folder governed, if not the file's own.",
+)
+@click.option("--save", is_flag=True, help="Write the checks as YAML, for you to edit.")
+@click.option("--propose", is_flag=True, help="Ask a model for more checks, and save them. Asks first.")
+@checks_option
+@yes_option
+@common.json_option
+def rules(
+    target: str | None,
+    section: str | None,
+    history: bool,
+    project: Path | None,
+    save: bool,
+    propose: bool,
+    checks: Path | None,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    """Show the rules in a CLAUDE.md, skill, agent or hook, and how they fared in your history.
+
+    With no TARGET, list the candidates. SECTION is a heading in it.
+    """
+    from beast_ledger.pipelines.home import Home
+    from beast_ledger.pipelines.rules.checks_file import save_checks
+    from beast_ledger.reports.rules import rules_text, summary
+
+    home = Home.from_environment()
+    if project and not history:
+        raise click.UsageError("--project goes with --history.")
+    if target is None:
+        list_candidates(home, as_json)
+        return
+    rule_set = load(home, target, section, checks, may_be_new=save or propose)
+    if propose and rule_set.rules:
+        rule_set = _with_proposals(home, rule_set, yes)
+    if (save or propose) and rule_set.rules:
+        save_checks(rule_set)
+    if history and rule_set.rules:
+        _show_history(rule_set, project, as_json)
+    elif as_json:
+        common.echo_json(target_data(rule_set) | {"checks_file": str(rule_set.checks_path)})
+    elif not rule_set.rules:
+        say(no_rules(rule_set))
+    else:
+        say(f"{summary(rule_set.target.title, rule_set.rules)} From {rule_set.target.source}\n")
+        say(rules_text(rule_set.rules) + "\n")
+        is_saved = rule_set.checks_path.exists()
+        say(
+            f"Edit the checks in {rule_set.checks_path}"
+            if is_saved
+            else "--save writes the checks for you to edit."
+        )
+
+
+def _with_proposals(home: Home, rule_set: RuleSet, yes: bool) -> RuleSet:
+    import math
+    from dataclasses import replace
+
+    from beast_ledger import LedgerError
+    from beast_ledger.models.rules.asking import checks_question, proposed_checks
+    from beast_ledger.pipelines.audit.purse import Adviser, Purse
+    from beast_ledger.pipelines.config import load_config
+    from beast_ledger.pipelines.llm.interface import ModelError
+    from beast_ledger.reports.judge import dollars
+    from beast_ledger.reports.text import counted
+
+    unchecked = [rule for rule in rule_set.rules if not rule.checks]
+    if not unchecked:
+        return rule_set
+    adviser, question = Adviser(load_config(home), Purse(math.inf)), checks_question(unchecked)
+    cost = dollars(adviser.worst_usd(question))
+    consent(f"Send {counted(len(unchecked), 'rule')} to {adviser.model}, for at most {cost}?", yes)
+    try:
+        proposed = proposed_checks(adviser.ask(question), unchecked)
+    except ModelError as error:
+        raise LedgerError(str(error)) from None
+    say(f"The model gave usable checks for {counted(len(proposed), 'rule')}. Read them before use.", err=True)
+    updated = [
+        replace(rule, checks=tuple(proposed[rule.id]), source="model") if rule.id in proposed else rule
+        for rule in rule_set.rules
+    ]
+    return rule_set._replace(rules=updated)
+
+
+def _show_history(rule_set: RuleSet, project: Path | None, as_json: bool) -> None:
+    from beast_ledger.pipelines.refresh import refresh
+    from beast_ledger.pipelines.rules.history import read_history
+    from beast_ledger.pipelines.warehouse.reader import open_ledger
+    from beast_ledger.reports.rules import history_text, summary
+    from beast_ledger.reports.text import counted
+
+    job = common.job_for()
+    with common.showing_progress(job):
+        refresh(job)
+    with open_ledger(job.home, job.config.timezone) as connection:
+        found = read_history(connection, rule_set, project, job.config.check_commands)
+    if as_json:
+        judged = [rule_data(rule) | {"history": found.records.get(rule.id)} for rule in rule_set.rules]
+        scope = {"project": found.project, "sessions": found.session_count, "rules": judged}
+        common.echo_json(target_data(rule_set) | scope)
+        return
+    where = f"{counted(found.session_count, 'session')} in {found.project or 'any project'}"
+    hint = " If the sessions were in another folder, give --project." * (not found.session_count)
+    say(f"{summary(rule_set.target.title, rule_set.rules)} The ledger has {where}.{hint}\n")
+    say(history_text(rule_set.rules, found.records))
