@@ -212,3 +212,20 @@ def test_adding_then_removing_a_member_gives_back_the_text(document, indent):
     assert json_text.remove(added, ("ours",)) == text
     for key in document:
         assert json.loads(json_text.remove(text, (key,))) == {k: v for k, v in document.items() if k != key}
+
+
+def test_the_skill_comes_and_goes_but_a_users_own_is_never_touched(settings):
+    skill = settings.parent / "skills" / "behavior-audit" / "SKILL.md"
+    assert "Would write" in beast("install", "--skill", "--dry-run").stdout
+    assert not skill.exists()
+    beast("install", "--skill")
+    ours = skill.read_text()
+    beast("uninstall")
+    assert not skill.parent.parent.exists()
+
+    skill.parent.mkdir(parents=True)
+    for theirs in ("My own skill", ours.replace("Quote", "Always quote"), ours + "And more.\n"):
+        skill.write_text(theirs)
+        assert "is your own" in beast("install", "--skill").stdout
+        beast("uninstall")
+        assert skill.read_text() == theirs

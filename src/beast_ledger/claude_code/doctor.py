@@ -13,6 +13,7 @@ from beast_ledger import LedgerError
 from beast_ledger.claude_code import entries
 from beast_ledger.claude_code.scopes import SCOPES, find_scope, read_installs, scopes_to_search
 from beast_ledger.claude_code.settings_file import SettingsFile
+from beast_ledger.claude_code.skill import Skill
 from beast_ledger.hooks import files
 from beast_ledger.hooks.entry import EVENTS, STAND_DOWN
 from beast_ledger.hooks.run import is_set
@@ -72,6 +73,9 @@ def _settings(home: Home, commands: dict[str, str]) -> Iterator[Link]:
             yield Link("settings", "ok", f"{scope.settings}{' (observe only)' if is_observing else ''}")
         if settings.get("disableAllHooks") and (ours or scope.settings in in_force):
             yield Link("settings", "broken", f"{scope.settings} sets disableAllHooks.", "Remove that key.")
+        skill = Skill(home, scope)
+        if ours and skill.is_ours and not skill.is_current:
+            yield Link("skill", "note", f"{skill.path} is out of date.", reinstall)
         if legacy := entries.legacy_hooks(settings):
             found = f"{scope.settings} also runs {counted(len(legacy), 'hook')} of beast-mode or autohealth."
             yield Link("settings", "note", found, "`beast install --disable-legacy` removes them.")

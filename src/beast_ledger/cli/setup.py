@@ -29,6 +29,7 @@ _dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change,
 @click.option("--observe-only", is_flag=True, help="Record and score, but tell the agent nothing.")
 @click.option("--statusline", is_flag=True, help="Add our status line, under any that you have.")
 @click.option("--mcp", is_flag=True, help="Register the MCP server.")
+@click.option("--skill", is_flag=True, help="Add the /behavior-audit skill.")
 @click.option(
     "--disable-legacy/--keep-legacy",
     default=None,
@@ -36,7 +37,13 @@ _dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change,
 )
 @_dry_run_option
 def install(
-    scope: str, observe_only: bool, statusline: bool, mcp: bool, disable_legacy: bool | None, dry_run: bool
+    scope: str,
+    observe_only: bool,
+    statusline: bool,
+    mcp: bool,
+    skill: bool,
+    disable_legacy: bool | None,
+    dry_run: bool,
 ) -> None:
     """Add the hooks to Claude Code, so that the agent gets feedback as it works."""
     from beast_ledger import LedgerError
@@ -56,6 +63,7 @@ def install(
     planned = installer.plan_install(job.home, where, wishes)  # Refuses a bad file before any other work.
     if dry_run:
         _show_diffs(planned)
+        _add_skill(job.home, where, skill, dry_run)
         click.echo(what_will_be_said(make_snapshot(job.home), str(job.home.constitution), observe_only))
         click.echo("\nThis was a dry run. Installing also reads your history, to work out the drift.")
         return
@@ -68,6 +76,7 @@ def install(
     backups = installer.apply_install(job.home, where, planned)
     for file in planned:
         click.echo(f"{'Updated' if file.is_changed else 'Already up to date:'} {file.path}")
+    _add_skill(job.home, where, skill, dry_run)
     for backup in backups:
         click.echo(f"Backed up to {backup}")
     if scope == "project":
@@ -80,6 +89,31 @@ def install(
     click.echo(
         "\nStart a new session to begin. `beast doctor` checks the loop, and `beast uninstall` removes it."
     )
+
+
+def _add_skill(home: Home, scope: Scope, is_wanted: bool, dry_run: bool) -> None:
+    """One that we added earlier is brought up to date, asked or not."""
+    from beast_ledger.claude_code.skill import Skill
+
+    skill = Skill(home, scope)
+    if is_wanted and skill.is_theirs:
+        click.echo(f"{skill.path} is your own, so it stays. Move it away to get ours.")
+    elif (is_wanted or skill.is_ours) and not skill.is_current:
+        if not dry_run:
+            skill.write()
+        click.echo(f"{'Would write' if dry_run else 'Wrote'} {skill.path}, for /behavior-audit")
+
+
+def _remove_skill(home: Home, scope: Scope, dry_run: bool) -> bool:
+    from beast_ledger.claude_code.skill import Skill
+
+    skill = Skill(home, scope)
+    if not skill.is_ours:
+        return False
+    if not dry_run:
+        skill.remove()
+    click.echo(f"{'Would remove' if dry_run else 'Removed'} {skill.path}")
+    return True
 
 
 def _caveats(home: Home, scope: Scope, observe_only: bool) -> list[str]:
@@ -134,7 +168,7 @@ def _show_diffs(planned: list[SettingsFile]) -> None:
 @click.option("--scope", type=_SCOPE, help="Only this scope. By default, wherever it is installed.")
 @_dry_run_option
 def uninstall(scope: str | None, dry_run: bool) -> None:
-    """Remove our entries from Claude Code's settings. Your data stays."""
+    """Remove our skill, and our entries in Claude Code's settings. Your data stays."""
     from beast_ledger import LedgerError
     from beast_ledger.claude_code import installer
     from beast_ledger.claude_code.scopes import find_scope, scopes_to_search
@@ -143,6 +177,7 @@ def uninstall(scope: str | None, dry_run: bool) -> None:
     home = Home.from_environment()
     refusals, has_found = [], False
     for where in [find_scope(scope)] if scope else scopes_to_search(home):
+        has_found |= _remove_skill(home, where, dry_run)
         try:
             planned = installer.plan_uninstall(home, where)
             has_found |= bool(planned)
