@@ -18,6 +18,15 @@ _CONDITION = re.compile(
     r"|\b(?:if|when|whenever|while|during|unless|except|only|once|until|mode|examples?|bad|wrong|optional"
     r"|windows|macos|linux|ci|production|prod|legacy|deprecated|phase|step|option|case|dockerfiles?)\b"
 )
+# Under these, a sentence that gives an order may be showing what not to do.
+_MISTAKES = re.compile(
+    r"(?i)[❌🚫⛔✗]|anti-?pattern|mistake|pitfall|\b(?:never|not|don['’]?ts?|avoid|forbidden)\b"
+)
+# What one part of a project requires is not required of work on another.
+_ONE_PART = re.compile(
+    r"(?i)`|\w/(?!\w)|\b(?:front-?end|back-?end|server|client|web|mobile|ios|android|api|ui|docs|database"
+    r"|python|rust|go|java|typescript|javascript|swift|kotlin|terraform|release|deployment)\b"
+)
 _EXCEPTION = re.compile(
     r"\b(?:unless|except|exceptions?|ok|okay|fine|acceptable|allowed|permitted|optional|however|otherwise"
     r"|fall ?back|you (?:may|can)|only (?:if|when|for|in)"
@@ -137,7 +146,11 @@ def compile_rule(sentence: str, setting: Setting) -> tuple[Check, ...]:
     if setting.listed_under:
         words = _completed(words, plain(setting.listed_under).words)
     words = " ".join(_EMPHASIS.sub("", words).split()).replace(" ,", ",")
-    return _Sentence(spans, setting).checks(words)
+    if not _NEVER.match(words) and any(map(_MISTAKES.search, (*over[-1:], sentence[:4]))):
+        return ()
+    checks = _Sentence(spans, setting).checks(words)
+    scopes = [*over[len(setting.headings) > 1 :], label if colon and "`" not in label else ""]
+    return () if checks and checks[0].require and any(map(_ONE_PART.search, scopes)) else checks
 
 
 def _completed(words: str, lead: str) -> str:
