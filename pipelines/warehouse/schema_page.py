@@ -33,7 +33,8 @@ def _section(table: Table) -> str:
 
 def schema_page() -> str:
     groups: dict[str, list[str]] = {
-        name: [] for name in ("facts", "scores", "rates", "behaviour", "live", "judge", "archive")
+        name: []
+        for name in ("facts", "scores", "rates", "behaviour", "forensics", "live", "judge", "archive")
     }
     for _, table in sorted(catalog.tables().items()):
         if not table.is_internal:

@@ -1,0 +1,1 @@
+"""Models of how a session went: modes, Markov chains, effort envelopes, health and what-ifs."""

@@ -1,0 +1,1 @@
+"""Builds the forensic tables, and reads replays, summaries and live sessions."""
