@@ -1,4 +1,4 @@
-"""Beast Ledger's public Python API. Every name that is not in `__all__` is internal."""
+"""Beast Ledger's public Python API. A name is internal unless it is in `__all__`, here or in `notebooks`."""
 
 from __future__ import annotations
 

@@ -1,0 +1,1 @@
+"""Replays, the forensic summary and the live dashboard."""

@@ -1,0 +1,60 @@
+"""The forensic pages. Each is one file that needs no network."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+import msgspec
+from markupsafe import Markup
+
+from beast_ledger.models.clipping import digest
+from beast_ledger.models.projects import short_names
+from beast_ledger.models.settings import HEALTH_WEIGHTS
+from beast_ledger.reports.forensics import wording
+from beast_ledger.reports.forensics.timeline import FLAGS, KINDS, Replay
+from beast_ledger.reports.html import page_environment
+
+if TYPE_CHECKING:
+    from beast_ledger.reports.forensics.summary import Episode, Summary
+
+
+def replay_path(session_id: str) -> str:
+    """Within the folder of reports. Ids are untrusted, so an odd one is replaced by its checksum."""
+    is_plain = len(session_id) <= 100 and session_id.isascii() and session_id.replace("-", "").isalnum()
+    return f"replays/{session_id if is_plain else f'odd-{digest(session_id)}'}.html"
+
+
+def render_replays(replays: list[Replay], is_synthetic: bool, whole_command: str | None = None) -> str:
+    """One whole session, or excerpts of many with the command that replays one whole."""
+    environment = page_environment()
+    script = environment.get_template("replay.js").render()
+    data = {
+        "kinds": KINDS,
+        "flags": FLAGS,
+        "signals": list(HEALTH_WEIGHTS),
+        "is_fitted": any(each.status == "fitted" for replay in replays for each in replay.profiles[:1]),
+        "replays": [replay.points for replay in replays],
+    }
+    return environment.get_template("replay.html").render(
+        replays=replays,
+        is_synthetic=is_synthetic,
+        whole_command=whole_command,
+        wording=wording,
+        # With no `<`, nothing in the data can end its element.
+        data=Markup(msgspec.json.encode(data).replace(b"<", b"\\u003c").decode()),
+        script=Markup(script),
+        script_hash=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
+    )
+
+
+def _episode_link(episode: Episode) -> str:
+    return f"{replay_path(episode.session_id)}#call={quote(episode.episode_id, safe='')}"
+
+
+def render_summary(summary: Summary) -> str:
+    names = short_names([episode.project for episode in summary.episodes])
+    template = page_environment().get_template("forensics.html")
+    return template.render(summary=summary, wording=wording, project_names=names, link=_episode_link)

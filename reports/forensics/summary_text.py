@@ -1,0 +1,86 @@
+"""The forensic summary for the terminal."""
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from beast_ledger.models.projects import short_names
+from beast_ledger.reports.forensics import wording
+from beast_ledger.reports.forensics.summary import HeatMap, Summary
+from beast_ledger.reports.text import counted, one_line, percent, printable
+
+_EPISODES_SHOWN = 5
+_STATES_SHOWN = 6
+
+
+def _table(*headings: str) -> Table:
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    for number, heading in enumerate(headings):
+        table.add_column(Text(heading), justify="right" if number else "left")
+    return table
+
+
+def _heat_map(heat: HeatMap) -> Table:
+    names = [one_line(state.rpartition("__")[2], 11) for state in heat.states[:_STATES_SHOWN]]
+    table = _table("From, to", *names)
+    for name, shares in zip(names, heat.shares, strict=False):
+        cells = []
+        for share in shares[: len(names)]:
+            shade = f"white on rgb({int(30 - 20 * share)},{int(40 + 70 * share)},{int(60 + 195 * share)})"
+            cells.append(Text(f" {percent(share):>4} ", shade))
+        table.add_row(Text(name), *cells)
+    return table
+
+
+def print_summary(summary: Summary) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    if summary.is_synthetic:
+        console.print("Synthetic demo: every session is made up.", style="yellow")
+    if not summary.tool_calls:
+        console.print(f"{wording.NO_CALLS} Try `beast demo`.")
+        return
+    console.print(f"Forensics: {wording.scope(summary)}", style="bold")
+    console.print(", ".join(f"{mode} {percent(n / summary.tool_calls)}" for mode, n in summary.modes.items()))
+
+    console.print(f"\nCostliest of {counted(summary.episode_count, 'flagged episode')}", style="bold")
+    names = short_names([episode.project for episode in summary.episodes])
+    for each in summary.episodes[:_EPISODES_SHOWN]:
+        where = (
+            one_line(each.session_id[:8], 8),
+            str(each.day or "undated"),
+            one_line(names[each.project], 30),
+        )
+        cost = wording.episode_cost(each.call_count, each.tokens, each.stuck_calls, each.stuck_tokens)
+        console.print(f"{'  '.join(where)}: {wording.triggers(each.triggers)}")
+        console.print(
+            Padding(f"At {one_line(each.first_call, 64)}\n{cost}", (0, 0, 0, 10), expand=False), style="dim"
+        )
+
+    points = counted(summary.what_if.points, "point")
+    console.print(f"\nWhat if it had been stopped? ({points})", style="bold")
+    table = _table("", "", "Of all tokens", "95% interval")
+    for name, _, each_amount in wording.what_if_rows(summary):
+        share = wording.fine_percent(each_amount.share)
+        table.add_row(name, wording.amount(each_amount), share, wording.interval(each_amount))
+    console.print(table)
+    sensitivity = (
+        f"{wording.fine_percent(each.net.share)} at {percent(each.recovery)}"
+        for each in summary.what_if.scenarios
+    )
+    console.print(
+        f"The saving assumes {percent(summary.main_scenario.recovery)} recovery. Net, by recovery: "
+        f"{', '.join(sensitivity)}. The placebo has no bias. The ceiling is what flagged episodes spent "
+        f"after the first flag. {wording.WHAT_IF}",
+        style="dim",
+    )
+
+    console.print("\nWhich tool next", style="bold")
+    console.print(_heat_map(summary.transitions["tool"]))
+    table = _table("\nPredictor", "\nIn sample", "\nBits", "\nHeld out", "\nBits")
+    for row in summary.accuracy:
+        if (row.alphabet, row.unit) == ("tool", "call"):
+            table.add_row(wording.PREDICTORS[row.predictor], *wording.accuracy_cells(row))
+    console.print(table)
+    console.print(f"\n{wording.envelopes(summary)}\n{wording.timing('spirals', summary.timing['spirals'])}")
+    console.print(f"\nPage: {printable(summary.page)}", soft_wrap=True)

@@ -1,0 +1,64 @@
+"""The notebooks, as `beast notebook` copies them, run in a real kernel."""
+
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from beast_ledger import LedgerError, connect, notebooks
+from tests.support.commands import beast, beast_json
+
+ORIGINALS = sorted(Path(notebooks.__file__).parent.glob("*.ipynb"))
+
+
+def test_they_are_stored_without_outputs():
+    assert len(ORIGINALS) == 5
+    for path in ORIGINALS:
+        cells = nbformat.read(path, 4).cells
+        assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells), path.name
+
+
+def test_all_run_on_the_demo_while_the_ledger_is_empty_and_on_the_users_once_it_is_not(ledger, story):
+    ledger.refresh(is_full=True)
+    beast("notebook", "--no-open")
+    cells = []
+    for home in (ledger.home, story.ledger.home):
+        for path in sorted((ledger.home.root / "notebooks").glob("*.ipynb")):
+            # One kernel for all, with no names carried from one notebook to the next.
+            fresh = f"import os; os.environ['BEAST_HOME'] = {str(home.root)!r}\n%reset -f"
+            cells += [nbformat.v4.new_code_cell(fresh), *nbformat.read(path, 4).cells]
+    for number, cell in enumerate(cells):
+        cell.id = f"cell-{number}"
+    ran = NotebookClient(nbformat.v4.new_notebook(cells=cells), timeout=300).execute()
+    outputs = [output for cell in ran.cells for output in cell.get("outputs", [])]
+    printed = [output.text.split(":")[0] for output in outputs if output.output_type == "stream"]
+    assert printed == ["Synthetic demo"] * 5 + ["Ledger"] * 5
+    shown = [output.data for output in outputs if "data" in output]
+    assert sum("image/svg+xml" in data for data in shown) >= 14
+    pages = "".join(data.get("text/html", "") + data.get("image/svg+xml", "") for data in shown)
+    assert "&lt;script&gt;" in pages
+    assert "<script" not in pages
+
+
+def test_the_what_if_repeats_the_tables_until_an_assumption_changes(in_story):
+    stored = beast_json("forensics")["what_if"]
+    with connect() as ledger:
+        same, shorter = (notebooks.what_if(ledger, horizon=n).set_index("measure") for n in (12, 2))
+        with pytest.raises(LedgerError, match="from 0 to 1"):
+            notebooks.what_if(ledger, [25])
+    assert same.tokens["net"].tolist() == pytest.approx(
+        [each["net"]["tokens"] for each in stored["scenarios"]]
+    )
+    assert same.calls["ceiling"] == stored["ceiling"]["calls"]
+    assert shorter.calls["net"].iloc[1] < same.calls["net"].iloc[1]
+
+
+def test_a_changed_copy_is_kept_and_a_missing_jupyter_is_explained(ledger, monkeypatch):
+    beast("notebook", "--no-open")
+    mine = ledger.home.root / "notebooks" / ORIGINALS[0].name
+    mine.write_text("mine")
+    monkeypatch.setitem(sys.modules, "jupyterlab", None)
+    assert "pip install jupyterlab" in beast("notebook", code=1).stderr
+    assert mine.read_text() == "mine"
