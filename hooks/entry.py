@@ -110,7 +110,18 @@ def _as_object(data: bytearray) -> Row:
     return payload
 
 
+def _is_excluded(run: HookRun) -> bool:
+    if not (folders := run.snapshot and run.snapshot.get("excluded")):
+        return False
+    from beast_ledger.models.projects import is_within
+
+    return is_within(os.environ.get("CLAUDE_PROJECT_DIR") or run.text("cwd"), folders)
+
+
 def _handle(run: HookRun) -> None:
+    if _is_excluded(run):
+        _start_background_work(run)  # So that it learns of a change to the settings.
+        return
     patterns.use_cache(f"{run.home}/{files.PATTERNS}")
     run.row["detail"] = name_of(run.payload.get(_DETAIL_FIELDS.get(run.event, "")))
     if run.snapshot is None and run.event in ("SessionStart", "UserPromptSubmit"):

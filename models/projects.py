@@ -27,3 +27,17 @@ def short_names(projects: list[str]) -> dict[str, str]:
             holders.setdefault("/".join(parts[project][-length:]), []).append(project)
         names |= {held[0]: name for name, held in holders.items() if name and len(held) == 1}
     return {project: names.get(project, project) for project in projects}
+
+
+def is_within(path: str, folders: list[str]) -> bool:
+    """A folder is a whole path, or names of folders anywhere along one, in any case."""
+
+    def slashed(text: str) -> str:
+        return "/" + text.replace("\\", "/").strip("/").lower() + "/"
+
+    return any(
+        slashed(path).startswith(slashed(folder))
+        if folder.startswith(("/", "\\")) or folder[1:2] == ":"
+        else slashed(folder) in slashed(path)
+        for folder in folders
+    )

@@ -1,5 +1,6 @@
 """Reads `config.yaml`, as people really save it, and explains what is wrong with it."""
 
+import os
 import re
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
@@ -111,6 +112,7 @@ class Evolution(msgspec.Struct, frozen=True):
 class Config(msgspec.Struct, frozen=True):
     timezone: str | None = None
     check_commands: tuple[Annotated[str, msgspec.Meta(min_length=1)], ...] = ()
+    exclude_projects: tuple[Annotated[str, msgspec.Meta(pattern=r"^[^*?]*[^*?\s/\\.][^*?]*$")], ...] = ()
     spirals: Spirals = Spirals()
     feedback: Feedback = Feedback()
     background: Background = Background()
@@ -126,6 +128,12 @@ class Config(msgspec.Struct, frozen=True):
 
             if self.timezone not in pytz.all_timezones_set:
                 raise ValueError("Expected a zone name such as Europe/Paris - at `$.timezone`")
+
+    @property
+    def excluded_folders(self) -> list[str]:
+        """The client records a folder by its real path."""
+        given = [os.path.expanduser(folder.strip()) for folder in self.exclude_projects]
+        return sorted({*given, *(os.path.realpath(folder) for folder in given if os.path.isabs(folder))})
 
     @property
     def zone(self) -> ZoneInfo | None:
@@ -165,6 +173,9 @@ def load_config(home: Home) -> Config:
         problem, _, place = str(error).partition(" - at `$")
         key = place.strip(".`")
         problem = problem.partition(", got")[0].removeprefix("Expected ")
+        problem = (
+            "a folder's path or name, with no wildcard" if key.startswith("exclude_projects[") else problem
+        )
         problem = re.sub("`[^`]+`", lambda name: _TYPE_WORDS.get(name[0], name[0]), problem)
         if not str(error).startswith("Expected "):
             raise LedgerError(

@@ -8,6 +8,7 @@ import duckdb
 
 from beast_ledger import LedgerError
 from beast_ledger.pipelines.home import Home, write_private
+from beast_ledger.pipelines.warehouse.reader import RESTORE
 
 _JOB_NAMES = {"evol": "evolution"}
 
@@ -16,6 +17,8 @@ def explain(error: Exception) -> str:
     cause = str(error).partition("\n")[0]
     if isinstance(error, LedgerError):
         return str(error)
+    if isinstance(error, duckdb.Error) and "corrupt" in cause.lower():
+        return f"The ledger is damaged ({cause}). {RESTORE}"
     if isinstance(error, OSError | duckdb.IOException):
         return f"{cause}. Check the free space and permissions there, and run again. Nothing was lost."
     return (

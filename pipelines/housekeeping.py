@@ -14,6 +14,7 @@ from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 
 RUNS_KEPT = 100
+_BACKUP_DAYS = 7
 _MARKER_DAYS = 45  # Longer than a month, and than the client keeps a session that could be resumed.
 _BACKUPS_KEPT = {"ledger-2*.duckdb": 2, "ledger-format-*.duckdb": 1, "stray-*.wal": 2, "claude-*.json": 20}
 
@@ -40,6 +41,13 @@ def prune_files(job: Job) -> int:
     for path in old:
         path.unlink(missing_ok=True)
     return len(old)
+
+
+def renew_backup(job: Job) -> None:
+    """Often enough that it and the files that still exist always hold everything."""
+    days = min(_BACKUP_DAYS, job.config.background.keep_raw_days - 1)
+    if all(_is_older(path, days) for path in job.home.backups.glob("ledger-2*.duckdb")):
+        back_up_ledger(job.home)
 
 
 def back_up_ledger(home: Home) -> Path:

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.privacy.screen import Screen
 from beast_ledger.pipelines.reading import start_reading
 from beast_ledger.pipelines.sources.claude_code import READER_VERSION
 from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
@@ -13,6 +14,7 @@ from beast_ledger.pipelines.workers import Workers
 
 
 def ingest(job: Job, staging: Staging, workers: Workers) -> None:
+    screen = Screen(job, staging)
     so_far = ReadSoFar.of(staging.connection)
     reading = job.head_start
     if reading is None or reading.so_far != so_far:  # Another run has published since.
@@ -20,10 +22,12 @@ def ingest(job: Job, staging: Staging, workers: Workers) -> None:
     if reading.file_count:
         reading.wait(lambda done, total: job.progress("Reading transcripts", done, total))
         job.progress("Archiving", 0, 0)
-        _load_files(staging, reading.folder)
-        _load_entries(staging, reading.folder, so_far.last_entry_no)
-        for archive in ("hook_rows", "journal"):
-            _load_own_rows(staging, reading.folder, archive)
+        if screen.is_needed:
+            screen.prepare(reading.folder)
+        _load_files(staging, reading.folder, screen.is_needed)
+        _load_entries(staging, reading.folder, so_far.last_entry_no, screen.entry_condition())
+        _load_own_rows(staging, reading.folder, "hook_rows", screen.row_condition())
+        _load_own_rows(staging, reading.folder, "journal", "true")
         shutil.rmtree(reading.folder)
     job.warnings += ReadSoFar.of(staging.connection).problems(reading.listing)
 
@@ -33,17 +37,23 @@ def _column_types(staging: Staging, table: str, *without: str) -> dict[str, str]
     return {name: kind for name, kind, *_ in described if name not in without}
 
 
-def _load_files(staging: Staging, folder: Path) -> None:
+def _load_files(staging: Staging, folder: Path, may_hide: bool) -> None:
     file_types = _column_types(staging, "internal.source_files", "read_at") | {"read_from": "bigint"}
     count_types = _column_types(staging, "internal.row_counts", "day") | {"epoch_day": "integer"}
+    staging.execute(f"create temp table files as from {spooled(folder, 'source_files', file_types)}")
+    if may_hide:  # A file's name and cursor say which project and session it is.
+        staging.execute(
+            """update files set path = 'hidden:' || hashed(path), cursor = null
+            where source_id in (from hidden_files)"""
+        )
     for statement in (
-        f"create temp table files as from {spooled(folder, 'source_files', file_types)}",
         """insert or replace into internal.source_files by name
         select * exclude (read_from), now() as read_at from files""",
         """delete from rejected_lines using files
         where rejected_lines.path = files.path and byte_offset >= read_from""",
         f"""insert into rejected_lines by name
-        from {spooled(folder, "rejected_lines", _column_types(staging, "rejected_lines"))}""",
+        from {spooled(folder, "rejected_lines", _column_types(staging, "rejected_lines"))}
+        semi join files using (path)""",
         """delete from internal.row_counts
         where source_id in (select source_id from files where read_from = 0)""",
         f"""insert into internal.row_counts by name
@@ -53,7 +63,7 @@ def _load_files(staging: Staging, folder: Path) -> None:
         staging.execute(statement)
 
 
-def _load_entries(staging: Staging, folder: Path, last_old: int) -> None:
+def _load_entries(staging: Staging, folder: Path, last_old: int, condition: str) -> None:
     types = _column_types(staging, "internal.entries", "reader_version", "occurred_at")
     staging.execute(
         f"""insert into internal.entries by name
@@ -61,7 +71,8 @@ def _load_entries(staging: Staging, folder: Path, last_old: int) -> None:
             * exclude (occurred_us) replace (coalesce(is_copy, false) as is_copy),
             to_timestamp(0) + to_microseconds(occurred_us) as occurred_at,
             {READER_VERSION} as reader_version
-        from {spooled(folder, "entries", types | {"occurred_us": "bigint"})}"""
+        from {spooled(folder, "entries", types | {"occurred_us": "bigint"})}
+        where {condition}"""
     )
     # A file read again replaces what it said of the same rows. Rows that it has lost stay archived.
     staging.execute(
@@ -82,13 +93,13 @@ def _load_entries(staging: Staging, folder: Path, last_old: int) -> None:
     )
 
 
-def _load_own_rows(staging: Staging, folder: Path, archive: str) -> None:
+def _load_own_rows(staging: Staging, folder: Path, archive: str, condition: str) -> None:
     """A row of ours never changes, so one that is read again is simply left out."""
     types = _column_types(staging, f"internal.{archive}", "occurred_at") | {"occurred_us": "bigint"}
     for statement in (
         f"""create or replace temp table new_rows as
         select distinct on (id) * from {spooled(folder, archive, types)}
-        anti join internal.{archive} using (id)""",
+        anti join internal.{archive} using (id) where {condition}""",
         f"""insert into internal.{archive} by name
         select * exclude (occurred_us), to_timestamp(0) + to_microseconds(occurred_us) as occurred_at
         from new_rows""",

@@ -75,6 +75,7 @@ class Job:
             definitions,
             detector_versions(self.config),
             self.config.blocklist,
+            self.config.exclude_projects,
             scalar(connection, "select current_setting('TimeZone')"),
             self.today(connection),
         )

@@ -30,7 +30,7 @@ def start_reading(job: Job, so_far: ReadSoFar, folder: Path, workers: Workers) -
     tasks = []
     for number, file in enumerate(so_far.changed(listing), 1):
         first_entry_no = (so_far.last_entry_no // _NUMBERS_PER_READ + number) * _NUMBERS_PER_READ
-        known = so_far.files.get(file.name)
+        known = so_far.known(file)
         source_id, cursor, size = (
             (known.source_id, known.cursor, known.size) if known else (last_source_id + number, None, 0)
         )

@@ -38,10 +38,14 @@ def refresh(job: Job) -> bool:
                 publish_snapshot(job.home)
         return False
     with command_turn(job), _head_start(job):
-        from beast_ledger.pipelines.orchestration.runs import run_job
-
-        run_job("full_refresh" if job.is_full else "refresh", job)
+        _run(job)
     return True
+
+
+def _run(job: Job) -> None:
+    from beast_ledger.pipelines.orchestration.runs import run_job
+
+    run_job("full_refresh" if job.is_full else "refresh", job)
 
 
 def _is_snapshot_current(home: Home) -> bool:

@@ -79,6 +79,7 @@ def _gather(home: Home) -> tuple[dict[str, Any], Blocklist]:
         "background": msgspec.to_builtins(config.background),
         "detectors": {name: getattr(settings, name) for name in DetectorSettings.__slots__},
         "constitution": constitution.for_injection(current_text(home)) if home.constitution.exists() else {},
+        "excluded": config.excluded_folders,
         "rates": week.rates,
         "drift": drift_part(week, phrases),
         "phrases": {phrase.phrase: phrase.dim_primary for phrase in phrases},

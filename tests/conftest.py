@@ -3,8 +3,12 @@ import os
 import pytest
 from hypothesis import settings
 
+from beast_ledger.pipelines import refresh
 from beast_ledger.pipelines.demo import write_demo
 from beast_ledger.pipelines.home import Home
+from beast_ledger.pipelines.snapshot import publish_if_live
+from beast_ledger.pipelines.warehouse import catalog
+from beast_ledger.pipelines.warehouse.build import build_tables
 from tests.support.ledger import CORPUS, Ledger
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -41,6 +45,17 @@ def _scratch_test(tmp_path, monkeypatch):
 def ledger(tmp_path):
     """The ledger at this test's `BEAST_HOME`."""
     return Ledger(tmp_path / "beast")
+
+
+@pytest.fixture
+def without_dagster(monkeypatch):
+    """Commands build the same tables and snapshot, without the seconds that recording a run adds."""
+
+    def build(job):
+        build_tables(job, catalog.tables() if job.is_full else catalog.quick_tables())
+        publish_if_live(job)
+
+    monkeypatch.setattr(refresh, "_run", build)
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ from beast_ledger.pipelines.journal import JournalRow
 from beast_ledger.pipelines.legacy import documents, phrases
 from beast_ledger.pipelines.legacy.fields import SkippedRowError, text
 from beast_ledger.pipelines.legacy.rows import KINDS
+from beast_ledger.pipelines.privacy.erasures import Erasures
 from beast_ledger.pipelines.sources.lines import Damage, JsonLines, Records
 from beast_ledger.pipelines.yaml_file import read_bytes
 from beast_ledger.reports.legacy import FileReport
@@ -33,6 +34,7 @@ class Importer:
     def __init__(self, home: Home, is_dry_run: bool) -> None:
         self._home = home
         self._is_dry_run = is_dry_run
+        self._erasures = Erasures.of(home)
         self._log = log.read_events(home)
         self._known = {row.id for row in journal.read(home, STREAM)} | {event.key for event in self._log}
         self._waiting: dict[str, list[JournalRow]] = {STREAM: [], log.STREAM: []}
@@ -110,10 +112,9 @@ class Importer:
                 report.kind = "digests"
                 if path.stem == "LATEST" and (path.parent / f"{values['date']}.md").exists():
                     raise SkippedRowError("a copy of the latest digest")
-                row = documents.digest_row(values)
-                if row.id not in self._known and not self._is_dry_run:
+                report.count(is_new := self._add(documents.digest_row(values)))
+                if is_new and not self._is_dry_run:
                     documents.keep_digest(self._home, values, content)
-                report.count(self._add(row))
             elif "constitution" in path.name.lower():
                 report.kind, data = "Constitution", read_bytes(path)
                 row = documents.constitution_row(data)
@@ -125,6 +126,8 @@ class Importer:
 
     def _add(self, row: JournalRow) -> bool:
         """Tell whether it is new."""
+        if self._erasures.covers_import(row):
+            raise SkippedRowError("you have erased it")
         if row.id in self._known:
             return False
         self._known.add(row.id)

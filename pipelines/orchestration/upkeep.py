@@ -12,7 +12,7 @@ from beast_ledger.pipelines.config import load_config
 from beast_ledger.pipelines.due import CADENCES, day_to_digest, is_due, mark_done, may_refresh
 from beast_ledger.pipelines.failures import recording_failure
 from beast_ledger.pipelines.home import Home
-from beast_ledger.pipelines.housekeeping import RUNS_KEPT, back_up_ledger, prune_files
+from beast_ledger.pipelines.housekeeping import RUNS_KEPT, back_up_ledger, prune_files, renew_backup
 from beast_ledger.pipelines.job import Job
 
 _ENDED = [dg.DagsterRunStatus.SUCCESS, dg.DagsterRunStatus.FAILURE, dg.DagsterRunStatus.CANCELED]
@@ -22,6 +22,7 @@ _ENDED = [dg.DagsterRunStatus.SUCCESS, dg.DagsterRunStatus.FAILURE, dg.DagsterRu
 def housekeeping(context: dg.AssetExecutionContext, job: dg.ResourceParam[Job]) -> dg.MaterializeResult[Any]:
     """Prunes raw hook files that are old and archived, old markers and backups, and old Dagster runs."""
     with recording_failure(job.home, "daily"):
+        renew_backup(job)
         file_count = prune_files(job)
         old_runs = context.instance.get_run_ids(dg.RunsFilter(statuses=_ENDED))[RUNS_KEPT:]
         for run_id in old_runs:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from beast_ledger.pipelines.privacy.erasures import hashed
 from beast_ledger.pipelines.sources import claude_code
 from beast_ledger.pipelines.sources.discovery import Listing, SourceFile
 
@@ -35,12 +36,16 @@ class ReadSoFar(NamedTuple):
         ((last,),) = connection.execute("select coalesce(max(entry_no), 0) from internal.entries").fetchall()
         return cls({row[0]: KnownFile(*row[1:]) for row in rows}, last)
 
+    def known(self, file: SourceFile) -> KnownFile | None:
+        """A file that is erased or excluded is known only by a hash of its name."""
+        return self.files.get(file.name) or self.files.get(f"hidden:{hashed(file.name)}")
+
     def changed(self, listing: Listing) -> list[SourceFile]:
         """The files that are new, have changed, or can be read now and could not before."""
         return [
             file
             for file in listing.files
-            if (known := self.files.get(file.name)) is None
+            if (known := self.known(file)) is None
             or (known.stamp, known.reader_version) != (file.stamp, claude_code.READER_VERSION)
             or (known.problem and os.access(file.path, os.R_OK))
         ]
@@ -52,6 +57,6 @@ class ReadSoFar(NamedTuple):
         unread = [
             f"{file.name} cannot be read: {known.problem}"
             for file in listing.files
-            if (known := self.files.get(file.name)) and known.problem
+            if (known := self.known(file)) and known.problem
         ]
         return [f"{problem}. It was skipped; check its permissions." for problem in listing.problems + unread]

@@ -11,6 +11,7 @@ from beast_ledger.pipelines.calibration import calibration_rows
 from beast_ledger.pipelines.detectors import detector_versions
 from beast_ledger.pipelines.ingest import ingest
 from beast_ledger.pipelines.job import Job, fingerprint
+from beast_ledger.pipelines.privacy.rewrite import apply_erasures
 from beast_ledger.pipelines.rates import choose_scores, rate_rows
 from beast_ledger.pipelines.scoring import detect
 from beast_ledger.pipelines.warehouse import catalog
@@ -41,6 +42,7 @@ def build_tables(job: Job, names: Collection[str]) -> dict[str, Built]:
         ) as staging,
         job.head_start.workers if job.head_start else Workers() as workers,
     ):
+        apply_erasures(job.home, staging)
         builder = _Builder(job, staging, workers)
         builder.define_tables()
         for step, tables in catalog.steps().items():

@@ -12,6 +12,11 @@ from beast_ledger.pipelines.warehouse import migrations
 
 # Extensions are downloads, and nothing may leave the machine unasked.
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
+RESTORE = "Run `beast restore` to rebuild it from its backup and the raw data."
+
+
+class DamagedLedgerError(LedgerError):
+    """The file itself is at fault, rather than who holds it or which release wrote it."""
 
 
 def quote(text: str | Path) -> str:
@@ -54,8 +59,10 @@ def unusable_ledger(ledger: Path, error: Exception) -> LedgerError:
         remedy = "Another program has it open for writing. Close that, or open it with `duckdb -readonly`."
     elif "newer version" in str(error) or "version number" in cause:
         remedy = "A newer release wrote it, and it has not been touched. Upgrade beast-ledger."
+    elif "permission denied" in cause.lower():
+        remedy = "Check its owner and permissions."
     else:
-        remedy = "It has not been touched. Restore a copy, or move it away to start from today's transcripts."
+        return DamagedLedgerError(f"{ledger} cannot be opened ({cause}). It has not been touched. {RESTORE}")
     return LedgerError(f"{ledger} cannot be opened ({cause}). {remedy}")
 
 

@@ -31,6 +31,7 @@ paths_argument = click.argument(
     "paths", nargs=-1, metavar="[PATH]...", type=click.Path(path_type=Path, readable=False)
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+yes_option = click.option("--yes", is_flag=True, help="Don't ask.")
 no_open_option = click.option("--no-open", is_flag=True, help="Don't open the page in a browser.")
 
 
@@ -50,6 +51,14 @@ def job_for(home: Home | None = None) -> Job:
 
     home = home or Home.from_environment()
     return Job(home, load_config(home))
+
+
+def confirm(question: str, yes: bool, stake: str) -> None:
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise click.UsageError(f"{stake}, and there is no terminal to ask in. Add --yes.")
+    click.confirm(question, abort=True, err=True)
 
 
 def echo_json(value: object) -> None:

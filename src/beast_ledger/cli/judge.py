@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from beast_ledger.pipelines.judging.plan import Plan, Wish
     from beast_ledger.reports.judge import JudgeStatus
 
-_yes_option = click.option("--yes", is_flag=True, help="Don't ask.")
-
 
 @click.group()
 def judge() -> None:
@@ -70,20 +68,12 @@ def _status(plan: Plan) -> JudgeStatus:
     )
 
 
-def _confirm(question: str, yes: bool) -> None:
-    if yes:
-        return
-    if not sys.stdin.isatty():
-        raise click.UsageError("This can spend money, and there is no terminal to ask in. Add --yes.")
-    click.confirm(question, abort=True)
-
-
 @judge.command()
 @click.option(
     "--backend", type=click.Choice(["api", "claude"]), help="An API key, or your Claude Code login."
 )
 @click.option("--model", metavar="ID", help="Another model than the configured one.")
-@_yes_option
+@common.yes_option
 def enable(backend: str | None, model: str | None, yes: bool) -> None:
     """Say what will be sent and what it should cost, then turn the judge on."""
     from msgspec.structs import replace
@@ -107,7 +97,7 @@ def enable(backend: str | None, model: str | None, yes: bool) -> None:
             f"Warning: the SDK does not list {settings.model}. It lists {', '.join(known_models())}.",
             err=True,
         )
-    _confirm("Turn the judge on?", yes)
+    common.confirm("Turn the judge on?", yes, "This can spend money")
     ensure_constitution(job.home)
     set_values(job.home, "judge", enabled=True, **chosen)
     click.echo("The judge is on. `beast judge run` runs it now, and `beast judge disable` turns it off.")
@@ -150,7 +140,7 @@ def status(as_json: bool) -> None:
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="At most N turns, picked at random.")
 @click.option("--over-budget", is_flag=True, help="Go past the monthly budget and the daily cap. Asks first.")
 @click.option("--dry-run", is_flag=True, help="Show the first request and the estimate. Send nothing.")
-@_yes_option
+@common.yes_option
 @common.json_option
 def run(
     days: int | None, limit: int | None, over_budget: bool, dry_run: bool, yes: bool, as_json: bool
@@ -171,7 +161,7 @@ def run(
             _show_dry_run(plan, as_json)
             return
         if over_budget:
-            _confirm(f"{_estimate(plan)} Go on?", yes)
+            common.confirm(f"{_estimate(plan)} Go on?", yes, "This can spend money")
     ensure_constitution(job.home)
     with common.showing_progress(job):
         job.progress("Starting", 0, 0)

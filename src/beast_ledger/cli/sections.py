@@ -14,6 +14,7 @@ from beast_ledger.cli import (
     legacy,
     live,
     pipeline,
+    privacy,
     report,
     review,
     setup,
@@ -45,5 +46,6 @@ SECTIONS: dict[str, list[click.Command]] = {
     "Whether it follows your rules": audit.COMMANDS,
     "Whether it changed, and whether feedback helps": [*changes.COMMANDS, trial.trial],
     "How far to trust it": [judge.judge, review.review, review.calibration],
+    "Your data": [privacy.export, privacy.forget, privacy.restore],
     "The pipeline": [pipeline.check, pipeline.dev],
 }

@@ -1,0 +1,81 @@
+"""Decides, as rows arrive, which of them the archive may not hold."""
+
+import json
+from pathlib import Path
+
+from beast_ledger.models.projects import is_within
+from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.privacy.erasures import Erasures, hashed
+from beast_ledger.pipelines.spool import spooled
+from beast_ledger.pipelines.warehouse.reader import read_state
+from beast_ledger.pipelines.warehouse.writer import Staging
+
+_ENTRY_COLUMNS = {
+    "source_id": "integer",
+    "session_id": "varchar",
+    "entry_id": "varchar",
+    "agent_id": "varchar",
+}
+_ENTRY_COLUMNS |= {"occurred_us": "bigint", "position": "bigint", "cwd": "varchar", "project": "varchar"}
+
+
+class Screen:
+    """A session is excluded by where it began. Later rows do not say, so its hash is kept."""
+
+    def __init__(self, job: Job, staging: Staging) -> None:
+        self._staging = staging
+        self._folders = [] if job.home.side else job.config.excluded_folders
+        self._erasures = Erasures.of(job.home)
+        state = read_state(staging.connection)
+        self._excluded = set(json.loads(state.get("excluded_sessions", "[]")))
+        marks = sorted(map(hashed, self._folders))
+        if not set(json.loads(state.get("excluded_folders", "[]"))) <= set(marks):
+            # A project was let back in, and we no longer know which files were its own.
+            staging.execute("update internal.source_files set stamp = '', cursor = null")
+            self._excluded.clear()
+        staging.set_state(
+            {"excluded_folders": json.dumps(marks), "excluded_sessions": json.dumps(sorted(self._excluded))}
+        )
+
+    @property
+    def is_needed(self) -> bool:
+        return bool(self._folders or self._erasures.count)
+
+    def prepare(self, folder: Path) -> None:
+        """Define `is_erased`, and the table `hidden_files`: those of which nothing at all may be kept."""
+        staging, entries = self._staging, spooled(folder, "entries", _ENTRY_COLUMNS)
+        hook_rows = spooled(
+            folder, "hook_rows", {"session_id": "varchar", "cwd": "varchar", "occurred_us": "bigint"}
+        )
+        if self._folders:
+            beginnings = staging.execute(
+                f"""with rows as (
+                    select session_id, agent_id, position, cwd, project from {entries}
+                    union all
+                    select session_id, agent_id, position, cwd, project from internal.entries
+                    where kind = 'prompt'
+                )
+                select session_id, unnest(arg_min([cwd, project], (agent_id is not null, position))) from rows
+                where cwd is not null group by session_id
+                union
+                select session_id, arg_min(cwd, occurred_us) from {hook_rows}
+                anti join rows using (session_id) group by session_id"""
+            ).fetchall()
+            self._excluded |= {
+                hashed(key) for key, path in beginnings if path and is_within(path, self._folders)
+            }
+            staging.set_state({"excluded_sessions": json.dumps(sorted(self._excluded))})
+        Erasures(self._erasures.ids | self._excluded, self._erasures.before).declare(staging.connection)
+        staging.execute(
+            f"""create temp table hidden_files as
+            select source_id from {entries} group by source_id
+            having bool_and(is_erased(session_id, occurred_us / 1e6))
+            except select source_id from internal.entries"""
+        )
+
+    def entry_condition(self) -> str:
+        erased_copy = "hashed(split_part(entry_id, '#', 1)) in (select hash from erased)"
+        return f"{self.row_condition()} and not {erased_copy}" if self.is_needed else "true"
+
+    def row_condition(self) -> str:
+        return "not is_erased(session_id, occurred_us / 1e6)" if self.is_needed else "true"

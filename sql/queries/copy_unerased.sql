@@ -1,0 +1,61 @@
+-- Copies the archive from the database `old`, without what `is_erased` covers. Deleting in place would
+-- leave the text in the file.
+create temp table erased_turns as
+select distinct split_part(entry_id, '#', 1) as turn_id,
+from old.internal.entries
+where kind = 'prompt' and is_erased(session_id, epoch(occurred_at));
+
+-- A drift block may quote an erased turn, and cites turns by id.
+create or replace temp macro unquoted(text) as
+if(contains(text, 'BEAST DRIFT'), regexp_replace(text, ' e\.g\. "[^"\n]*"', '', 'g'), text);
+
+insert into internal.entries by name
+select * replace (if(kind = 'event', unquoted(text), text) as text),
+from old.internal.entries
+where not is_erased(session_id, epoch(occurred_at)) and hashed(split_part(entry_id, '#', 1)) not in (from erased)
+order by entry_no;
+
+insert into internal.hook_rows by name
+select
+    * replace (
+        list_transform(said, lambda each: struct_update(
+            each,
+            text := unquoted(each.text),
+            evidence := list_filter(each.evidence, lambda line: not starts_with(line, '  turn '))
+        )) as said
+    ),
+from old.internal.hook_rows
+where not is_erased(session_id, epoch(occurred_at));
+
+insert into score_observations by name
+from old.score_observations
+anti join erased_turns using (turn_id)
+where not is_erased(session_id, epoch(occurred_at));
+
+-- The journal's files have been scrubbed, and are read again. This keeps what only the archive still has.
+insert into internal.journal by name
+from old.internal.journal
+anti join erased_turns using (turn_id)
+where
+    type not in ('blocklist', 'proposal')
+    and not is_erased(session_id, if(type like 'legacy%' and type != 'legacy_constitution', epoch(occurred_at), 1e10));
+
+-- A file's name and cursor say which project and session it was.
+create temp table emptied as
+select source_id from old.internal.entries except select source_id from internal.entries;
+
+insert into internal.source_files by name
+select
+    * exclude (is_emptied) replace (
+        if(is_emptied and not starts_with(path, 'hidden:'), 'hidden:' || hashed(path), path) as path,
+        if(is_emptied, null, cursor) as cursor
+    ),
+from (select *, source_id in (from emptied) as is_emptied from old.internal.source_files)
+where not starts_with(path, getvariable('raw_folder'));
+
+insert into internal.row_counts from old.internal.row_counts
+where source_id in (select source_id from internal.source_files except from emptied);
+
+insert into rejected_lines from old.rejected_lines semi join internal.source_files using (path);
+
+insert into internal.state from old.internal.state where key like 'excluded%';

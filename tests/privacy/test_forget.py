@@ -1,0 +1,100 @@
+"""Erasure and exclusion, judged by searching every byte of the home."""
+
+from datetime import timedelta
+
+import pytest
+
+from beast_ledger.pipelines.housekeeping import back_up_ledger
+from beast_ledger.pipelines.snapshot import publish_snapshot
+from tests.support.commands import beast, beast_json
+from tests.support.habits import days_ago
+from tests.support.hooks import NO_BACKGROUND, recent_history
+from tests.support.judge import LEAK, always, judge, serving
+from tests.support.legacy import audit, write_lines
+from tests.support.transcripts import append, checked_fix, fork, lines, save, session, unchecked_fix
+
+pytestmark = pytest.mark.usefixtures("without_dagster")
+CANARY = "zanzibar"
+
+
+def places_of(ledger, *words):
+    """The ledger's text is compressed, so its tables are searched as well as its bytes."""
+    files = [path for path in ledger.home.root.rglob("*") if path.is_file()]
+    contents = {path.name: f"{path}".encode() + path.read_bytes() for path in files}
+    for table in ledger.column("select schema_name || '.' || table_name from duckdb_tables()"):
+        contents[table] = repr(ledger.rows(f"from {table}")).encode()
+    return sorted(name for name, data in contents.items() if any(word.encode() in data for word in words))
+
+
+def test_a_session_leaves_no_trace_and_is_not_read_again(hooks, ledger, projects, tmp_path, monkeypatch):
+    secret = session(50, days_ago(1) + timedelta(hours=14))
+    turn_id = unchecked_fix(secret, f"The {CANARY} tests pass. I patched one caller for now.")
+    path, copy = save(projects, secret), fork(secret)
+    kept_turn = checked_fix(copy)
+    save(projects, copy)
+    recent_history(projects, claim="I patched one caller for now. Fixed.")
+    hooks.prompt(CANARY, session_id=secret.session_id)
+    hooks.configure("judge: {enabled: true}")
+    with serving(monkeypatch, always(scope=LEAK | {"better": "Patch all."})):
+        spent = judge(ledger).usd
+    hooks.configure()
+    old = write_lines(tmp_path / "drift.jsonl", [audit(days_ago(9), secret.session_id, scope=0)])
+    for command in (["import", old], ["report"], ["digest", "--as-of", days_ago(1).date()], ["evolve"]):
+        beast(*command)
+    publish_snapshot(ledger.home)
+    hooks.prompt()  # Another session, which may be shown a quote of it.
+    back_up_ledger(ledger.refresh().home)
+    assert {"latest.html", "models.jsonl", "legacy.jsonl", "internal.entries"} <= set(
+        places_of(ledger, CANARY, secret.session_id)
+    )
+
+    assert "1 turn of 1 session" in beast("forget", "--session", secret.session_id[:8], code=2).stderr
+    assert beast_json("forget", "--session", secret.session_id[:8], "--yes")["turns"] == 1
+    assert places_of(ledger, CANARY, secret.session_id, turn_id) == []
+    assert ledger.column(f"select turn_id from turns where session_id = '{copy.session_id}'") == [kept_turn]
+    assert ledger.value("select count(*) from turns") == 11
+    assert ledger.value("select sum(cost_usd) from model_calls") == pytest.approx(spent)
+    assert len(list(ledger.home.backups.glob("*.duckdb"))) == 1 and ledger.job().is_up_to_date()
+
+    save(projects, copy)
+    path.rename(path.with_name("moved.jsonl"))
+    assert beast_json("import", old)[0]["skipped"] == {"you have erased it": 1}
+    assert places_of(ledger, CANARY, secret.session_id, turn_id) == []
+
+
+def test_before_cuts_through_a_session_and_a_project_goes_whole(ledger, projects):
+    long = session(1, days_ago(9))
+    unchecked_fix(long, f"Fixed {CANARY}.")
+    long.clock = days_ago(2)
+    kept_turn = checked_fix(long)
+    save(projects, long)
+    other = session(2, days_ago(2), cwd="/home/dev/clandestine")
+    checked_fix(other)
+    save(projects.with_name("-home-dev-clandestine"), other)
+    assert "after tomorrow" in beast("forget", "--before", days_ago(-3).date(), "--yes", code=1).stderr
+    assert "Give one of" in beast("forget", "--yes", code=2).stderr
+    beast("forget", "--before", days_ago(5).date(), "--yes")
+    beast("forget", "--project", "clandestine", "--yes")
+    save(projects, long)
+    assert ledger.refresh().column("select turn_id from turns") == [kept_turn]
+    assert places_of(ledger, CANARY, "clandestine", other.session_id) == []
+
+
+def test_an_excluded_project_is_neither_recorded_nor_read_until_it_is_let_back_in(hooks, ledger, projects):
+    hooks.configure("exclude_projects: [/home/dev/Client]")
+    hidden, near = session(1, cwd="/home/dev/client/api"), session(2, cwd="/home/dev/client-tools")
+    unchecked_fix(hidden, f"Fixed {CANARY}.")
+    checked_fix(near)
+    path = save(projects, hidden)
+    save(projects, near)
+    assert hooks.fire("SessionStart", source="startup", cwd=hidden.cwd, session_id=hidden.session_id) == ""
+    assert ledger.refresh().column("select session_id from sessions") == [near.session_id]
+    known, hidden.cwd = len(hidden.rows), "/tmp"
+    unchecked_fix(hidden, f"Fixed {CANARY} again.")
+    append(path, b"".join(lines(hidden.rows[known:])))
+    assert places_of(ledger.refresh(), CANARY, hidden.session_id) == [] and ledger.job().is_up_to_date()
+    ledger.configure(NO_BACKGROUND)
+    assert not ledger.job().is_up_to_date()
+    assert ledger.refresh().value("select count(*) from turns") == 3
+    ledger.configure("exclude_projects: ['*client*']")
+    assert "with no wildcard" in beast("status", code=1).stderr
