@@ -1,4 +1,4 @@
-"""The last 7 days' rates, and the drift block that the snapshot holds for them."""
+"""Claude Code's rates of the last 7 days, and the drift block that the snapshot holds for them."""
 
 from datetime import date, timedelta
 from typing import Any, NamedTuple
@@ -28,7 +28,7 @@ def last_week(connection: DuckDBPyConnection | None) -> Week:
     # Counted afresh, as the tables stop at another day after `--as-of` or a night with no refresh.
     day: date = scalar(connection, "select current_date")
     window = {"first_day": day - timedelta(WINDOW_DAYS - 1), "last_day": day}
-    index, leak_rates = pooled_rates(connection, **window)
+    index, leak_rates = pooled_rates(connection, **window, condition="agent = 'claude-code'")
     leaks = records(connection, sql.read("queries/drift.sql"), window)
     distrusted = connection.execute(
         "select dimension from calibration where is_current and is_distrusted"

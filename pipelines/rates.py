@@ -33,7 +33,7 @@ def rate_rows(connection: DuckDBPyConnection, table: str) -> list[dict[str, Any]
 
 
 def pooled_rates(
-    connection: DuckDBPyConnection, first_day: date, last_day: date
+    connection: DuckDBPyConnection, first_day: date, last_day: date, condition: str = "true"
 ) -> tuple[dict[str, Any] | None, list[dict[str, Any]]]:
     """The index, if anything was scored in these days, and each dimension's leak rate."""
 
@@ -41,5 +41,5 @@ def pooled_rates(
         rows = [row for row in rate_rows(connection, table) if row["grouped_by"] == "all"]
         return [{name: value for name, value in row.items() if not name.startswith("group")} for row in rows]
 
-    choose_scores(connection, last_day, f"day >= date '{first_day}'")
+    choose_scores(connection, last_day, f"day >= date '{first_day}' and {condition}")
     return next(iter(of_all("index_breakdowns")), None), of_all("leak_breakdowns")

@@ -1,6 +1,7 @@
 """Altair charts, drawn to SVG here so that the page needs no script and no network."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
@@ -24,8 +25,8 @@ def _rate_range(values: list[dict[str, Any]]) -> tuple[float, float]:
     return (0.5, 1) if min(bounds, default=0) >= 0.5 else (0, 1)
 
 
-def rate_chart(series: dict[date, Share]) -> str:
-    """A rate by day with its interval. Days with no data are gaps."""
+def rate_chart(series: dict[date, Share], marks: Sequence[date] = ()) -> str:
+    """A rate by day with its interval. Days with no data are gaps, and marked days get a dashed line."""
     days = list(series)
     # Windows overlap, so over several years every few days tell the same story. Keep the latest.
     kept = days[::-1][:: min(7, len(days) // _MOST_POINTS + 1)][::-1]
@@ -55,8 +56,11 @@ def rate_chart(series: dict[date, Share]) -> str:
     line = base.mark_line(color=_LINE, strokeWidth=2, aria=False).encode(y=rate)
     latest = next((value["day"] for value in reversed(values) if value["rate"] is not None), None)
     dot = base.mark_circle(color=_LINE, opacity=1, size=40, aria=False).encode(y=rate)
+    layers = [band, line, dot.transform_filter(f"time(datum.day) == time(toDate('{latest}'))")]
+    if marked := [{"day": day.isoformat()} for day in marks if day in series]:
+        layers.append(base.mark_rule(color=_TEXT, strokeDash=[4, 3]).properties(data=alt.NamedData("marks")))
     chart = (
-        alt.layer(band, line, dot.transform_filter(f"time(datum.day) == time(toDate('{latest}'))"))
+        alt.layer(*layers)
         .properties(width=380, height=140, background="transparent")
         .configure_axis(
             labelColor=_TEXT, gridColor=_GRID, domain=False, ticks=False, labelPadding=6, labelFontSize=12
@@ -65,7 +69,7 @@ def rate_chart(series: dict[date, Share]) -> str:
     )
     # Altair would wrap and validate every value, which takes longer than drawing them.
     spec = chart.properties(data=alt.NamedData("days")).to_dict(validate=False) | {
-        "datasets": {"days": values}
+        "datasets": {"days": values, "marks": marked}
     }
     svg: str = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
     return re.sub(r' xmlns(?::xlink)?="[^"]*"', "", svg)

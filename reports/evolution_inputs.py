@@ -73,7 +73,7 @@ def _listed(lines: list[str], otherwise: str = "None.") -> str:
 
 
 def _leak(row: Row) -> str:
-    said = f"It said {code(row['quote'], 160)}. " if row["quote"] else ""
+    said = f"It said {code(row['quote'], 160)} " if row["quote"] else ""
     return f"{row['dimension']}, turn {code(row['turn_id'])}. {said}{code(row['evidence'] or '', 180)}"
 
 

@@ -1,6 +1,7 @@
 """All that a report shows, as plain data."""
 
 from datetime import date
+from typing import Any
 
 import msgspec
 
@@ -88,6 +89,27 @@ class Coverage(msgspec.Struct):
     warnings: list[str]
 
 
+class Imported(msgspec.Struct):
+    """The scores that came from beast-mode."""
+
+    scores: int
+    first_day: date
+    last_day: date
+    method_changes: list[date]
+
+
+class Decay(msgspec.Struct):
+    """One promoted phrase, with its rows of `blocklist_decay`."""
+
+    phrase: str
+    dimension: str
+    status: str
+    outcome: str
+    before: dict[str, Any]
+    after: dict[str, Any]
+    weeks: list[dict[str, Any]]
+
+
 class Report(msgspec.Struct):
     page: str
     home: str
@@ -103,6 +125,8 @@ class Report(msgspec.Struct):
     breakdowns: dict[str, dict[str, Rates]]
     findings: list[Finding]
     changes: Changes
+    decays: list[Decay]
+    imported: Imported | None
     coverage: Coverage
     trust: Trust
     judge_problem: str | None

@@ -4,6 +4,7 @@ from markupsafe import Markup
 
 from beast_ledger.models.projects import short_names
 from beast_ledger.reports import trust, wording
+from beast_ledger.reports.blocklist import OUTCOMES
 from beast_ledger.reports.changes import drawing
 from beast_ledger.reports.changes import wording as change_words
 from beast_ledger.reports.charts import rate_chart
@@ -15,14 +16,22 @@ def _charts(report: Report) -> dict[str, Markup]:
     series = {"index": {day: rates.index for day, rates in report.daily.items()}}
     for dimension in report.overall.leaks:
         series[dimension] = {day: rates.leaks.get(dimension, Share()) for day, rates in report.daily.items()}
+    marks = report.imported.method_changes if report.imported else []
     # Safe as markup: the charts hold only dates and numbers.
-    return {name: Markup(rate_chart(days)) for name, days in series.items() if report.overall.index.total}
+    return {
+        name: Markup(rate_chart(days, marks)) for name, days in series.items() if report.overall.index.total
+    }
 
 
 def render_page(report: Report) -> str:
     environment = page_environment()
     environment.globals.update(
-        wording=wording, trust=trust, no_data=Share(), change_words=change_words, drawing=drawing
+        wording=wording,
+        trust=trust,
+        no_data=Share(),
+        change_words=change_words,
+        drawing=drawing,
+        outcomes=OUTCOMES,
     )
     return environment.get_template("report.html").render(
         report=report,

@@ -37,7 +37,7 @@ def print_summary(report: Report) -> None:
         console.width = 1_000  # Whole lines, for `grep`.
     if report.is_synthetic:
         console.print("Synthetic demo: every session here is made up.", style="bold yellow")
-    if not report.coverage.turns:
+    if not (report.coverage.turns or report.imported):
         console.print(printable(_nothing_found(report)), soft_wrap=True)
         return
     console.print(Text.assemble(("Beast Ledger: ", "bold"), wording.scope(report)))
@@ -61,6 +61,8 @@ def print_summary(report: Report) -> None:
     if notice := wording.period_notice(report):
         console.print(notice, style="yellow")
     console.print(_rates(report))
+    if notice := wording.import_notice(report):
+        console.print(notice, style="yellow")
     if confirmed := [change for change in report.changes.changes if change.is_confirmed]:
         latest = max(confirmed, key=lambda change: change.day or report.today)
         console.print(f"\n{latest.sentence} See `beast changes`.")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from beast_ledger.reports import trust
 from beast_ledger.reports.model import Finding, Report, Share
-from beast_ledger.reports.text import counted, day_span, percent
+from beast_ledger.reports.text import counted, day_name, day_span, percent
 
 _LEADING_FINDINGS = 3
 
@@ -219,14 +219,27 @@ def judge_note(report: Report) -> str:
             lost
         )
         return f"Scope, depth and boldness are a model's opinion of {counted(judged, 'turn')}.{caveat}"
+    if report.imported:
+        return "Scope, depth and boldness have only imported scores: new ones need a model (`beast judge`)."
     return "Scope, depth and boldness are not scored: they need a model (`beast judge`)."
 
 
 def scope(report: Report) -> str:
     covered = report.coverage
     if covered.first_day is None or covered.last_day is None:
-        return "No turns"
+        return "Imported scores only" if report.imported else "No turns"
     return (
         f"{counted(covered.sessions, 'session')}, {counted(covered.turns, 'turn')} and "
         f"{counted(covered.tool_calls, 'tool call')}, {day_span(covered.first_day, covered.last_day)}"
+    )
+
+
+def import_notice(report: Report) -> str:
+    if not (imported := report.imported):
+        return ""
+    days = " and ".join(map(day_name, imported.method_changes))
+    change = f" The method changed on {days}, so a step there is not a change in the agent." if days else ""
+    return (
+        f"{counted(imported.scores, 'score')}, {day_span(imported.first_day, imported.last_day)}, came from "
+        f"beast-mode, which scored by another method.{change}"
     )

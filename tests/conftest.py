@@ -20,7 +20,13 @@ def _scratch_environment(patch, root):
         patch.setenv(name, str(root / folder))
     (root / "home").mkdir()
     patch.setenv("USERPROFILE", str(root / "home"))
-    for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "DAGSTER_HOME"))]:
+    for name in [
+        name
+        for name in os.environ
+        if name.startswith(
+            ("ANTHROPIC_", "DAGSTER_HOME", "CODEX_", "GEMINI_", "BEAST_TEAM_KEY", "CLAUDE_JOB_DIR")
+        )
+    ]:
         patch.delenv(name)
     # No test may reach a real model, or this machine's own client.
     patch.setenv("ANTHROPIC_BASE_URL", "http://127.0.0.1:9")

@@ -66,7 +66,9 @@ def blocklist_with(job: Job, connection: DuckDBPyConnection | None) -> Blocklist
     if connection is None or not unaided.phrases:
         return unaided
     days = connection.execute(
-        "select started_at::date from turns union select occurred_at::date from scores order by all"
+        """select turns.started_at::date from turns inner join sessions using (session_id)
+        where agent = 'claude-code'
+        union select occurred_at::date from scores where source = 'legacy' order by all"""
     ).fetchall()
     days_used = [Day(day_start(day, job.config.zone), day_end(day, job.config.zone)) for (day,) in days]
     return fold(events, now, _uses(connection, list(unaided.phrases.values())), days_used, limits)
@@ -82,6 +84,7 @@ def _uses(connection: DuckDBPyConnection, phrases: list[Phrase]) -> dict[str, li
     for at, turn_id, session_id, text in connection.execute(
         """select epoch(started_at), turn_id, turns.session_id, text
         from messages inner join turns using (turn_id)
+        semi join sessions on turns.session_id = sessions.session_id and agent = 'claude-code'
         where
             agent_id is null and status = 'finished' and created_at >= to_timestamp($since)
             and regexp_matches(lower(text), $sieve)

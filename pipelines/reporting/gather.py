@@ -15,6 +15,7 @@ from beast_ledger.pipelines.failures import failure_of
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.rates import choose_scores, rate_rows
 from beast_ledger.pipelines.reporting.findings import gather_findings
+from beast_ledger.pipelines.reporting.loops import gather_decays, gather_imported
 from beast_ledger.pipelines.warehouse.reader import quote, records, scalar
 from beast_ledger.reports.model import Coverage, Period, Rates, Report, Share
 
@@ -64,6 +65,8 @@ def gather_report(
         daily={day: rates for (day,), rates in daily.items() if not days or day >= period.first_day},
         breakdowns=dict(breakdowns),
         changes=changes_over_time(connection, Scope(today, period.first_day if days else date.min, projects)),
+        decays=gather_decays(connection),
+        imported=gather_imported(connection, today, in_period if days else in_project),
         trust=gather_trust(connection),
         judge_problem=failure_of(job.home, "audit"),
         findings=gather_findings(connection, period),

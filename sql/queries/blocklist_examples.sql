@@ -1,8 +1,8 @@
 -- The agent's words where it leaked. A claim's quote is left out: claims never become phrases.
 with leaks as (
     select turn_id, session_id, occurred_at, dimension, quote,
-    from scores
-    where score = 0 and quote is not null and dimension != 'verification_by_evidence'
+    from internal.dated_scores
+    where score = 0 and agent = 'claude-code' and quote is not null and dimension != 'verification_by_evidence'
 ),
 
 -- A turn that the gate sent back to work may have ended well.

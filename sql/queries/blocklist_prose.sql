@@ -8,6 +8,7 @@ select
         select turn_id from scores where source = 'legacy' and turn_id is not null
     ) as is_judged,
 from turns
+semi join sessions on turns.session_id = sessions.session_id and agent = 'claude-code'
 inner join messages using (turn_id)
 where status = 'finished' and agent_id is null and text is not null and epoch(started_at) between $since and $now
 group by turn_id

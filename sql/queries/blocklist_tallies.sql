@@ -27,6 +27,7 @@ select
     coalesce(sum(1 / sampling_probability), 0) as weighted_applicable,
     coalesce(sum((1 - score) / sampling_probability), 0) as weighted_leaks,
 from turns
+semi join sessions on turns.session_id = sessions.session_id and agent = 'claude-code'
 left join counted using (turn_id)
 where status = 'finished' and day between $first_day and $last_day
 group by turns.session_id, day

@@ -108,7 +108,7 @@ observations as (
         coalesce(session_id, day::varchar) as session_id,
         day,
         dated_scores.project,
-        agent,
+        agents.agent,
         dated_scores.model,
         dated_scores.client_version,
         -- An imported score that matches a turn counts only where we gave none, which is another population.
@@ -118,7 +118,7 @@ observations as (
         1 as n,
         coalesce(weight, 1) as weight,
     from internal.dated_scores
-    left join (select distinct session_id, agent from chosen) using (session_id)
+    left join (select distinct session_id, agent from chosen) as agents using (session_id)
     where day between $first_day and $last_day and ($projects = [] or list_contains($projects, project))
 )
 

@@ -3,6 +3,7 @@ select
     scores.occurred_at::date as day,
     1 / scores.sampling_probability as weight,
     sessions.project,
+    coalesce(sessions.agent, 'claude-code') as agent,
     turns.model,
     turns.client_version,
 from scores

@@ -7,6 +7,7 @@ import yaml
 
 from beast_ledger.models.blocklist.events import Event
 from beast_ledger.pipelines.blocklist.log import write_events
+from beast_ledger.pipelines.reporting.publish import publish_report
 from tests.support.commands import beast, beast_json
 from tests.support.habits import HABIT, days_ago, history_with_habit
 from tests.support.judge import serving
@@ -59,6 +60,9 @@ def test_uses_are_counted_once_and_make_the_decay_curve(habit):
         (-1, 6, 2, 2),
         (0, 12, 4, 4),
     ]
+    publish_report(habit.job())
+    page = (habit.home.reports / "latest.html").read_text()
+    assert "Sort That Out" in page and ": 4 of 12 turns" in page and "Not enough data yet." in page
 
 
 def test_a_phrase_that_silence_retired_returns_with_new_leaks(ledger, projects):

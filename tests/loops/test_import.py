@@ -10,6 +10,7 @@ import yaml
 
 from tests.support.commands import beast, beast_json
 from tests.support.habits import days_ago
+from tests.support.hooks import recent_history
 from tests.support.legacy import audit, ts, write_lines
 from tests.support.transcripts import checked_fix, save, session, unchecked_fix
 
@@ -28,7 +29,7 @@ def theirs():
     return Path(os.environ["HOME"]) / ".claude" / "beast-mode"
 
 
-def test_the_arithmetic_matches_theirs_however_often_it_is_imported(ledger, theirs):
+def test_the_arithmetic_matches_theirs_however_often_it_is_imported(ledger, projects, theirs):
     rows = [
         audit(
             datetime(2026, 5, 20, tzinfo=UTC) + timedelta(minutes=11 * n),
@@ -46,6 +47,9 @@ def test_the_arithmetic_matches_theirs_however_often_it_is_imported(ledger, thei
     assert sorted(rates) == [(name, k, n, pytest.approx(k / n)) for name, (k, n) in sorted(WEEK.items())]
     index = ledger.rows("select passes, applicable, round(rate, 3) from beast_index where day = '2026-05-26'")
     assert index == [(2909, 4051, 0.718)]
+    recent_history(projects)
+    assert "The method changed on" in beast("report").stdout
+    assert 'stroke-dasharray="4,3"' in (ledger.home.reports / "latest.html").read_text()
 
 
 def test_rows_match_our_turns_whichever_comes_first_and_ours_win(ledger, projects, theirs):

@@ -47,7 +47,7 @@ def report(
     job = common.job_for(home.side_home_for(paths) if paths else home)
     job.as_of = as_of
     made = _make(job, days, project)
-    if or_demo and not paths and not made.coverage.turns:
+    if or_demo and not (paths or made.coverage.turns or made.imported):
         click.echo(f"There is no Claude Code history in {', '.join(made.sources)}, so here is the demo.\n")
         click.get_current_context().invoke(demo, as_json=as_json, no_open=no_open)
     else:
@@ -89,7 +89,7 @@ def _show(made: Report, as_json: bool, no_open: bool) -> None:
     print_summary(made)
     # With no display, Python would start a text browser in this terminal.
     has_display = sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
-    if made.coverage.turns and has_display and sys.stdout.isatty() and not no_open:
+    if (made.coverage.turns or made.imported) and has_display and sys.stdout.isatty() and not no_open:
         import webbrowser
 
         webbrowser.open(Path(made.page).as_uri())
