@@ -5,11 +5,10 @@ from hypothesis import settings
 
 from beast_ledger.pipelines import refresh
 from beast_ledger.pipelines.demo import write_demo
+from beast_ledger.pipelines.failures import recording_failure
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.snapshot import publish_if_live
-from beast_ledger.pipelines.warehouse import catalog
-from beast_ledger.pipelines.warehouse.build import build_tables
-from tests.support.ledger import CORPUS, Ledger
+from tests.support.ledger import CORPUS, Ledger, build
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -53,15 +52,17 @@ def ledger(tmp_path):
     return Ledger(tmp_path / "beast")
 
 
-@pytest.fixture
-def without_dagster(monkeypatch):
-    """Commands build the same tables and snapshot, without the seconds that recording a run adds."""
+@pytest.fixture(autouse=True)
+def _without_dagster(request, monkeypatch):
+    """Recording a run adds seconds, so a command in this process skips it unless its test is marked."""
 
-    def build(job):
-        build_tables(job, catalog.tables() if job.is_full else catalog.quick_tables())
+    def run(job):
+        with recording_failure(job.home, "refresh"):
+            build(job)
         publish_if_live(job)
 
-    monkeypatch.setattr(refresh, "_run", build)
+    if not request.node.get_closest_marker("dagster"):
+        monkeypatch.setattr(refresh, "_run", run)
 
 
 @pytest.fixture
@@ -84,7 +85,8 @@ def corpus_ledger(corpus, tmp_path_factory):
     return Ledger(tmp_path_factory.mktemp("corpus")).refresh(corpus)
 
 
-def pytest_configure():
+def pytest_configure(config):
+    config.addinivalue_line("markers", "dagster: commands refresh through a real Dagster run")
     # Set before DuckDB loads, and inherited by every command that a test starts.
     os.environ["TZ"] = "UTC"
 

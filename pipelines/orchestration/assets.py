@@ -11,6 +11,7 @@ from beast_ledger.pipelines.snapshot import publish_snapshot
 from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.build import build_tables
 from beast_ledger.pipelines.warehouse.catalog import Table
+from beast_ledger.pipelines.warehouse.reader import open_ledger, scalar
 
 transcripts = dg.AssetSpec(
     "transcripts",
@@ -53,14 +54,15 @@ def warehouse(
 ) -> Iterator[dg.MaterializeResult[Any]]:
     selected = {key.to_user_string() for key in context.selected_asset_keys}
     with recording_failure(job.home, "refresh"):
-        built = build_tables(job, selected)
+        seconds = build_tables(job, selected)
     for warning in job.warnings:
         context.log.warning(warning)
-    for name in catalog.tables():
-        if name in selected:
-            row_count, seconds = built[name]
-            metadata = {"dagster/row_count": row_count, "seconds": round(seconds, 3)}
-            yield dg.MaterializeResult(asset_key=name, metadata=metadata)
+    tables = [table for table in catalog.tables().values() if table.name in selected]
+    with open_ledger(job.home) as connection:
+        counts = [scalar(connection, f"select count(*) from {table.relation}") for table in tables]
+    for table, count in zip(tables, counts, strict=True):
+        metadata = {"dagster/row_count": count, "seconds": round(seconds[table.name], 3)}
+        yield dg.MaterializeResult(asset_key=table.name, metadata=metadata)
 
 
 @dg.asset(

@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection
 from datetime import UTC, datetime
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import Any
 
 from beast_ledger import __version__, sql
 from beast_ledger.pipelines.calibration import calibration_rows
@@ -27,15 +27,10 @@ _ALL_SESSIONS = """(
 )"""
 
 
-class Built(NamedTuple):
-    row_count: int
-    seconds: float
-
-
-def build_tables(job: Job, names: Collection[str]) -> dict[str, Built]:
-    """Build the named tables, and publish them together or not at all."""
+def build_tables(job: Job, names: Collection[str]) -> dict[str, float]:
+    """Build the named tables, and publish them together or not at all. Returns the seconds that each took."""
     wanted = _steps_for(names)
-    built: dict[str, Built] = {}
+    built: dict[str, float] = {}
     with (
         staged_ledger(
             job.home, job.config.timezone, lambda: job.progress("Waiting for another run", 0, 0)
@@ -50,7 +45,7 @@ def build_tables(job: Job, names: Collection[str]) -> dict[str, Built]:
                 started = time.perf_counter()
                 builder.run(step, tables)
                 seconds = time.perf_counter() - started
-                built |= {table.name: Built(builder.count(table), seconds) for table in tables}
+                built |= {table.name: seconds for table in tables}
         state = {"settled": "", "is_full": "", "copy_seconds": str(staging.copy_seconds)}
         if built.keys() >= set(catalog.quick_tables()):
             state["settled"] = job.settled_mark(staging.connection)
@@ -130,9 +125,6 @@ class _Builder:
     def _call_builder(self, tables: list[Table]) -> None:
         build = resolve_name(f"beast_ledger.pipelines.{tables[0].builder}")
         build(self._job, self._staging, self._workers, tables)
-
-    def count(self, table: Table) -> int:
-        return int(scalar(self._staging.connection, f"select count(*) from {table.relation}"))
 
     def _enqueue(self, steps: list[str], sessions: str) -> None:
         self._staging.execute(

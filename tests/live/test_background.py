@@ -61,6 +61,7 @@ def test_a_setting_edited_by_hand_reaches_running_sessions(hooks, ledger):
     assert hooks.fire("SessionStart", source="startup") == ""
 
 
+@pytest.mark.dagster
 def test_what_is_due_runs_once_and_our_own_writes_start_nothing(ledger, projects, monkeypatch):
     recent_history(projects)
     monkeypatch.setattr(upkeep, "RUNS_KEPT", 0)

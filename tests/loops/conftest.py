@@ -6,11 +6,6 @@ from tests.support.habits import history_with_habit
 from tests.support.ledger import Ledger
 
 
-@pytest.fixture(autouse=True)
-def _quickly(without_dagster):
-    pass
-
-
 @pytest.fixture(scope="session")
 def _built_habit(tmp_path_factory):
     root = tmp_path_factory.mktemp("habit")

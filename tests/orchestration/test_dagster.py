@@ -18,6 +18,8 @@ from tests.support.browser import chromium
 from tests.support.commands import BEAST, beast
 from tests.support.transcripts import checked_fix, save, session
 
+pytestmark = pytest.mark.dagster
+
 
 @pytest.fixture
 def transcript(projects):

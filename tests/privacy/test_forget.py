@@ -13,7 +13,6 @@ from tests.support.judge import LEAK, always, judge, serving
 from tests.support.legacy import audit, write_lines
 from tests.support.transcripts import append, checked_fix, fork, lines, save, session, unchecked_fix
 
-pytestmark = pytest.mark.usefixtures("without_dagster")
 CANARY = "zanzibar"
 
 

@@ -6,8 +6,6 @@ from beast_ledger.pipelines.housekeeping import back_up_ledger
 from tests.support.commands import beast, beast_json
 from tests.support.transcripts import checked_fix, save, session
 
-pytestmark = pytest.mark.usefixtures("without_dagster")
-
 
 def scribbled(data):
     return data[: len(data) // 8] + bytes(len(data) // 4) + data[len(data) // 8 + len(data) // 4 :]

@@ -1,9 +1,12 @@
 """Builds and queries real ledgers, without the second or two that a Dagster run adds."""
 
+import tempfile
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
-from beast_ledger.pipelines.config import load_config
-from beast_ledger.pipelines.home import Home
+from beast_ledger.pipelines.config import Config, load_config
+from beast_ledger.pipelines.home import Home, write_private
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.build import build_tables
@@ -11,6 +14,22 @@ from beast_ledger.pipelines.warehouse.reader import open_ledger, records
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 CORPUS = SHARED / "corpus" / "claude-code"
+
+
+@cache
+def _empty_ledger():
+    """Defining the tables is a third of a small build, so most tests start from this."""
+    with tempfile.TemporaryDirectory() as folder:
+        job = Job(Home(Path(folder, "beast")), Config(), [Path(folder)])
+        build_tables(job, catalog.tables())
+        return job.home.ledger.read_bytes()
+
+
+def build(job):
+    if not job.home.ledger.exists():
+        job.home.create()
+        write_private(job.home.ledger, _empty_ledger())
+    build_tables(job, catalog.tables() if job.is_full else catalog.quick_tables())
 
 
 class Ledger:
@@ -21,7 +40,7 @@ class Ledger:
         return Job(self.home, load_config(self.home), list(paths), as_of)
 
     def refresh(self, *paths, as_of=None, is_full=False):
-        build_tables(self.job(*paths, as_of=as_of), catalog.tables() if is_full else catalog.quick_tables())
+        build(replace(self.job(*paths, as_of=as_of), is_full=is_full))
         return self
 
     def configure(self, text):
@@ -44,10 +63,11 @@ class Ledger:
 
     def contents(self):
         """Every public fact and finding, for comparing two ledgers."""
-        return {
-            table.name: self.rows(
-                f"select columns(lambda name: name != 'scored_at') from {table.name} order by all"
-            )
-            for table in catalog.tables().values()
-            if not table.is_internal and table.group != "archive"
-        }
+        with open_ledger(self.home, load_config(self.home).timezone) as connection:
+            return {
+                table.name: connection.execute(
+                    f"select columns(lambda name: name != 'scored_at') from {table.name} order by all"
+                ).fetchall()
+                for table in catalog.tables().values()
+                if not table.is_internal and table.group != "archive"
+            }
