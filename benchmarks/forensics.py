@@ -97,17 +97,18 @@ def main() -> None:
     parser.add_argument("--labels", type=Path, help="a CSV with `spiral` and `spiral_call_ids` columns")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
+        # The copies have other ids. This also leaves bytecode cached, as an install does.
+        original = Path(scratch, "original")
+        _beast(original, "refresh", str(options.corpus))
+        _beast(original, "report")
+        _beast(original, "forensics")
+        with open_ledger(Home(original / "beast")) as connection:
+            history = load_history(connection)
         one, many = (_costs(options.corpus, Path(scratch, f"{n}"), n) for n in (1, options.copies))
         print(f"CPU seconds, and their ratio to the cold report, at 1 and {options.copies} copies")
         for name in one:
             cells = (f"{each[name]:7.2f} s {each[name] / each['cold report']:6.3f}" for each in (one, many))
             print(f"{name:<24}", *cells, f"  grows {many[name] / one[name]:.1f}x")
-        # The copies have other ids, and a turn has been added to them.
-        original = Path(scratch, "original")
-        _beast(original, "refresh", str(options.corpus))
-        _beast(original, "forensics")
-        with open_ledger(Home(original / "beast")) as connection:
-            history = load_history(connection)
     _print_study_sized_samples(history)
     if options.labels:
         _print_labelled(history, options.labels)

@@ -8,12 +8,13 @@ from beast_ledger.models.steps import BATCH, CALL, ERROR, ID, RESULT, ROLE, step
 from beast_ledger.models.turn import Call
 
 _LOOKBACK = 12
-_EARLIER_TRIES = 2  # A second try is ordinary. The third is a loop.
+_EARLIER_FAILURES = 2  # A second try is ordinary. The third is a loop.
+_EARLIER_SUCCESSES = 3  # Looking again, or checking once more, is commoner and more often sound.
 _LONGEST_GAP = 6
 
 
 def stuck_calls(calls: Sequence[Call], alerted_ids: Container[str]) -> set[str]:
-    """The ids, among one agent's calls in one turn, of third tries, live alerts and what lay between."""
+    """The ids, among one agent's calls in one turn, of repeated tries, live alerts and what lay between."""
     stuck: set[str] = set()
     earlier: list[tuple[list[str], bool]] = []  # Each step since the user spoke, and whether it was new.
     latest = None
@@ -22,7 +23,8 @@ def stuck_calls(calls: Sequence[Call], alerted_ids: Container[str]) -> set[str]:
             earlier, latest = [], None
             continue
         window = earlier[-_LOOKBACK:]
-        if step[ID] in alerted_ids or _earlier_tries(step, window) >= _EARLIER_TRIES:
+        enough = _EARLIER_FAILURES if step[ERROR] else _EARLIER_SUCCESSES
+        if step[ID] in alerted_ids or _earlier_tries(step, window) >= enough:
             if latest is not None and len(earlier) - latest <= _LONGEST_GAP:
                 stuck.update(between[ID] for between, _ in earlier[latest:])
             stuck.add(step[ID])

@@ -74,7 +74,8 @@ def gather_replays(connection: DuckDBPyConnection, session_ids: Collection[str])
             if episode := episodes.get(point.tool_call_id):
                 replay.points.append(_episode_point(episode, point))
         numbers = {point.turn_id: point.turn_number for point in points if point.kind == "prompt"}
-        own = [_profile(row, numbers) for row in profiles if row["session_id"] == replay.session_id]
+        rows = (row for row in profiles if row["session_id"] == replay.session_id)
+        own = [_profile(row, numbers) for row in rows if row["turn_id"] in (None, *numbers)]
         replay.profiles = sorted(own, key=lambda profile: profile.turn_number or 0)
         if own and replay.profiles[0].effort:
             _spread_effort(replay.profiles[0], points, by_id)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from beast_ledger.reports.forensics import wording
 from beast_ledger.reports.forensics.timeline import FLAGS, KINDS, Point, Replay
-from beast_ledger.reports.text import one_line
+from beast_ledger.reports.text import counted, one_line
 
 
 def replay_heading(replay: Replay, width: int) -> Iterator[str]:
@@ -17,9 +17,13 @@ def replay_heading(replay: Replay, width: int) -> Iterator[str]:
     }.items():
         drawn = f"{wording.sparkline(curve, max(10, width - 30))}  lowest {min(curve):.2f}" if curve else None
         yield f"{name:<16} {drawn or 'too few calls'}"
+    poor = [profile for profile in replay.profiles if profile.turn_id and profile.status != "fitted"]
     for profile in replay.profiles:
-        name = f"Effort, turn {profile.turn_number}" if profile.turn_id else "Effort"
-        yield f"{name:<16} {wording.profile(profile)}"
+        if not profile.turn_id or profile.status == "fitted":
+            name = f"Effort, turn {profile.turn_number}" if profile.turn_id else "Effort"
+            yield f"{name:<16} {wording.profile(profile)}"
+    if poor:
+        yield f"{'':<16} No envelope fits {counted(len(poor), 'long turn')}."
     kinds = [point.kind for point in points]
     flags = [f"{KINDS[kind].lower()} {kinds.count(kind):,}" for kind in FLAGS if kind in kinds]
     yield f"{'Flags':<16} {', '.join(flags) or 'none'}"

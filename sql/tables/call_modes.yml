@@ -14,5 +14,5 @@ columns:
   position: {type: bigint, about: Orders everything within a session.}
   tool: {type: varchar, about: "The tool's name, as recorded."}
   mode: {type: varchar, about: What the call does., values: [exploration, execution, search, delegation]}
-  is_stuck: {type: boolean, about: "Whether it is a third try with the same result, raised a live alert, or lies between two such calls."}
+  is_stuck: {type: boolean, about: "Whether it is a third try with one error or a fourth with one result, raised a live alert, or lies between two such calls."}
   tokens: {type: double, about: "Its response's input, cache and output tokens, shared equally among the calls sent together."}

@@ -1,5 +1,7 @@
 """What each call is taken to be: its mode, and whether it is stuck."""
 
+from random import Random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -97,7 +99,16 @@ def test_the_third_try_with_one_error_is_stuck_and_so_is_what_lies_between_tries
 
 def test_a_cycle_with_no_error_is_stuck():
     laps = [call("Grep", "a.py", pattern=pattern) for pattern in "abababab"]
-    assert stuck(*laps) == [4, 5, 6, 7]
+    assert stuck(*laps) == [6, 7]
+
+
+def test_a_steady_rate_of_failure_is_no_spiral():
+    random, steps = Random(1), []
+    for number in range(300):
+        path = f"{random.randrange(12)}.py"
+        result = "Exit code 1\n1 failed" if random.random() < 0.25 else "3 passed"
+        steps += [read(path), edit(path, new=f"{number}"), bash(f"pytest {path}", result)]
+    assert len(stuck(*steps)) <= 3
 
 
 def test_a_live_alert_is_stuck():

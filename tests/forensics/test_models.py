@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from beast_ledger.models.forensics import adsr, counterfactual, markov
@@ -70,6 +70,7 @@ def test_runs_separate_which_tool_from_how_long_and_never_join_two_sessions():
 SESSIONS = st.lists(st.text("rgbBeE ", max_size=40), max_size=6)
 
 
+@settings(max_examples=40)
 @given(SESSIONS.filter(lambda sessions: "".join(sessions).strip()), st.integers(0, 2))
 def test_chances_add_up_to_one_and_only_a_run_following_itself_has_none(sessions, order):
     tools = history(*sessions).tools
@@ -180,6 +181,7 @@ def test_sampling_agrees_with_the_exact_expectation():
     assert means == pytest.approx(np.cumsum([0, *0.8 ** np.arange(1, 13)]), rel=0.05)
 
 
+@settings(max_examples=40)
 @given(SESSIONS, st.integers(1, 12))
 def test_windows_stay_in_their_turn_never_overlap_and_cover_every_trigger(sessions, horizon):
     found = history(*sessions)

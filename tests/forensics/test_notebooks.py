@@ -24,8 +24,9 @@ def test_all_run_on_the_demo_while_the_ledger_is_empty_and_on_the_users_once_it_
     ledger.refresh(is_full=True)
     beast("notebook", "--no-open")
     cells = []
-    for home in (ledger.home, story.ledger.home):
-        for path in sorted((ledger.home.root / "notebooks").glob("*.ipynb")):
+    # The second pass is of those that show transcript text, which in that ledger is hostile.
+    for home, pattern in ((ledger.home, "*.ipynb"), (story.ledger.home, "[125]*.ipynb")):
+        for path in sorted((ledger.home.root / "notebooks").glob(pattern)):
             # One kernel for all, with no names carried from one notebook to the next.
             fresh = f"import os; os.environ['BEAST_HOME'] = {str(home.root)!r}\n%reset -f"
             cells += [nbformat.v4.new_code_cell(fresh), *nbformat.read(path, 4).cells]
@@ -34,9 +35,9 @@ def test_all_run_on_the_demo_while_the_ledger_is_empty_and_on_the_users_once_it_
     ran = NotebookClient(nbformat.v4.new_notebook(cells=cells), timeout=300).execute()
     outputs = [output for cell in ran.cells for output in cell.get("outputs", [])]
     printed = [output.text.split(":")[0] for output in outputs if output.output_type == "stream"]
-    assert printed == ["Synthetic demo"] * 5 + ["Ledger"] * 5
+    assert printed == ["Synthetic demo"] * 5 + ["Ledger"] * 3
     shown = [output.data for output in outputs if "data" in output]
-    assert sum("image/svg+xml" in data for data in shown) >= 14
+    assert sum("image/svg+xml" in data for data in shown) >= 12
     pages = "".join(data.get("text/html", "") + data.get("image/svg+xml", "") for data in shown)
     assert "&lt;script&gt;" in pages
     assert "<script" not in pages
