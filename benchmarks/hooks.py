@@ -135,6 +135,8 @@ def run(root: Path, rounds: int, turns: int) -> None:
     _write_history(projects, turns)
     subprocess.run([*_BEAST, "refresh"], env=environment, check=True)
     columns[f"{turns:,} turns"] = _ratios(root, "later", rounds)
+    subprocess.run([*_BEAST, "trial", "start", "all"], env=environment, stdout=subprocess.DEVNULL, check=True)
+    columns["on trial"] = _ratios(root, "tried", rounds)
     print(f"{'':18}" + "".join(f"{title:>15}" for title in columns))
     for name in columns["new session"]:
         print(f"{name:18}" + "".join(f"{ratios[name]:15.2f}" for ratios in columns.values()))

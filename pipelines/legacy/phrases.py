@@ -8,7 +8,6 @@ from beast_ledger.models.blocklist.life_cycle import Limits, fold
 from beast_ledger.pipelines.legacy.fields import SkippedRowError, cleaned, moment, text
 
 _DESCRIPTION = (
-    "hits",
     "examples",
     "dim_primary",
     "dim_counts",
@@ -27,16 +26,22 @@ def _moment_or(value: object, default: float) -> float:
         return default
 
 
+def _count(value: object) -> int:
+    digits = str(value).strip()
+    return int(digits) if digits.isdecimal() and len(digits) < 10 else 0
+
+
 def events_for(record: Any, saved_at: object, log: list[Event]) -> list[Event]:
     """`log` holds what is already known, ours included."""
     if not isinstance(record, dict) or not text(record.get("id")) or not text(record.get("phrase")):
         raise SkippedRowError("a phrase with no id or no text")
-    if record.get("status") not in STATUSES:
+    if (status := text(record.get("status")).lower()) not in STATUSES:
         raise SkippedRowError("an unknown status")
     key, first_seen = text(record["id"], 40), moment(record.get("first_seen_ts"))
     known = [event for event in log if event.phrase_id == key]
     added = min((event.at for event in known if event.event == "candidate_added"), default=None)
     details = cleaned({name: record[name] for name in _DESCRIPTION if record.get(name) is not None})
+    details["hits"] = _count(record.get("hits"))
     events = []
     if added is None:
         added = first_seen
@@ -48,13 +53,13 @@ def events_for(record: Any, saved_at: object, log: list[Event]) -> list[Event]:
         events.append(Event(added, "candidate_added", key, "manager", naming))
     seen = max(added, _moment_or(record.get("last_seen_ts"), added))
     events.append(Event(seen, "hits_updated", key, "manager", details))
-    triggered, total = _moment_or(record.get("last_triggered_ts"), 0), cleaned(record.get("trigger_count"))
+    triggered, total = _moment_or(record.get("last_triggered_ts"), 0), _count(record.get("trigger_count"))
     logged = sum(event.event == "triggered" for event in known)
-    if triggered and type(total) is int and total > logged:
+    if triggered and total > logged:
         events.append(Event(max(added, triggered), "triggered", key, "manager", {"total": total}))
     promoted = max(added, _moment_or(record.get("promoted_ts"), 0)) if record.get("promoted_ts") else None
     saved = max(_moment_or(saved_at, 0), seen, triggered, promoted or 0) + 3 * _STEP
-    return events + list(_missing_moves(key, record["status"], promoted, saved, known + events))
+    return events + list(_missing_moves(key, status, promoted, saved, known + events))
 
 
 def _missing_moves(

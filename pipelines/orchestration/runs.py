@@ -16,7 +16,7 @@ from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.orchestration import definitions
 from beast_ledger.pipelines.orchestration.instance import SETTINGS, prepare_for_ui
-from beast_ledger.pipelines.orchestration.upkeep import tags_for
+from beast_ledger.pipelines.orchestration.upkeep import partition_for
 from beast_ledger.pipelines.quality import all_checks
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
@@ -64,7 +64,7 @@ def run_job(name: str, job: Job) -> dg.ExecuteInProcessResult:
     """The caller holds `command_turn`."""
     with _instance(job.home) as instance:
         return definitions.defs.resolve_job_def(name).execute_in_process(
-            _QUIET, instance, resources={"job": job}, tags=_FROM_CLI | tags_for(job, name)
+            _QUIET, instance, partition_for(job, name), resources={"job": job}, tags=_FROM_CLI
         )
 
 

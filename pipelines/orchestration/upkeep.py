@@ -52,9 +52,9 @@ def _timezone() -> str:
 TIMEZONE = _timezone()
 
 
-def tags_for(job: Job, name: str) -> dict[str, str]:
+def partition_for(job: Job, name: str) -> str | None:
     """The daily job holds the digest, whose partition is the day that has just ended."""
-    return {"dagster/partition": str(day_to_digest(job))} if name == "daily" else {}
+    return str(day_to_digest(job)) if name == "daily" else None
 
 
 def _schedule(name: str) -> dg.ScheduleDefinition:
@@ -68,7 +68,7 @@ def _schedule(name: str) -> dg.ScheduleDefinition:
     )
     def when_due(job: dg.ResourceParam[Job]) -> dg.RunRequest | dg.SkipReason:
         if job.config.background.enabled and job.home.ledger.exists() and is_due(job, name):
-            return dg.RunRequest(tags=tags_for(job, name))
+            return dg.RunRequest(partition_key=partition_for(job, name))
         return dg.SkipReason("Already done, switched off, or there is no ledger yet.")
 
     return when_due

@@ -11,9 +11,9 @@ import pytest
 from beast_ledger.hooks import files
 from beast_ledger.hooks.background import LAST_REFRESH, WAITING
 from beast_ledger.pipelines.background import run_due
-from beast_ledger.pipelines.due import is_due, mark_done
+from beast_ledger.pipelines.due import day_to_digest, is_due, mark_done
 from beast_ledger.pipelines.housekeeping import prune_files
-from beast_ledger.pipelines.orchestration import upkeep
+from beast_ledger.pipelines.orchestration import definitions, upkeep
 from tests.support.commands import beast
 from tests.support.hooks import recent_history
 
@@ -117,11 +117,14 @@ def test_the_sensor_asks_for_a_run_only_for_new_data_and_not_too_often(ledger, p
 @pytest.mark.parametrize("schedule", upkeep.schedules, ids=lambda schedule: schedule.name)
 def test_a_schedule_skips_what_a_hooks_run_has_done(ledger, schedule):
     def asks():
-        return isinstance(schedule(dg.build_schedule_context(resources={"job": ledger.job()})), dg.RunRequest)
+        context = dg.build_schedule_context(
+            resources={"job": ledger.job()}, repository_def=definitions.defs.get_repository_def()
+        )
+        return [request.partition_key for request in schedule.evaluate_tick(context).run_requests]
 
     assert schedule.default_status == dg.DefaultScheduleStatus.RUNNING
     ledger.refresh()
-    assert asks()
+    assert asks() == [str(day_to_digest(ledger.job())) if schedule.name == "daily" else None]
     mark_done(ledger.job(), schedule.name)
     assert not asks()
 

@@ -37,9 +37,10 @@ def _record(proposal: Proposal) -> dict[str, object]:
 )  # It never asks, as the budget bounds it.
 @common.json_option
 def evolve(as_of: date | None, no_lm: bool, as_json: bool) -> None:
-    """Gather the evidence for amending your Constitution and, with the judge on, propose amendments.
+    """Look for amendments to your Constitution.
 
-    Nothing is applied: see `beast proposals`. Exits 1 if both models fail.
+    It gathers the evidence into one file and, with the judge on, has a model propose some. Nothing is
+    applied: see `beast proposals`. Exits 1 if both models fail.
     """
     from dataclasses import replace
 
