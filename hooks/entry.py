@@ -77,10 +77,8 @@ def main(home: str, arguments: list[str]) -> NoReturn:
         elif not any(map(is_set, STAND_DOWN)):
             watchdog = _Watchdog(home)
             payload = read_payload()
-            if not name_of(payload.get("hook_event_name")) or not name_of(payload.get("session_id")):
-                raise ValueError("the payload has no hook_event_name or no session_id")
-            watchdog.event = payload["hook_event_name"][:40]
-            _handle(HookRun(home, payload, read_snapshot(home), "--observe-only" in arguments))
+            watchdog.event = (name_of(payload.get("hook_event_name")) or "")[:40]
+            handle_payload(home, payload, read_snapshot(home), "--observe-only" in arguments)
     except BaseException as error:
         files.record_fault(home, watchdog.event if watchdog else "", f"{type(error).__name__}: {error}")
     finally:
@@ -118,7 +116,10 @@ def _is_excluded(run: HookRun) -> bool:
     return is_within(os.environ.get("CLAUDE_PROJECT_DIR") or run.text("cwd"), folders)
 
 
-def _handle(run: HookRun) -> None:
+def handle_payload(home: str, payload: Row, snapshot: Row | None, is_observing: bool) -> None:
+    if not name_of(payload.get("hook_event_name")) or not name_of(payload.get("session_id")):
+        raise ValueError("the payload has no hook_event_name or no session_id")
+    run = HookRun(home, payload, snapshot, is_observing)
     if _is_excluded(run):
         _start_background_work(run)  # So that it learns of a change to the settings.
         return

@@ -11,6 +11,7 @@ from beast_ledger.pipelines.snapshot import publish_if_live
 from tests.support.ledger import CORPUS, Ledger, build
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.register_profile("long", deadline=None, database=None, max_examples=3_000)
 settings.load_profile("seeded")
 
 

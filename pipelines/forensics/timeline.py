@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from beast_ledger import sql
 from beast_ledger.models.forensics.modes import mode_of
-from beast_ledger.pipelines.reporting.findings import _shown_prompt
+from beast_ledger.pipelines.reporting.findings import shown_prompt
 from beast_ledger.pipelines.warehouse.reader import quote, records
 from beast_ledger.reports.forensics.timeline import Point, Replay, subject_of
 from beast_ledger.reports.text import one_line
@@ -58,7 +58,7 @@ def _point(row: dict[str, Any]) -> Point:
         point.mode, point.title = mode_of(tool_kind, row["tool"], arguments), subject_of(arguments, cwd)
         point.signals = [round(signal, 2) for signal in row["signals"] if signal is not None]
     elif point.kind == "prompt":
-        point.title = one_line(_shown_prompt(point.title, point.text), 160)
+        point.title = one_line(shown_prompt(point.title, point.text), 160)
     elif point.kind == "nudge":
         point.title = one_line(f"{point.title}: {point.text}", 160)
     else:

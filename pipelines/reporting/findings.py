@@ -87,12 +87,12 @@ def _exchange(
     hit: dict[str, Any], turn_id: str, turn_kind: str, prompt: str | None, reply: str | None
 ) -> Exchange:
     is_flagged = turn_id == hit["turn_id"] and hit["kind"] != "rework_loop"
-    asked = (is_flagged and hit["user_quote"]) or _shown_prompt(turn_kind, prompt)
+    asked = (is_flagged and hit["user_quote"]) or shown_prompt(turn_kind, prompt)
     said = (hit["quote"] if is_flagged else reply) or ""
     return Exchange(asked, _MARKDOWN.sub(r"\1", said[:2_000]))
 
 
-def _shown_prompt(kind: str, prompt: str | None) -> str:
+def shown_prompt(kind: str, prompt: str | None) -> str:
     if kind == "notification":
         return "(a background job finished)"
     if kind == "command":

@@ -1,5 +1,6 @@
 """Read-only access to the published ledger."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,9 @@ def attach_read_only(connection: DuckDBPyConnection, ledger: Path) -> None:
     try:
         connection.execute(f"attach {quote(ledger)} as ledger (type duckdb, read_only)")
         # With the empty database gone, the ledger is the default for cursors too.
-        connection.execute("use ledger; detach memory; set enable_progress_bar = false")
+        connection.execute("use ledger; detach memory")
+        with suppress(duckdb.InvalidInputException):  # In a notebook without ipywidgets, it is already off.
+            connection.execute("set enable_progress_bar = false")
     except duckdb.Error as error:
         raise unusable_ledger(ledger, error) from None
 
@@ -73,8 +76,8 @@ def records(connection: DuckDBPyConnection, query: str, values: object = None) -
 
 
 def scalar(connection: DuckDBPyConnection, query: str) -> Any:
-    row = connection.execute(query).fetchone()
-    return row[0] if row else None
+    rows = connection.execute(query).fetchall()
+    return rows[0][0] if rows else None
 
 
 def read_state(connection: DuckDBPyConnection) -> dict[str, str]:

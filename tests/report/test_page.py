@@ -45,7 +45,7 @@ def test_the_page_leads_with_the_costliest_findings_and_links_to_their_turns(
     assert first == f"The agent claimed success without evidence {len(leaks)} times"
     assert second.startswith("You had to send ")
     assert tuple(page.locator(".example .source").first.locator("code").all_inner_texts()) in leaks
-    for link in page.locator("a").all():
+    for link in page.locator("a[href^='#']").all():
         assert page.locator(link.get_attribute("href")).count() == 1
     page.locator("#evidence summary").first.click()
     assert page.locator("#evidence details[open] .example").first.is_visible()
