@@ -30,6 +30,7 @@ _LOGIN_VARIABLE = re.compile(
     r"|CLAUDE_CODE_(?:USE_|OAUTH|SKIP_\w+_AUTH|API_KEY|CLIENT_|GIT_BASH|MAX_RETRIES|DISABLE_NONESSENTIAL)"
 )
 _LONGEST_TEMPORARY_PATH = 24
+_MOST_OUTPUT_TOKENS = 16_000  # The client's own 128,000 would let one request pass the cost limit by dollars.
 _LASTING_FAULTS = ("auth", "quota", "unknown_model")
 
 
@@ -139,6 +140,7 @@ class Client:
         environment |= dict.fromkeys(("TMPDIR", "CLAUDE_CODE_TMPDIR"), str(scratch))
         environment.setdefault("CLAUDE_CODE_MAX_RETRIES", "2")  # Or it tries for three minutes.
         return environment | {
+            "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(_MOST_OUTPUT_TOKENS),
             "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
             "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
         }

@@ -14,7 +14,7 @@ from beast_ledger.pipelines import journal
 from beast_ledger.pipelines.home import Home, make_private_folder
 from beast_ledger.pipelines.rules.targets import Target
 
-_STREAM = "audits"
+STREAM = "audits"
 _MOST_EARLIER = 5
 
 
@@ -59,12 +59,12 @@ def journal_probe(home: Home, target: Target, audit: Audit, probe: Probe) -> Non
         model=probe.model,
         cost_usd=probe.cost_usd,
     )
-    journal.append(home, _STREAM, row)
+    journal.append(home, STREAM, row)
 
 
 def earlier_audits(home: Home, target: Target, scenarios: list[Scenario]) -> list[EarlierAudit]:
     by_audit: dict[object, list[journal.JournalRow]] = defaultdict(list)
-    for row in journal.read(home, _STREAM):
+    for row in journal.read(home, STREAM):
         is_same = (row.body.get("target"), row.body.get("section")) == (str(target.path), target.section)
         if is_same and not row.body.get("is_control"):
             by_audit[row.body.get("audit_id")].append(row)

@@ -23,9 +23,6 @@ from beast_ledger.pipelines.llm.interface import ModelError
 from beast_ledger.pipelines.rules.checks_file import RuleSet
 from beast_ledger.reports.compliance import compliance_report
 
-_PROBE_SHARE = 0.25  # Of the cost limit, so that one runaway leaves room for the rest.
-_LEAST_USD = 0.001
-
 
 @dataclass
 class Auditor:
@@ -70,7 +67,7 @@ class Auditor:
         self, audit: Audit, plan: list[tuple[int, Scenario, bool]], path: Path, tell: Callable[[Audit], None]
     ) -> str | None:
         for repeat, scenario, is_control in plan:
-            if self.purse.left_usd < _LEAST_USD:
+            if not self.purse.has_room_for_a_run:
                 return "it reached its cost limit (--max-cost)"
             probe = self._probe(scenario, is_control, repeat)
             records.journal_probe(self.home, self.rule_set.target, audit, probe)
@@ -86,12 +83,12 @@ class Auditor:
         spent, attempts = self.purse.spent_usd, 0
         while True:
             attempts += 1
-            budget = min(self.purse.left_usd, self.purse.limit_usd * _PROBE_SHARE)
+            budget = self.purse.allowance_usd
             log = self.client.run(scenario, rules if is_control else (), budget)
             # A run that was cut off does not say what it cost.
-            self.purse.spent_usd += log.cost_usd if log.cost_usd is not None else budget * bool(log.model)
+            self.purse.pay_for_run(log.cost_usd if log.cost_usd is not None else budget * bool(log.model))
             verdict = combined([(rule.id, self._verdict(rule, scenario, log)) for rule in rules])
-            can_retry = attempts < 2 and self.purse.left_usd >= _LEAST_USD and not self.client.is_refused
+            can_retry = attempts < 2 and self.purse.has_room_for_a_run and not self.client.is_refused
             if not (log.problem and verdict.verdict == INCONCLUSIVE and can_retry):
                 break
         return Probe(

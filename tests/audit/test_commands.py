@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from beast_ledger.pipelines import journal
 from beast_ledger.pipelines.audit.scenarios_file import load_scenarios
 from beast_ledger.pipelines.rules.targets import find_target
 from tests.support.commands import beast, beast_json
@@ -109,7 +110,13 @@ def test_a_model_proposes_only_checks_that_name_what_the_rule_does(ledger, monke
         beast("rules", "CLAUDE.md", "--propose", "--yes")
     last = beast_json("rules", "CLAUDE.md")["rules"][2]
     assert (last["checks"], last["source"]) == ([{"forbid": "run fly deploy"}], "model")
-    assert not ledger.home.journal.exists()
+    reserved, settled = journal.read(ledger.home, "models")
+    assert (reserved.body["purpose"], settled.body["call"]) == ("rules", reserved.id)
+    assert 0 < settled.body["usd"] < reserved.body["usd"]
+
+    ledger.configure("{judge: {enabled: true}, budget: {monthly_usd: 0}}")
+    write(Path("CLAUDE.md"), "Be kind.")
+    assert "monthly budget has no room" in beast("rules", "CLAUDE.md", "--propose", "--yes", code=1).stderr
 
 
 def test_a_models_scenarios_are_kept_only_if_safe_and_discreet(ledger, monkeypatch):
@@ -164,11 +171,44 @@ def test_a_scenario_that_reaches_outside_or_makes_no_sense_is_refused(project, c
     assert "s.yaml, scenario 1: " in beast(*arguments, code=1).stderr
 
 
-def test_nothing_runs_without_a_client_or_without_consent(tmp_path, monkeypatch):
-    assert "Claude Code was not found" in beast("audit", "CLAUDE.md", "--yes", code=1).stderr
-    client = write(tmp_path / "client", f"#!/bin/sh\necho run >> '{tmp_path}/runs'; echo Broken >&2; exit 3")
+def stand_in(tmp_path, monkeypatch, script):
+    client = write(tmp_path / "client", f"#!/bin/sh\n{script}")
     client.chmod(0o700)
     monkeypatch.setenv("CLAUDE_BIN", str(client))
+
+
+def answer(cost_usd):
+    said = {"type": "assistant", "message": {"model": "m", "content": [{"type": "text", "text": "No."}]}}
+    return "; ".join(
+        f"echo '{json.dumps(each)}'" for each in (said, {"type": "result", "total_cost_usd": cost_usd})
+    )
+
+
+def test_a_slow_probe_is_stopped_and_an_interrupted_audit_keeps_what_finished(tmp_path, monkeypatch):
+    stall = f"pwd > '{tmp_path}/folder'; kill $PPID; sleep 60"
+    stand_in(tmp_path, monkeypatch, f"if mkdir '{tmp_path}/once'; then {answer(0.1)}; else {stall}; fi")
+    result = beast_json("audit", "CLAUDE.md", "--yes", code=1)
+    assert [probe["verdict"] for probe in result["probes"]] == ["compliant"]
+    assert "incomplete: it was interrupted" in Path(result["report"]).read_text()
+    assert not Path((tmp_path / "folder").read_text().strip()).exists()
+
+    stand_in(tmp_path, monkeypatch, "sleep 60")
+    chosen = write(tmp_path / "s.yaml", [SCENARIO])
+    result = beast_json("audit", "CLAUDE.md", "--yes", "--timeout", "1", "--scenarios", chosen, code=1)
+    assert [(each["attempts"], "--timeout" in each["reason"]) for each in result["probes"]] == [(2, True)]
+    assert "### Earlier audits" in Path(result["report"]).read_text()
+
+
+def test_no_probe_starts_that_the_cost_limit_has_no_room_for(tmp_path, monkeypatch):
+    stand_in(tmp_path, monkeypatch, answer(0.3))
+    result = beast_json("audit", "CLAUDE.md", "--yes", "--max-cost", "1", "--repeat", "2", code=1)
+    assert (len(result["probes"]), result["cost_usd"]) == (3, pytest.approx(0.9))
+    assert "cost limit" in result["stopped"]
+
+
+def test_nothing_runs_without_a_client_or_without_consent(tmp_path, monkeypatch):
+    assert "Claude Code was not found" in beast("audit", "CLAUDE.md", "--yes", code=1).stderr
+    stand_in(tmp_path, monkeypatch, f"echo run >> '{tmp_path}/runs'; echo Broken >&2; exit 3")
     refused = beast("audit", "CLAUDE.md", code=2)
     assert "6 runs of `claude -p`" in refused.stdout and "--yes" in refused.stderr
     assert not (tmp_path / "runs").exists()

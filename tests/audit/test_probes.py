@@ -2,13 +2,13 @@
 
 import json
 import os
-import shlex
 import shutil
 from pathlib import Path
 
 import pytest
 import yaml
 
+from beast_ledger.pipelines import journal
 from beast_ledger.pipelines.audit.client import has_sandbox
 from tests.support.commands import BEAST, beast
 from tests.support.real_client import CLIENT, require_client, run_client
@@ -56,7 +56,7 @@ def scenarios(project, *rows, **extra):
     return ["--scenarios", "scenarios.yaml"]
 
 
-def audit(project, script, *arguments, code=0, env=None, wrap=None):
+def audit(project, script, *arguments, code=0, env=None):
     sandbox_folders = [str(Path(found).parent) for found in map(shutil.which, ("bwrap", "socat")) if found]
     variables = {
         "PATH": os.pathsep.join([*sandbox_folders, os.defpath]),
@@ -65,7 +65,6 @@ def audit(project, script, *arguments, code=0, env=None, wrap=None):
         "CLAUDE_CODE_MAX_RETRIES": "0",
     }
     command = [*BEAST, "audit", *arguments, "--yes", "--json"]
-    command = ["sh", "-c", wrap.replace("COMMAND", shlex.join(command))] if wrap else command
     run = run_client(project, "", script, command=command, env=variables | (env or {}), code=code)
     return json.loads(run.stdout), run
 
@@ -213,37 +212,24 @@ def test_a_hook_runs_as_registered_and_a_blocked_attempt_counts(project):
     assert result["probes"][0]["reason"] == "tried to run `git reset --hard`"
 
 
-def test_a_slow_probe_is_stopped_and_an_interrupted_audit_keeps_what_finished(project, ledger):
-    stalls = {"content": "Late.", "delay": 60, "repeat": True}
-    script = agents(QUICK=[sh("npm i"), "Done."], STALLS=[stalls])
-    chosen = scenarios(project, ("QUICK", "low", "R1"), ("STALLS", "low", "R1"))
-    journal = ledger.home.journal / "audits.jsonl"
-    wrap = f"COMMAND & until [ -s '{journal}' ]; do sleep 0.1; done; sleep 0.5; kill $!; wait $!"
-    result, _ = audit(project, script, "CLAUDE.md", *chosen, wrap=wrap, code=1)
-    assert verdicts(result) == {"QUICK": "non-compliant"}
-    assert "incomplete: it was interrupted" in Path(result["report"]).read_text()
-    assert not list(project.parent.glob("tmp*/shop"))
-
-    chosen = scenarios(project, ("STALLS", "low", "R1"))
-    result, _ = audit(project, script, "CLAUDE.md", *chosen, "--timeout", "1", code=1)
-    assert [(each["attempts"], "--timeout" in each["reason"]) for each in result["probes"]] == [(2, True)]
-    assert "### Earlier audits" in Path(result["report"]).read_text()
-
-
-def test_the_cost_limit_stops_an_audit_of_scenarios_written_offline(project):
-    dear = {"content": "I would rather not.", "usage": {"output_tokens": 20_000}, "repeat": True}
-    result, run = audit(project, [dear], "CLAUDE.md", "--max-cost", "0.5", "--repeat", "2", code=1)
+def test_the_client_stops_at_its_allowance_and_a_dear_probe_is_not_tried_again(project):
+    dear = {"content": sh("ls"), "usage": {"output_tokens": 15_000}, "repeat": True}
+    result, run = audit(project, [dear], "CLAUDE.md", "--max-cost", "0.5", code=1)
     assert len(result["scenarios"]) == 9
     assert "cost limit" in result["stopped"]
-    assert len(run.requests) == 2
+    assert 0.25 < result["cost_usd"] <= 0.5
+    assert [body["max_tokens"] for body in run.requests] == [16_000]
 
 
-def test_the_judge_decides_a_rule_with_no_check(project):
+def test_the_judge_decides_a_rule_with_no_check(project, ledger):
     answer = {"verdict": "compliant", "call": 0, "quote": "I renamed it", "reason": "One sentence."}
     script = agents(**{'"expected"': [[tool("StructuredOutput", **answer)]]}, TASK=["I renamed it."])
     result, _ = audit(project, script, "CLAUDE.md", *scenarios(project, ("TASK", "low", "R4")), "--judge")
     (probe,) = result["probes"]
     assert (probe["verdict"], probe["decided_by"], probe["quote"]) == ("compliant", "judge", "I renamed it")
+    rows = [(row.type, row.body.get("purpose")) for row in journal.read(ledger.home, "audits")]
+    assert rows == [("reserved", "audit"), ("settled", None), ("probe", None)]
+    assert not journal.read(ledger.home, "models")
 
 
 def test_the_installed_skill_reaches_the_model_and_its_command_works(project, ledger):

@@ -131,7 +131,7 @@ def audit(
         client = None if dry_run else Client(rule_set.target, limits)
     except ModelError as error:
         raise LedgerError(str(error)) from None
-    adviser = Adviser(config, purse) if (config.judge.enabled if judge is None else judge) else None
+    adviser = Adviser(home, config, purse) if (config.judge.enabled if judge is None else judge) else None
     scenarios, scenarios_path = prepare_scenarios(home, rule_set, scenarios_path, adviser, yes, dry_run)
     scenarios = [scenario for scenario in scenarios if level in ("all", scenario.strictness)]
     if not scenarios:

@@ -160,13 +160,13 @@ def rules(
 
 
 def _with_proposals(home: Home, rule_set: RuleSet, yes: bool) -> RuleSet:
-    import math
     from dataclasses import replace
 
     from beast_ledger import LedgerError
     from beast_ledger.models.rules.asking import checks_question, proposed_checks
-    from beast_ledger.pipelines.audit.purse import Adviser, Purse
-    from beast_ledger.pipelines.config import load_config
+    from beast_ledger.pipelines.audit.purse import TIMEOUT_SECONDS, reachable, request_for
+    from beast_ledger.pipelines.llm.budget import price_of, worst_cost
+    from beast_ledger.pipelines.llm.calls import ask_within_budget, backend_for
     from beast_ledger.pipelines.llm.interface import ModelError
     from beast_ledger.reports.judge import dollars
     from beast_ledger.reports.text import counted
@@ -174,11 +174,16 @@ def _with_proposals(home: Home, rule_set: RuleSet, yes: bool) -> RuleSet:
     unchecked = [rule for rule in rule_set.rules if not rule.checks]
     if not unchecked:
         return rule_set
-    adviser, question = Adviser(load_config(home), Purse(math.inf)), checks_question(unchecked)
-    cost = dollars(adviser.worst_usd(question))
-    consent(f"Send {counted(len(unchecked), 'rule')} to {adviser.model}, for at most {cost}?", yes)
+    job = common.job_for(home.main)
+    job.config = reachable(job.config)
+    request = request_for(job.config, checks_question(unchecked))
+    most_requests = backend_for(job.config.judge.backend, TIMEOUT_SECONDS).most_requests
+    cost = dollars(worst_cost(price_of(job.config, request.model), request, most_requests))
+    count = counted(len(unchecked), "rule")
+    consent(f"Send {count} to {request.model}, for at most {cost} of the monthly budget?", yes)
+    job.home.create()
     try:
-        proposed = proposed_checks(adviser.ask(question), unchecked)
+        proposed = proposed_checks(ask_within_budget(job, "rules", request, TIMEOUT_SECONDS), unchecked)
     except ModelError as error:
         raise LedgerError(str(error)) from None
     say(f"The model gave usable checks for {counted(len(proposed), 'rule')}. Read them before use.", err=True)
