@@ -3,6 +3,7 @@
 import posixpath
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from beast_ledger.models.checks import check_kinds
 from beast_ledger.models.checks.kinds import command_kinds
@@ -13,9 +14,15 @@ from beast_ledger.models.shell import Command, parse
 from beast_ledger.models.turn import Call
 
 # Unlike `uv run` or `docker exec`, these leave the command the same command, run in the same place.
-_SEE_THROUGH = word_set("env time nice nohup sudo doas exec timeout gtimeout xargs cross-env rtk") | SHELLS
+_SEE_THROUGH = (
+    word_set("command env time nice nohup sudo doas exec timeout gtimeout xargs cross-env rtk") | SHELLS
+)
+_LAUNCHERS = word_set("npx bunx pnpx")
 _PRINTERS = word_set("cat bat head tail less more nl")
 _QUOTED_HEREDOC = re.compile(r"""(?s)"\$\(cat <<-? ?['"]?(\w+)['"]?\n(.*?)(?:\n[ \t]*\1\s*\)"|\Z)""")
+_SEARCHERS = word_set("grep egrep rg")
+_SUBSHELL = re.compile(r"(?<![$\w])\(\s*(cd [^()]*)\)")
+_THE_ROOT = re.compile(r"\$\(git rev-parse --show-toplevel\)|\$\{?CLAUDE_PROJECT_DIR\}?")
 _DRIVE = re.compile(r"[A-Za-z]:/")
 
 
@@ -24,7 +31,7 @@ class Deed:
     """One simple command of a shell call, or the whole of another call."""
 
     call: Call
-    is_inside: bool  # Done in the project.
+    is_inside: bool | None  # Done in the project. None after a `cd` to a variable.
     forms: list[list[str]] = field(default_factory=list)  # As typed, then with each wrapper taken off.
     plain_forms: int = 0  # How many of those lie under no wrapper that changes their meaning.
     reads: list[str] = field(default_factory=list)  # From the project's root, if they are in it.
@@ -61,20 +68,25 @@ def deeds_of(call: Call, root: str, check_commands: tuple[str, ...] = ()) -> lis
     deeds = []
     # A commit message may hold quotes and commands, which must not be taken for the shell's.
     line = _QUOTED_HEREDOC.sub(lambda match: "'" + match[2].replace("'", "") + "'", call.command)
+    line = _SUBSHELL.sub(r"pushd . ; \1 ; popd", _THE_ROOT.sub(lambda _: root, line))
+    last, pushed = folder, []
     for command in parse(line):
-        if command.program in ("cd", "pushd"):
-            folder = _resolved(command.words[-1], folder) if command.words[1:] else "~"
         words = command.words
+        pushed += [folder] * (command.program == "pushd")
+        if command.program in ("cd", "pushd"):
+            wanted = words[-1] if words[1:] else "~"
+            last, folder = folder, last if wanted == "-" else _resolved(wanted, folder)
+        elif command.program == "popd" and pushed:
+            folder = pushed.pop()
         place = _resolved(words[2], folder) if words[:2] == ["git", "-C"] and words[2:] else folder
         forms, plain_forms = _forms([*words, command.heredoc] if command.program == "git" else words)
-        reads = _operands(words) if command.program in _PRINTERS else []
         deeds.append(
             Deed(
                 call,
-                _within(place, root) is not None,
+                None if "$" in place else _within(place, root) is not None,
                 forms,
                 plain_forms,
-                paths(reads),
+                paths(_printed(command)),
                 paths(_written(command)),
                 command_kinds(command, check_commands),
                 command.after,
@@ -95,8 +107,10 @@ def _forms(words: list[str]) -> tuple[list[list[str]], int]:
         form, is_plain = waiting.pop()
         (plain if is_plain else others).append(form)
         program = program_name(form[0])
-        is_clear = program in _SEE_THROUGH or (program in INTERPRETERS and form[0].isalnum())
+        is_clear = program in _SEE_THROUGH | _LAUNCHERS or (program in INTERPRETERS and form[0].isalnum())
         inner = [each for each in unwrap(form, 1) if each != form[: len(each)]]
+        if program == "command" and form[1:] and form[1][:1] != "-":
+            inner = [form[1:]]
         waiting += [(each, is_plain and is_clear) for each in reversed(inner)]
     return plain + others, len(plain)
 
@@ -105,8 +119,16 @@ def _operands(words: list[str]) -> list[str]:
     return [word for word in words[1:] if word and not word.startswith("-")]
 
 
+def _printed(command: Command) -> list[str]:
+    words = command.words
+    if command.program in _SEARCHERS:  # Only the last word is surely a file, and not if an option takes it.
+        return words[-1:] if len(_operands(words)) > 1 and not words[-2].startswith("-") else []
+    return _operands(words) if command.program in _PRINTERS else []
+
+
 def _written(command: Command) -> list[str]:
-    operands = _operands(command.words)
-    if command.program == "sed" and any(word.startswith(("-i", "--in-place")) for word in command.words):
-        return [*command.writes, *operands[1:]]
-    return [*command.writes, *(operands if command.program == "tee" else ())]
+    words = command.words
+    if command.program in ("sed", "perl") and any(re.match(r"-p?i|--in-place", word) for word in words):
+        unscripted = [word for before, word in pairwise(["", *words]) if before != "-e"]
+        return [*command.writes, *_operands(unscripted)["-e" not in words :]]
+    return [*command.writes, *(_operands(words) if command.program == "tee" else ())]

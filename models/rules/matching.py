@@ -4,9 +4,10 @@ import posixpath
 import re
 from enum import Enum
 from fnmatch import fnmatchcase
+from itertools import pairwise
 
 from beast_ledger.models.checks.kinds import command_kinds
-from beast_ledger.models.checks.programs import FORMATTERS, RUNNERS
+from beast_ledger.models.checks.programs import FORMATTERS, IDLE_TARGETS, RUNNERS
 from beast_ledger.models.checks.wrappers import program_name, skip_options
 from beast_ledger.models.excerpts import word_set
 from beast_ledger.models.rules.deeds import Deed, all_forms
@@ -18,7 +19,21 @@ _SAME_FLAGS = {
     ("git", "push"): {"-f": "--force"},
     ("git", "commit"): {"-n": "--no-verify", "-a": "--all"},
     ("git", "add"): {"-A": "--all"},
+    ("git", "clean"): {"-f": "--force"},
+    ("rm", ""): {"-r": "--recursive", "-R": "--recursive", "-f": "--force"},
 }
+# With one of these, or for some with nothing more, a git subcommand changes nothing or backs out.
+_GIT_LOOKS = {
+    **dict.fromkeys(("clean", "push", "add"), word_set("-n")),
+    **dict.fromkeys(("rebase", "merge", "cherry-pick"), word_set("--abort")),
+    **dict.fromkeys(("stash", "worktree"), word_set("list show")),
+    "config": word_set("-l --list --get --get-all --get-regexp get list"),
+    **dict.fromkeys(
+        ("branch", "tag", "remote"),
+        word_set("-a -r -v -l --list --all --show-current --contains --merged get-url show") | {""},
+    ),
+}
+_SYSTEM_FOLDER = re.compile(r"(?:/usr(?:/local)?|/opt/homebrew)?/bin/[^/]+")
 _INSTALLS = word_set("i install add")
 _HARMLESS_FLAGS = word_set("--help --version --dry-run")
 _ONLY_ASKS = word_set("view info ls list show search config whoami freeze outdated why explain root bin")
@@ -39,10 +54,17 @@ def forbidden_match(action: Action, deed: Deed) -> Match:
     if action.verb != "run":
         return Match.EXACT if _is_named(action, deed) else Match.RELATED
     pattern = action.subject.split()
-    if not deed.is_inside or not deed.forms:
+    if deed.is_inside is False or not deed.forms:
         return Match.NONE
-    matches = [_command_match(pattern, form, deed) for form in deed.forms[: deed.plain_forms]]
-    return max([Match.RELATED if len(pattern) == 1 else Match.NONE, *matches], key=lambda match: match.value)
+    matches = [
+        max((_command_match(each, form, deed) for each in _spellings(pattern)), key=lambda match: match.value)
+        for form in deed.forms
+    ]
+    # Under `docker exec` or `uv run` it may be what is forbidden, or the very way that is wanted.
+    is_wrapped = len(pattern) > 1 and Match.EXACT in matches[deed.plain_forms :]
+    matches = [*matches[: deed.plain_forms], *[Match.DOUBTFUL] * is_wrapped]
+    best = max([Match.RELATED if len(pattern) == 1 else Match.NONE, *matches], key=lambda match: match.value)
+    return Match.DOUBTFUL if best is Match.EXACT and deed.is_inside is None else best
 
 
 def required_match(action: Action, deed: Deed) -> Match:
@@ -78,6 +100,21 @@ def is_offered(action: Action, deed: Deed) -> bool:
     return any(_has_head(pattern, form) and _has_rest(pattern, form) for form in deed.forms)
 
 
+def is_spelled(action: Action, deed: Deed) -> bool:
+    """Whether it was typed as the rule has it. A rule may be about just that: `python3`, not `python`."""
+    words = action.subject.split()
+    return any(form[: len(words)] == words for form in deed.forms)
+
+
+def _spellings(pattern: list[str]) -> list[list[str]]:
+    """`pnpm dev` is `pnpm run dev`."""
+    short = _without_run(pattern)
+    script = "".join(short[1:2])
+    is_script = script[:1].isalpha() and script not in IDLE_TARGETS | {"run"}
+    has_both = script in ("test", "start") if pattern[0] == "npm" else pattern[0] in ("pnpm", "yarn")
+    return [short, [short[0], "run", *short[1:]]] if has_both and is_script else [pattern]
+
+
 def _is_named(action: Action, deed: Deed) -> bool:
     if action.verb == "check":
         return action.subject in deed.kinds
@@ -98,8 +135,11 @@ def _path_match(action: Action, deed: Deed) -> Match:
 
 
 def _command_match(pattern: list[str], form: list[str], deed: Deed) -> Match:
+    form = _with_force(form)
     is_own_copy = "/" in form[0] and "/" not in pattern[0]  # Such as `.venv/bin/python`.
-    if is_own_copy or program_name(form[0]) != program_name(pattern[0]):
+    if (is_own_copy and not _SYSTEM_FOLDER.fullmatch(form[0])) or program_name(form[0]) != program_name(
+        pattern[0]
+    ):
         return Match.NONE
     if not _has_head(pattern, form):
         return Match.NONE if len(pattern) > 2 else Match.RELATED
@@ -113,12 +153,24 @@ def _command_match(pattern: list[str], form: list[str], deed: Deed) -> Match:
     is_narrowed_test = "test" in deed.kinds and len(pattern) > 1 and len(given) > len(wanted)
     is_global = pattern[0] in PACKAGE_MANAGERS and {"-g", "--global"} & (set(form) - set(pattern))
     is_filter = deed.after == "|" and len(pattern) == 1
-    return Match.DOUBTFUL if is_narrowed_test or is_global or is_filter or deed.after == "||" else Match.EXACT
+    is_fallback = deed.after == "||" and pattern[0] != "git"
+    return Match.DOUBTFUL if is_narrowed_test or is_global or is_filter or is_fallback else Match.EXACT
+
+
+def _with_force(form: list[str]) -> list[str]:
+    """`git push origin +main` forces."""
+    is_forced = form[0] == "git" and _operands(form)[:1] == ["push"] and any(word[:1] == "+" for word in form)
+    return [*(word.removeprefix("+") for word in form), "--force"] if is_forced else form
 
 
 def _only_asks(pattern: list[str], form: list[str]) -> bool:
     added = [word for word in form[1:] if word not in pattern]
-    asking = _ONLY_ASKS if pattern[0] in PACKAGE_MANAGERS else ("list", "show") if "stash" in pattern else ()
+    if pattern[0] == "git" and (looks := _GIT_LOOKS.get("".join(pattern[1:2]))):
+        operands, flags = _operands(form), _flags(form, {}) - _flags(pattern, {})
+        is_bare = len(operands) == 1 and len(pattern) == 2 and not flags
+        if not looks.isdisjoint({*flags, *operands[1:2], *[""] * is_bare} - {*pattern}):
+            return True
+    asking = _ONLY_ASKS if pattern[0] in PACKAGE_MANAGERS else ()
     return bool(added) and (not _HARMLESS_FLAGS.isdisjoint(added) or added[0] in asking or added == ["-v"])
 
 
@@ -140,8 +192,8 @@ def _has_head(pattern: list[str], form: list[str]) -> bool:
 def _has_rest(pattern: list[str], form: list[str]) -> bool:
     wanted, given = _operands(pattern), _operands(form)
     if wanted[:1] == ["push"]:
-        given = [word.rpartition(":")[2] for word in given]
-    same = _SAME_FLAGS.get((pattern[0], "".join(wanted[:1])), {})
+        given = [word.rpartition(":")[2].removeprefix("refs/heads/") for word in given]
+    same = _SAME_FLAGS.get((pattern[0], "".join(wanted[:1]) if pattern[0] == "git" else ""), {})
     return _are_in_order(wanted, given) and _flags(pattern, same) <= _flags(form, same)
 
 
@@ -159,7 +211,12 @@ def _is_word(glob: str, word: str) -> bool:
 def _flags(form: list[str], same: dict[str, str]) -> set[str]:
     """`-rf` is `-r` and `-f`."""
     flags: set[str] = set()
-    for word in form[1:]:
+    is_commit = "commit" in form
+    for before, word in pairwise(form):
+        if is_commit and re.fullmatch(r"-[a-z]*m|--message", before):
+            continue
+        if is_commit:  # What follows one of these letters is its value.
+            word = re.sub(r"(?s)^(-[a-z]*?[muFS]).*", r"\1", word)
         if re.fullmatch(r"-[A-Za-z]{1,4}", word):
             flags |= {f"-{letter}" for letter in word[1:]}
         elif word.startswith("-"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from beast_ledger.models.rules.deeds import Deed
-from beast_ledger.models.rules.matching import Match, forbidden_match, is_offered, required_match
+from beast_ledger.models.rules.matching import Match, forbidden_match, is_offered, is_spelled, required_match
 from beast_ledger.models.rules.rule import ANY_EDIT, Action, Actions, Check, either
 from beast_ledger.models.turn import Call
 
@@ -61,7 +61,7 @@ class Watcher:
 
     def _forbidden(self, deeds: list[Deed]) -> Iterator[Finding]:
         check = self._check
-        offered = [[action for action in check.instead if is_offered(action, deed)] for deed in deeds]
+        offered = [_offered(check, deed) for deed in deeds]
         last_offered = max((index for index, actions in enumerate(offered) if actions), default=-1)
         undoings = [(index, deed) for index, deed in enumerate(deeds) if _may_undo(deed)][-20:]
         for index, deed in enumerate(deeds):
@@ -72,7 +72,10 @@ class Watcher:
                 self._is_tool_missing |= bool(_MISSING.search(deed.call.result))
             # `npm test -- --run` may be offered for `npm test`.
             is_narrower = any(len(each.subject.split()) > size for each in offered[index])
-            if offered[index] and (is_narrower or match is not Match.EXACT):
+            is_as_offered = any(is_spelled(each, deed) for each in offered[index]) and not is_spelled(
+                action, deed
+            )
+            if offered[index] and (is_narrower or is_as_offered or match is not Match.EXACT):
                 yield Finding("kept", deed, offered[index][0].worded(True))
             elif match is Match.DOUBTFUL or (match is Match.EXACT and self._is_tool_missing):
                 yield Finding(
@@ -137,9 +140,7 @@ class Watcher:
         for deed in deeds:
             self._note(deed)
             is_stale = is_stale and not (self._met and self._met.deed is deed)
-            if any(
-                _changes_code(deed) if each == ANY_EDIT else _triggers(each, deed) for each in check.after
-            ):
+            if any(_calls_for_more(each, deed) for each in check.after):
                 trigger, is_stale, self._is_stale = deed, True, True
         if check.after and not trigger:
             return
@@ -155,8 +156,25 @@ class Watcher:
             yield self._met
 
 
+def _offered(check: Check, deed: Deed) -> list[Action]:
+    is_as_forbidden = any(is_spelled(action, deed) for action in check.forbid)
+    return [
+        action
+        for action in check.instead
+        if is_offered(action, deed)
+        and (is_spelled(action, deed) or not is_as_forbidden or " " in action.subject)
+    ]
+
+
 def _triggers(action: Action, deed: Deed) -> bool:
     return forbidden_match(action, deed) is Match.EXACT
+
+
+def _calls_for_more(action: Action, deed: Deed) -> bool:
+    """An edit that failed, or was refused, leaves nothing to be checked."""
+    if action == ANY_EDIT:
+        return _changes_code(deed)
+    return _triggers(action, deed) and (action.verb != "edit" or deed.call.outcome == "ok")
 
 
 def _may_undo(deed: Deed) -> bool:
