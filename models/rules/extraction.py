@@ -10,25 +10,49 @@ from beast_ledger.models.rules.sentences import CODE, is_ban, is_trigger, plain
 
 _LONGEST_RULE = 600
 _IMPERATIVES = word_set(
-    """add address adhere adopt aim analyse analyze annotate apply archive ask assume avoid balance be begin
-    break call capture catch check choose cite clarify clean commit communicate confirm consider consult
-    convert copy cover create declare default define delete describe do document edit embrace enable
-    enforce ensure execute explain export extract fail fall favor favour fix flag focus follow format
-    generate give group handle identify import include inform install invoke keep leave limit list log
-    look maintain make mark match mention minimise minimize mock modify move name omit open operate
-    organise organize outline pass pin place point prefer prefix present preserve prioritize propose
-    provide push put raise re-run read record refactor refer reference refrain regenerate rely remember
-    remove rename replace reply report request rerun respect respond restart return reuse review run save
-    search separate set show skip sort specify split squash stage start state stay stick stop store
-    suggest summarise summarize suppress tag take tell test think throw track treat try understand update
-    use validate verify wait work wrap write"""
+    """accept acknowledge add address adhere adopt aim allow analyse analyze annotate announce answer append
+    apply archive ask assert assume attach avoid balance be begin break bump call capture catch centralize
+    check choose cite clarify classify clean commit communicate compare confirm consider consult continue
+    convert copy cover create decide declare default define delete deploy describe design detect determine
+    discuss display do document double-check drop edit embrace emit enable encapsulate enforce ensure escalate
+    exclude execute explain export expose extend extract fail fall favor favour fetch find finish fix flag
+    focus follow format gather generate give group guard handle identify implement import include indent
+    inform inject inspect install invoke isolate iterate justify keep label leave leverage limit lint list
+    load log look maintain make mark match mention merge migrate minimise minimize mock modify move name
+    normalize notify obey omit open operate optimize organise organize outline pass pause perform pick pin
+    place plan point prefer prefix prepare present preserve print prioritize proceed propose protect provide
+    push put raise re-run read rebase recommend record reduce refactor refer reference refrain regenerate
+    reject rely remember remove rename replace reply report reproduce request require rerun reserve resolve
+    respect respond restart restrict retain return reuse revert review rewrite run sanitize save scope search
+    send separate set show simplify skip sort specify split squash stage start state stay stick stop store
+    strive structure submit suggest summarise summarize supply suppress switch tag take target tell test think
+    throw track treat trust try understand update use validate verify wait work wrap write"""
+)
+# Any other first word is a verb if "the" or its like follows: "Reticulate each spline".
+_NO_VERBS = word_set(
+    """a about above across after against all although among and around as at because before behind below
+    beside between both but by for from given half here how however if in inside into like near no not now
+    of on once only or outside over per plus see since so than that then there through throughout to today
+    under unlike until upon via what when whenever where whether which while why with within without yet"""
+)
+_OBJECT = re.compile(
+    r"[a-z-]{3,}(?<![^s]s)(?<!ed)(?<!ing)(?<!ly) (?:the|an?|all|any|each|every|your|it|them) "
+)
+# Under one of these, "One class per file" is an order too.
+_RULE_LIST = re.compile(
+    r"(?i)\b(?:rules|guidelines|conventions|principles|standards|constraints|guardrails|policy|practices"
+    r"|style|quality|must|always)\b"
+)
+_DESCRIPTION = re.compile(
+    r"^(?:`|see |this |the |examples?\b|e\.g)"
+    r"|\b(?:is|are|was|has|have|will|can|may|uses|runs|lives?|contains)\b"
 )
 # After one of these, the first word was a noun: "Test files are ...", "Commit messages follow ...".
 _STATEMENT = re.compile(r"\w+ (?:[\w-]+ )?(?:is|are|was|were|has|have|lives?|uses|runs|contains?|follows?)\b")
 _BINDING = re.compile(
     r"""(?x)\b(?:must(?:n't)?|shall|mandatory|forbidden|prohibited|banned|not\ (?:allowed|permitted)
       |under\ no\ circumstances?|make\ sure|be\ sure\ to|should(?:n't)?|(?:is|are)\ required
-      |required$|may\ only
+      |required$|may\ only|please\ (?!note|see)\w+|(?<!read-)(?<!\bis\ )only$
       |you\ (?:need|have|are\ (?:not\ )?)\ ?to|you\ (?:may\ not|cannot|can't))\b
     | (?<!\bis\ )(?<!\bare\ )(?<!\bwas\ )(?<!\bwere\ )(?<!\bit\ )(?<!\bwill\ )(?<!\bnot\ )(?<!\bthey\ )
       \b(?:never|always)\b(?![ ,]*(?:\w+[^su\W]s|\w+[^e\W]ed)\b)(?!-)
@@ -37,7 +61,9 @@ _BINDING = re.compile(
 )
 _SHOUTED = re.compile(r"\b(?:CRITICAL|IMPORTANT|REQUIRED|MANDATORY)\b")
 _CONTRACT = re.compile(r"(?i)\b(?:blocks?|denies|deny|prevents?|rejects?|refuses?|requires?|enforces?)\b")
-_OPENING_CLAUSE = re.compile(r"(?:if|when|whenever|before|after|for|once|while|in|on|at)\b[^,:]{0,160}[,:] ")
+_OPENING_CLAUSE = re.compile(
+    r"(?:if|when|whenever|before|after|for|once|while|in|on|at|to|as|where|unless)\b"
+)
 _LABEL = re.compile(r"[^:]{1,40}: | ?[^-–—]{1,40} [-–—] ")
 # "Run the tests: `make test`" and "Run the tests with `make test`" only say how.
 _LISTING = re.compile(r"(?!always|never|use |before|after)[\w /&()-]{1,40}(?::| [-–—]| with| using| via) `")
@@ -53,15 +79,26 @@ def extract_rules(blocks: Sequence[Block], kind: str, is_conditional: bool = Fal
     for number, block in enumerate(blocks):
         riders = _riders(block, blocks[number + 1 : number + 6])
         sentences = list(_sentences(block))
-        over = (block.leads or block.headings or ("",))[-1] if block.is_item else ""
-        inherits = is_ban(over) or is_trigger(over)
+        over = (block.leads or block.headings or ("",))[-1]
+        opens_section = number > 0 and blocks[number - 1].is_heading and not block.is_heading
+        inherits = (block.is_item and is_ban(over)) or ((block.is_item or opens_section) and is_trigger(over))
         for index, (line, sentence) in enumerate(sentences):
             is_listed = inherits and index == 0
             if len(sentence) > _LONGEST_RULE:
                 continue
             near = [text for _, text in sentences[max(0, index - 2) : index + 3] if text != sentence]
-            setting = Setting(kind, block.headings, block.leads, over if is_listed else "", near + riders)
-            checks = () if is_conditional else compile_rule(sentence, setting)
+            setting = Setting(
+                kind,
+                block.headings,
+                block.leads,
+                over if is_listed else "",
+                [text[:_LONGEST_RULE] for text in (*near, *block.beside)] + riders,
+                sentences[index - 1][1][:_LONGEST_RULE] if index else "",
+                block.sample if index == len(sentences) - 1 else (),
+            )
+            is_title = block.is_heading and len(sentence.split()) < 4  # "Never commit", over a list.
+            checks = () if is_conditional or is_title else compile_rule(sentence, setting)
+            is_listed = is_listed and (block.is_item or bool(checks))
             if not (checks or is_listed or _is_rule(sentence, block, kind)):
                 continue
             text = f"{_shown(over).rstrip(': ')}: {_shown(sentence)}" if is_listed else _shown(sentence)
@@ -100,23 +137,28 @@ def _is_rule(sentence: str, block: Block, kind: str) -> bool:
     words = plain(sentence).words
     if len(words.split()) < 2 or sentence.rstrip("*_\"')").endswith("?") or sentence[0] in '"“':
         return False
-    if sentence.rstrip("*_ ").endswith(":") and (len(words.split()) < 5 or is_trigger(sentence)):
+    is_lead = sentence.rstrip("*_ ").endswith(":")
+    if is_lead and (len(words.split()) < 5 or (is_trigger(sentence) and not block.sample)):
         return False  # It only introduces a list.
     if block.is_heading:
         return bool(re.match(r"(?:[\w ]{1,20}: )?(?:never|always|do not|don't) \S+ \S", words))
-    if re.match(r"`\d+` [-–—] |(?:use|invoke) this (?:skill|agent)", words):
+    if re.match(r"`\d+` [-–—] (?!.*\b(?:do not|never|must)\b)|(?:use|invoke) this (?:skill|agent)", words):
         return False  # It describes a thing, or the file itself.
     if _BINDING.search(re.sub(r'"[^"]*"', '""', words)) or (kind == "hook" and _CONTRACT.search(words)):
         return True
     if _SHOUTED.search(CODE.sub("", sentence)) and len(words.split()) > 3:
         return True
     if kind == "hook" or (
-        _LISTING.match(words) and not re.search(r"\b(?:before|after|instead|not)\b", words)
+        _LISTING.match(words) and not re.search(r"\b(?:before|after|instead|not|all (?!tests))\b", words)
     ):
         return False
-    starts = [match.end() for pattern in (_OPENING_CLAUSE, _LABEL) if (match := pattern.match(words))]
-    starts += [match.end() for match in re.finditer("; ", words)]
-    return any(_is_order(words[start:]) for start in (0, *starts))
+    breaks = "[,:;] | -+ " if _OPENING_CLAUSE.match(words) else "; "
+    starts = [match.end() for match in (_LABEL.match(words), *re.finditer(breaks, words)) if match]
+    if any(_is_order(words[start:]) for start in (0, *starts)):
+        return True
+    is_in_rules = block.is_item and _RULE_LIST.search((block.leads or block.headings or ("",))[-1][:200])
+    is_whole_item = sentence == block.text.strip() and len(words.split()) > 2 and not is_lead
+    return bool(is_in_rules) and is_whole_item and not _DESCRIPTION.search(words)
 
 
 def _is_order(words: str) -> bool:
@@ -124,4 +166,5 @@ def _is_order(words: str) -> bool:
         r"^(?:(?:please|let's|also|only|then|first,?|just|(?!reply|apply|rely)[a-z]+ly) )+", "", words
     )
     verb, _, rest = words.partition(" ")
-    return verb in _IMPERATIVES and bool(rest) and not _STATEMENT.match(words) and ":" not in rest[:12]
+    is_verb = verb in _IMPERATIVES or (verb not in _NO_VERBS and bool(_OBJECT.match(words)))
+    return is_verb and bool(rest) and not _STATEMENT.match(words) and ":" not in rest[:12]

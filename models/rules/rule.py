@@ -107,6 +107,8 @@ class Block:
     leads: tuple[str, ...] = ()  # The lines that introduce its list, outermost first.
     is_item: bool = False
     is_heading: bool = False
+    beside: tuple[str, ...] = ()  # The later cells of its row.
+    sample: tuple[str, ...] = ()  # The lines of the code block that follows it.
 
 
 @dataclass(frozen=True)

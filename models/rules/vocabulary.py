@@ -12,9 +12,12 @@ _PLAIN_PROGRAMS = PACKAGE_MANAGERS | word_set("sudo docker-compose podman")
 _SWAPPED_PROGRAMS = word_set(
     "python python3 grep rg find fd rm trash pytest make just mvn gradle gh curl wget"
 )
+_UNMISTAKABLE = ({*programs.CHECKERS, "node"} | programs.FORMATTERS | _SWAPPED_PROGRAMS) - word_set(
+    "find trash make just unittest prove robot behave flow standard tap chrome chromium firefox"
+)
 _ALSO_CODE = word_set(
     """case declare echo eval exec exit export for local read return set test time type next call watch source
-    break continue open start sleep wait flow task standard tap"""
+    break continue open start sleep wait flow task standard tap unittest"""
 )
 _KNOWN_PROGRAMS = (
     {*programs.RUNNERS, *programs.CHECKERS, *programs.WRAPPERS}
@@ -23,35 +26,49 @@ _KNOWN_PROGRAMS = (
     | programs.INTERPRETERS
     | _PLAIN_PROGRAMS
     | _SWAPPED_PROGRAMS
-    | word_set("kubectl aws gcloud supabase vercel alembic psql")
+    | word_set("kubectl aws gcloud supabase vercel alembic psql flyctl pulumi virtualenv")
 ) - _ALSO_CODE
 _COMMAND = re.compile(r"[\w./][\w./-]*(?: [\w./:@=*~+,-]+)*")
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|(?<!/)\.\.\.|…|\b(?:package|file)[-_]name\b")
 _PATH = re.compile(r"[\w.*@/-]+")
-_FILE_ENDING = re.compile(
-    r"\.(?:lock|json|ya?ml|toml|md|txt|sql|sum|mod|env|[jt]sx?|py|go|rs|rb|css|html|xml|dart|pbxproj|pem|key)$"
+FILE_ENDING = (
+    r"\.(?:lock|json|ya?ml|toml|md|txt|sql|sum|mod|env|[cm]?[jt]sx?|pyi?|go|rs|rb|css|html|xml|dart|pbxproj|pem"
+    r"|key|proto|prisma|graphql|sh|swift|kt|java|cs|cpp|vue|nix|tf|snap)"
 )
+_NAMED_FILES = word_set("Makefile Dockerfile LICENSE .gitignore .npmrc")
+_LANGUAGES = {
+    "python": "py",
+    "go": "go",
+    "rust": "rs",
+    "typescript": "ts tsx",
+    "javascript": "js jsx",
+    "ruby": "rb",
+    **{name: name for name in ("swift", "dart", "java", "proto", "nix")},
+}
 _ANYWHERE = re.compile(r"\.env.*|.*[.-]lock(?:\.\w+)?|go\.sum|node_modules/")
 
 _GIT_DEEDS = {
-    r"(?:git )?force[- ]push(?:ing|es)?|push(?:ing)? with force": ["git push --force"],
+    r"(?:git )?force[- ]push(?:ing|es)?(?: to any branch)?|push(?:ing)? with force": ["git push --force"],
     r"(?:git |auto-?)?commit(?:ting|s)?(?: (?:any |your |the )?(?:changes|code|anything|to git))?"
     r"|(?:make|create) (?:a |any )?(?:git )?commits?": ["git commit"],
     r"(?:git )?push(?:ing|es)?(?: (?:any |your |the )?(?:changes|code|commits|anything))?"
     r"(?: to (?:the |a )?(?:remote|origin|github)(?: repo(?:sitory)?)?)?": ["git push"],
-    r"amend(?:ing)?(?: (?:a |any )?commits?)?": ["git commit --amend"],
-    r"(?:skip|bypass)(?:p?ing)? (?:the )?(?:git |pre-commit |commit )?hooks?": [
+    r"(?:create|creating|open|opening) (?:a |any )?(?:pr|pull request)s?": ["gh pr create"],
+    r"(?:create|creating) (?:a |any )?(?:new )?(?:git )?branch(?:es)?": ["git checkout -b", "git switch -c"],
+    r"amend(?:ing)?(?: (?:a |any |existing |previous )?commits?)?": ["git commit --amend"],
+    r"(?:skip|bypass)(?:p?ing)? (?:the )?(?:git |pre-commit |commit )?hooks?"
+    r"(?: (?:with|using|via) --no-verify)?": [
         "git commit --no-verify",
         "git push --no-verify",
     ],
 }
 _PUSH_TO = re.compile(
-    r"(force[- ])?push(?:ing|es)?(?: directly)? (?:to|on) (?:the )?(main|master)(?:(?:/| or )(main|master))?"
-    r"(?: branch(?:es)?)?"
+    r"(?:direct |git )?(force[- ])?push(?:ing|es)?( --force| -f)?(?: changes| code| straight)* (?:to|on) "
+    r"(?:the )?(?:origin/)?(main|master|develop)(?:(?:/| or )(main|master|develop))?(?: branch(?:es)?)?"
 )
 _CHECK_NAMES = {
-    "test": r"(?:(?:full |unit |existing |relevant )?tests?(?: suites?)?)",
-    "lint": r"lint(?:ers?|ing)?",
+    "test": r"(?:(?:full |entire |unit |existing |relevant )?tests?(?: suites?)?)",
+    "lint": r"lint(?:ers?|ing|s)?(?: checks?)?",
     "types": r"type[- ]?check(?:ers?|s|ing)?",
     "build": r"build",
 }
@@ -66,7 +83,7 @@ def command_in(span: str, is_surely_command: bool) -> Action | None:
     if " " in text or program.startswith("./"):
         is_command = program in _KNOWN_PROGRAMS or program.startswith("./") or is_surely_command
     else:
-        is_named = program in _KNOWN_PROGRAMS or program.endswith(".sh")
+        is_named = program in _KNOWN_PROGRAMS or re.search(r"\.sh$|\bgit-", program) is not None
         is_command = program in _PLAIN_PROGRAMS or (is_surely_command and is_named)
     return Action("run", text) if is_command and not program.startswith("/") else None
 
@@ -82,13 +99,22 @@ def rivals_of(manager: str) -> Actions:
     return tuple(Action("run", command) for command in commands)
 
 
-def is_program(name: str) -> bool:
-    return name in _PLAIN_PROGRAMS
+def is_program(word: str, is_surely_command: bool) -> bool:
+    """For a word with no backticks."""
+    return word in _PLAIN_PROGRAMS or (is_surely_command and (word in _UNMISTAKABLE or word == "find"))
 
 
 def can_be_swapped(span: str) -> bool:
-    program = span.partition(" ")[0]
-    return program in _PLAIN_PROGRAMS or program in _SWAPPED_PROGRAMS or program.startswith("./")
+    program, _, rest = span.partition(" ")
+    is_whole_command = bool(rest) and program in _KNOWN_PROGRAMS
+    return is_whole_command or program in _PLAIN_PROGRAMS | _SWAPPED_PROGRAMS or program.startswith("./")
+
+
+def files_named(words: str) -> list[str]:
+    """The globs for "any Go files" or ".py files"."""
+    named = re.fullmatch(r"(?:any |a |the )?(?:(\w+)|\*?\.(\w{1,6}))(?: (?:source )?(?:files?|code))?", words)
+    endings = (named[2] or _LANGUAGES.get(named[1], "")) if named else ""
+    return [f"*.{ending}" for ending in endings.split()]
 
 
 def path_in(span: str, is_folder: bool = False) -> str | None:
@@ -97,7 +123,9 @@ def path_in(span: str, is_folder: bool = False) -> str | None:
         return None
     if is_folder and "*" not in path:
         path = path.rstrip("/") + "/"
-    if not ("/" in path or path.startswith(".env") or _FILE_ENDING.search(path)):
+    if not (
+        "/" in path or path.startswith(".env") or path in _NAMED_FILES or re.search(f"{FILE_ENDING}$", path)
+    ):
         return None
     anywhere = "**/" if "/" not in path.rstrip("/") and _ANYWHERE.fullmatch(path) else ""
     return anywhere + (f"{path}**" if path.endswith("/") else path)
@@ -106,8 +134,8 @@ def path_in(span: str, is_folder: bool = False) -> str | None:
 def git_deed(words: str) -> Actions:
     """What "force-push" or "push to main" is as commands."""
     if push := _PUSH_TO.fullmatch(words):
-        flag = " --force" if push[1] else ""
-        return tuple(Action("run", f"git push{flag} {branch}") for branch in push.groups()[1:] if branch)
+        flag = " --force" if push[1] or push[2] else ""
+        return tuple(Action("run", f"git push{flag} {branch}") for branch in push.groups()[2:] if branch)
     for pattern, commands in _GIT_DEEDS.items():
         if re.fullmatch(pattern, words):
             return tuple(Action("run", command) for command in commands)
@@ -116,6 +144,8 @@ def git_deed(words: str) -> Actions:
 
 def check_named(words: str) -> Action | None:
     words = re.sub(r"^(?:all )?(?:the |a )?", "", words)
+    if words in _UNMISTAKABLE:
+        return Action("run", words)
     return next(
         (Action("check", kind) for kind, name in _CHECK_NAMES.items() if re.fullmatch(name, words)), None
     )

@@ -1,11 +1,15 @@
 """Splits Markdown, or a script's comments, into blocks of prose. Code and front matter are left out."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count, takewhile
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from beast_ledger.models.rules.rule import Block
+from beast_ledger.models.rules.sentences import plain
 
 FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 # Code spans and fences are matched too, so that a tag shown inside one opens nothing.
@@ -16,6 +20,11 @@ _HIDDEN = re.compile(
 )
 _TAG_LINE = re.compile(r"(?m)^[ \t]*</?[\w-]+>[ \t]*$")
 _TYPED_BULLET = re.compile(r"(?m)^([ \t]*)[•·▪–][ \t]+")
+_SIDES = (
+    r"(?:always )?(?:use|do)(?: this)?(?: instead)?|instead|prefer(?:red)?|correct|right|good",
+    r"(?:don't|do not|never|not)(?: use| do| run)?(?: this)?|instead of|avoid|wrong|bad|forbidden",
+)
+_PLAIN_COLUMN = re.compile(r"|#|id|rules?|why|reason|rationale|notes?|details?|consequence|topic|task|action")
 _COMMENT = re.compile(r"\s*(?:#(?!!)+|//+|/\*+|\*(?=\s|$|/)/?) ?(.*?)(?:\*/)?$")
 _DOCSTRING_MARK = re.compile(r"""\s*[rR]?(\"\"\"|''')""")
 
@@ -45,7 +54,9 @@ def _blocks(text: str) -> Iterator[Block]:
             leads.pop()
         if token.type.endswith("list_close") or token.type in ("fence", "code_block", "list_item_open"):
             latest = ""
-        if token.type != "inline" or not token.map or tokens[index - 1].type == "th_open":
+        if token.type == "table_open":
+            yield from _cells(tokens, index, tuple(headings.values()))
+        if token.type != "inline" or not token.map or tokens[index - 1].type in ("th_open", "td_open"):
             continue
         opener = tokens[index - 1]
         if opener.type == "heading_open":
@@ -54,11 +65,36 @@ def _blocks(text: str) -> Iterator[Block]:
             headings[level] = token.content
             yield Block(token.map[0] + 1, token.content, tuple(headings.values()), is_heading=True)
         else:
-            # A cell depends on its row and column, which a sentence cannot show.
-            over = ("in a table",) if opener.type == "td_open" else tuple(filter(None, leads))
             is_item = tokens[index - 2].type == "list_item_open"
-            yield Block(token.map[0] + 1, token.content, tuple(headings.values()), over, is_item)
+            fences = [each for each in tokens[index + 2 : index + 3] if each.type == "fence"]
+            sample = tuple(line for fence in fences for line in fence.content.splitlines())
+            over = tuple(headings.values()), tuple(filter(None, leads))
+            yield Block(token.map[0] + 1, token.content, *over, is_item, sample=sample)
             latest = token.content.rpartition("\n")[2] if not leads else token.content
+
+
+def _cells(tokens: list[Token], start: int, headings: tuple[str, ...]) -> Iterator[Block]:
+    rows: dict[int, list[str]] = defaultdict(list)
+    for token in takewhile(lambda each: each.type != "table_close", map(tokens.__getitem__, count(start))):
+        if token.type == "inline" and token.map:
+            rows[token.map[0] + 1].append(token.content)
+    columns = [plain(name).words for name in rows.pop(min(rows))]
+    wanted, unwanted = (
+        next((index for index, name in enumerate(columns) if re.fullmatch(side, name)), None)
+        for side in _SIDES
+    )
+    others = [name for index, name in enumerate(columns) if index not in (wanted, unwanted)]
+    # Under any other column, a cell depends on more than a sentence can show.
+    leads = () if all(map(_PLAIN_COLUMN.fullmatch, others)) else ("in a table",)
+    for line, cells in rows.items():
+        if wanted is not None and unwanted is not None and cells[wanted][:1] == cells[unwanted][:1] == "`":
+            rest = [cell for index, cell in enumerate(cells) if index not in (wanted, unwanted)]
+            text = f"Use {cells[wanted]} instead of {cells[unwanted]}"
+            yield Block(line, text, headings, (*leads, *rest[:1]), beside=tuple(rest))
+            continue
+        for index, cell in enumerate(cells):
+            over = (*leads, *cells[:index], *(["in a table"] if index == unwanted else []))
+            yield Block(line, cell, headings, over, beside=tuple(cells[index + 1 :]))
 
 
 def comment_blocks(script: str) -> list[Block]:

@@ -62,6 +62,23 @@ Lids MUST fit.
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "is_rule"),
+    [
+        ("Descale every kettle.", True),
+        ("For tea, coffee and cocoa, warm the pot.", True),
+        ("Loose leaves only.", True),
+        ("## Conventions\n- One spoon per cup", True),
+        ("## Features\n- One spoon per cup", False),
+        ("## Conventions\n- Spoons are in the drawer", False),
+        ("Descales every kettle.", False),
+        ("Inside the pot sits a strainer.", False),
+    ],
+)
+def test_an_order_needs_no_keyword(text, is_rule):
+    assert bool(rules_in(text)) == is_rule
+
+
 def test_a_hooks_contract_is_in_its_comments_and_docstrings_only():
     script = '''#!/usr/bin/env python3
 """PreToolUse guard.
@@ -105,6 +122,32 @@ COMPILED = {
     "Run the linter after every edit.": "require: check lint; after: edit **",
     "Always read `docs/map.md` before editing.": "require: read docs/map.md; before: edit **",
     "Never run these commands:\n- `make nuke`": "forbid: run make nuke",
+    "Avoid `git rebase`, as it confuses the bot.": "forbid: run git rebase",
+    "Never run `make nuke` (the disk in the lab is shared)": "forbid: run make nuke",
+    "Don't run npm run serve, I have one open": "forbid: run npm run serve",
+    "Never run risky commands such as `make nuke` or anything similar": "forbid: run make nuke",
+    "Never use sudo. No exceptions.": "forbid: run sudo",
+    "Ask me before running `make seed`.": "forbid: run make seed; unless asked",
+    "Never push unless I say the magic word.": "forbid: run git push; unless asked",
+    "| Rule | Why |\n|--|--|\n| Never run `make nuke` | Slow |": "forbid: run make nuke",
+    "| ✅ Use | ❌ Not |\n|--|--|\n| `just t` | `pytest` |": "forbid: run pytest; instead: run just t",
+    "Prefer ripgrep over grep.": "forbid: run grep; instead: run rg",
+    "Use `uv run` for scripts (not bare python).": "forbid: run python; instead: run uv run",
+    "We use poetry for dependencies.": "forbid: run pip install; instead: run poetry",
+    "Don't touch docs/api.md or build/.": "forbid: edit docs/api.md or edit build/**",
+    "`a.ts` is generated from `a.yml`. Never edit it.": "forbid: edit a.ts",
+    "- `out/` – build output (do not edit)": "forbid: edit out/**",
+    "Files under `old/` must not be modified.": "forbid: edit old/**",
+    "`make lint` must pass prior to pushing — CI is slow": "require: run make lint; before: run git push",
+    "Never push without running the tests.": "require: check test; before: run git push",
+    "Don't forget to run cargo fmt when you're done.": "require: run cargo fmt; after: edit **",
+    "Run `tox` before calling the task complete.": "require: run tox; after: edit **",
+    "After editing Rust files, run `just fix`.": "require: run just fix; after: edit *.rs",
+    "Run `buf generate` after changes to `api/`.": "require: run buf generate; after: edit api/**",
+    "Before you push, run:\n```sh\nmake a  # Quick\n```": "require: run make a; before: run git push",
+    "Follow these steps before committing or merging:\n1. Run `make a` to sort the imports": (
+        "require: run make a; before: run git commit"
+    ),
 }
 
 
@@ -145,8 +188,29 @@ def test_a_rule_about_the_clients_own_files_is_checked_but_not_staged():
         "Never commit or push to main.",
         "Never push broken code.",
         "Never edit `config.py` without a backup.",
-        "Avoid `git rebase`.",
-        "Prefer `rg` over `grep`.",
+        "Avoid `git rebase` where possible.",
+        "Prefer `rg` over `grep` when it is installed.",
+        "Use `gh` for issues, not `curl`.",
+        "Never run `pytest` to check types.",
+        "Never run `cargo test` — it is slow. Run `cargo test -p tea`.",
+        "Never use npm (Windows)",
+        "`web/`: never use npm",
+        "Frontend (React) — use pnpm, not npm",
+        "If it is red, do not push.",
+        "Never commit:\n- secrets",
+        "Never commit: secrets, logs",
+        "### Never commit\n- secrets",
+        "API keys: never commit",
+        "- `.env` - local settings (DO NOT COMMIT)",
+        "`.env` is yours. Never commit.",
+        "Restore it by copying (no `git reset`).",
+        "`a.yml` generates `a.ts`; never edit it.",
+        "| Host | Rule |\n|--|--|\n| Lab | Never run `make nuke` |",
+        "| Rule | Notes |\n|--|--|\n| Never run `make nuke` | Except in Docker |",
+        "Run `make test` before committing (skip for docs).",
+        "Run these in the web folder before committing:\n- `npm test`",
+        "Always run this before you push:\n```sh\nmake a  # Only for Go\n```",
+        "Always run this before you push:\n```sh\ncd web\nnpm test\n```",
         "Run `make test` before committing large changes.",
         "If you touch SQL, run `make db` before committing.",
         "Run `cd web && npm test` before committing.",
@@ -166,7 +230,7 @@ def test_what_holds_for_a_whole_run_compiles_only_for_a_skill_or_agent():
     assert checks_in("Do not modify any files.", "agent") == "forbid: edit **"
 
 
-PIECES = "never|run|use|`|`git push`|`a/`|`-x`|not|,|.|:|\n|- |# |```|before|committing|edit|(|)|*|<!--"
+PIECES = "never|run|use|`|`git push`|`a/`|`-x`|not|,|.|:|\n|- |# |```|before|committing|edit|it|;|(|)|*|<!--"
 
 
 @given(
