@@ -41,6 +41,7 @@ class Job:
     paths: list[Path] = field(default_factory=list)  # Empty for the home's own history.
     as_of: date | None = None
     progress: Progress = lambda stage, done, total: None
+    on_published: Callable[[], None] = lambda: None
     warnings: list[str] = field(default_factory=list)
     head_start: Reading | None = None
     judge_wish: Wish | None = None

@@ -52,6 +52,7 @@ def build_tables(job: Job, names: Collection[str]) -> dict[str, float]:
             state |= {"as_of": str(job.as_of or ""), "refreshed_at": datetime.now(UTC).isoformat()}
             state["is_full"] = "yes" if built.keys() == catalog.tables().keys() else ""
         staging.set_state(state)
+    job.on_published()
     return built
 
 

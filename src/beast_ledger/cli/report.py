@@ -68,16 +68,10 @@ def demo(seed: int, as_json: bool, no_open: bool) -> None:
 
 
 def _make(job: Job, days: int | None, project: str | None) -> Report:
-    from beast_ledger.pipelines.refresh import refresh
-    from beast_ledger.pipelines.reporting.preload import preloading_charts
+    from beast_ledger.pipelines.reporting.overlap import refresh_and_report
 
     with common.showing_progress(job):
-        with preloading_charts(job):
-            refresh(job)
-        job.progress("Writing the report", 0, 0)
-        from beast_ledger.pipelines.reporting.publish import publish_report
-
-        return publish_report(job, days, project, common.query_hint(job.home) if job.home.side else None)
+        return refresh_and_report(job, days, project, common.query_hint(job.home) if job.home.side else None)
 
 
 def _show(made: Report, as_json: bool, no_open: bool) -> None:
