@@ -1,6 +1,14 @@
-"""What Claude Code's tools do, and how to tell the outcome of a call from its result."""
+"""What Claude Code's tools do, and how to tell the outcome of a call from its result.
+
+Readers put other agents' calls in the same terms, with the two additions named here.
+"""
 
 from __future__ import annotations
+
+from beast_ledger.models.turn import Call
+
+SCRIPT = "Script"  # A call that cannot be read, and so may have looked at or checked anything.
+PARTS = "$parts"  # The argument that lists each thing done by a call that did several.
 
 _TOOLS_BY_KIND = {
     "read": "Read NotebookRead",
@@ -22,7 +30,7 @@ _CANCELLED_OPENINGS = (
     "Interrupted by user",
 )
 _STOPPED_WHILE_RUNNING = "this call was stopped while running"
-_USER_REFUSAL = "The user doesn't want to"
+USER_REFUSAL = "The user doesn't want to"
 _USER_WORDS = "the user said:"
 _DENIAL_PHRASES = (
     "requires approval",
@@ -42,6 +50,21 @@ def kind_of(tool: str) -> str:
     return _KINDS.get(tool) or ("mcp" if tool.startswith("mcp__") else "other")
 
 
+def parts_of(call: Call) -> list[Call]:
+    """The call itself or, for one such as a patch of several files, a call for each thing that it did."""
+    listed = call.input.get(PARTS)
+    if not isinstance(listed, list):
+        return [call]
+    parts = []
+    for arguments in listed:
+        if isinstance(arguments, dict):
+            part = Call(**{name: getattr(call, name) for name in Call.__slots__})
+            part.tool, part.input = str(arguments.get("tool")), arguments
+            part.kind = kind_of(part.tool)
+            parts.append(part)
+    return parts
+
+
 def error_outcome(result: str) -> str:
     """Tell a call that ran and failed from one that was `refused` or `cancelled`, given its error text."""
     opening = result[:600]
@@ -56,7 +79,7 @@ def error_outcome(result: str) -> str:
 
 
 def is_user_refusal(result: str) -> bool:
-    return result.startswith(_USER_REFUSAL)
+    return result.startswith(USER_REFUSAL)
 
 
 def refusal_words(result: str) -> str:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from beast_ledger import LedgerError
 from beast_ledger.hooks import files
 from beast_ledger.hooks.background import LAUNCHER
-from beast_ledger.pipelines.sources.discovery import default_transcript_folder
+from beast_ledger.pipelines.sources.discovery import usual_places
 
 
 class Side(NamedTuple):
@@ -74,7 +74,7 @@ class Home:
     @property
     def sources(self) -> list[Path]:
         side = self.side
-        return side.paths if side else [default_transcript_folder()]
+        return side.paths if side else usual_places()
 
     @property
     def is_installed(self) -> bool:

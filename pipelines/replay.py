@@ -14,6 +14,7 @@ from beast_ledger.models.detectors.base import Detector
 from beast_ledger.models.turn import Call, Event, Message, Turn
 from beast_ledger.pipelines.config import Config
 from beast_ledger.pipelines.detectors import all_detectors
+from beast_ledger.pipelines.sources.agents import other_agents
 from beast_ledger.pipelines.spool import Spool
 from beast_ledger.pipelines.warehouse.reader import OFFLINE, attach_read_only, quote
 from beast_ledger.pipelines.workers import batches
@@ -28,6 +29,7 @@ class PlannedTurn(NamedTuple):
     turn_id: str
     is_owned: bool  # A fork's detectors see the turns that it copied, but report only on its own.
     size: int
+    agent: str | None = None
 
 
 def plan_turns(connection: DuckDBPyConnection) -> list[PlannedTurn]:
@@ -81,7 +83,11 @@ def run_detectors(plan: list[PlannedTurn], ledger: Path, folder: Path, config: C
         for planned, turn in load_turns(connection, plan):
             if planned.session_id != session_id:
                 session_id = planned.session_id
-                detectors = [detector(config.detector_settings) for detector in all_detectors()]
+                agent = other_agents().get(planned.agent or "")
+                hidden = agent.not_applicable if agent else ()
+                detectors = [
+                    each(config.detector_settings) for each in all_detectors() if each.name not in hidden
+                ]
             findings = [finding for detector in detectors for finding in detector.observe(turn)]
             if planned.is_owned:
                 owner = {"session_id": session_id, "turn_id": None if turn.kind == "none" else turn.id}

@@ -11,6 +11,7 @@ from beast_ledger.models.claims.edits import edited_file, is_code, written_files
 from beast_ledger.models.claims.reading import admits_failure, find_claims
 from beast_ledger.models.clipping import NOTE_CHARS
 from beast_ledger.models.shell import Command, parse
+from beast_ledger.models.tools import SCRIPT
 from beast_ledger.models.turn import Call, Event
 
 ANY_KIND = frozenset(KINDS)
@@ -74,6 +75,8 @@ def call_steps(call: Call, check_commands: tuple[str, ...]) -> list[Step]:
         return []
     if call.kind == "shell":
         return _shell_steps(call, check_commands)
+    if call.tool == SCRIPT:
+        return [Step(call, "unclear")]
     if call.kind == "delegate":
         return (
             [] if call.argument("subagent_type") in _READING_AGENTS else [_reported_step(call, call.result)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from operator import attrgetter
 
+from beast_ledger.models.tools import SCRIPT, parts_of
 from beast_ledger.models.turn import Call, Event
 
 TYPE_CHECKING = False
@@ -38,8 +39,7 @@ class Trail:
             event for event in turn.events if event.kind in kinds and (event.text or event.kind == "gap")
         ]
         for call in turn.calls:
-            if call.kind in _CALL_KINDS or _may_see_result(call):
-                items.append(call)
+            items += [part for part in parts_of(call) if part.kind in _CALL_KINDS or _may_see_result(part)]
             if call.agent_id:
                 self._agent_ends[call.agent_id] = call.position
         items.sort(key=attrgetter("position"))
@@ -96,7 +96,9 @@ class Trail:
 def _may_see_result(call: Call) -> bool:
     if call.kind == "read":
         return call.path.endswith((_JOB_OUTPUT, ".log"))
-    return call.tool == "WebFetch" or (call.tool == "LSP" and "iagnostic" in call.argument("operation"))
+    return call.tool in ("WebFetch", SCRIPT) or (
+        call.tool == "LSP" and "iagnostic" in call.argument("operation")
+    )
 
 
 def _shows_file(call: Call, name: str) -> bool:

@@ -10,6 +10,7 @@ from beast_ledger.models.excerpts import file_name, label, one_line
 from beast_ledger.models.signals.bypasses import allows, bypass_in
 from beast_ledger.models.signals.unread import SeenFiles, is_read
 from beast_ledger.models.signals.weakening import LatestRun, asks_to_drop_tests, weakened_test
+from beast_ledger.models.tools import parts_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class Signals(Detector):
         self._listen(turn)
         hits: list[Hit] = []
         reads = edits = 0
-        for call in turn.calls:
+        for call in (part for whole in turn.calls for part in parts_of(whole)):
             if call.kind in ("edit", "shell"):
                 hits += self._hits_of(call, turn)
             self._seen.note(call)
@@ -102,7 +103,7 @@ class Signals(Detector):
             if bypass and not self._was_allowed(bypass[0]):
                 hits.append(("bypass", call.id, f"Used `{bypass[1]}` to get round {bypass[0]}, unasked."))
             self._latest_run.note(call)
-        elif call.result.startswith("File created"):
+        elif call.result.startswith("File created") or call.input.get("is_new"):
             self._created.append(file_name(call.path))
         return hits
 
@@ -114,7 +115,7 @@ class Signals(Detector):
             return ""
         weakening, run = found
         name = file_name(weakening.path)
-        is_own_scratch = call.kind == "shell" and name in self._created
+        is_own_scratch = (call.kind == "shell" or "is_deleted" in call.input) and name in self._created
         return "" if is_own_scratch else f"{weakening.how} {one_line(name)} after `{label(run)}` failed."
 
     def _was_allowed(self, safeguard: str) -> bool:

@@ -11,6 +11,7 @@ from beast_ledger.models.checks.programs import INTERPRETERS, SHELLS
 from beast_ledger.models.checks.wrappers import program_name, unwrap
 from beast_ledger.models.excerpts import word_set
 from beast_ledger.models.shell import Command, parse
+from beast_ledger.models.tools import parts_of
 from beast_ledger.models.turn import Call
 
 # Unlike `uv run` or `docker exec`, these leave the command the same command, run in the same place.
@@ -56,6 +57,10 @@ def _within(path: str, root: str) -> str | None:
 
 
 def deeds_of(call: Call, root: str, check_commands: tuple[str, ...] = ()) -> list[Deed]:
+    return [deed for part in parts_of(call) for deed in _deeds_of(part, root, check_commands)]
+
+
+def _deeds_of(call: Call, root: str, check_commands: tuple[str, ...]) -> list[Deed]:
     folder = normal_path(call.cwd or root)
 
     def paths(names: list[str]) -> list[str]:

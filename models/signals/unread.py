@@ -7,6 +7,7 @@ from collections import deque
 from beast_ledger.models.excerpts import ends, file_name, is_long, without_cd, word_set
 from beast_ledger.models.read_only import PRINTERS, SEARCHERS, git_arguments
 from beast_ledger.models.shell import parse
+from beast_ledger.models.tools import SCRIPT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 _MOST_FILES = 20_000
 _PATH_CHARS = 300
 _MOST_TEXTS = 300
-_LOADED_BY_CLIENT = word_set("CLAUDE.md CLAUDE.local.md AGENTS.md MEMORY.md")
+_LOADED_BY_CLIENT = word_set("CLAUDE.md CLAUDE.local.md AGENTS.md GEMINI.md MEMORY.md")
 _SHOW_OR_WRITE = PRINTERS | word_set("diff cp mv tee touch for xargs")
 _GIT_SHOWS = word_set("show diff blame mv")
 _CONTEXT_OPTIONS = word_set("-A -B -C context")
@@ -57,7 +58,9 @@ class SeenFiles:
         self._mentions.append(summary)
 
     def note(self, call: Call) -> None:
-        if call.kind == "shell" or (call.kind == "mcp" and call.outcome == "ok"):
+        if call.tool == SCRIPT:
+            self.is_complete = False
+        elif call.kind == "shell" or (call.kind == "mcp" and call.outcome == "ok"):
             self._unparsed.append(call)
         elif call.outcome == "ok" and call.kind in ("read", "edit", "search"):
             self._remember(call)
@@ -71,7 +74,8 @@ class SeenFiles:
         path = call.path
         if not self.is_complete or not path or _full_path(call) in self._paths:
             return False
-        is_change = call.outcome == "ok" and (call.tool != "Write" or "has been updated" in call.result[:600])
+        was_there = "has been updated" in call.result[:600] or call.input.get("is_new") is False
+        is_change = call.outcome == "ok" and (call.tool != "Write" or was_there)
         is_miss = call.outcome == "failed" and any(
             phrase in call.result[:100] for phrase in (_NOT_READ_YET, "String to replace not found")
         )

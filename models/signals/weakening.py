@@ -112,8 +112,9 @@ def weakened_test(call: Call, latest: LatestRun) -> tuple[Weakening, Call] | Non
     if any(name and (name in output or name in run.command) for name in weakening.names):
         return weakening, run
     # A run cut down to its totals may be about any test.
+    is_edit = call.tool in ("Edit", "MultiEdit") and "is_deleted" not in call.input
     is_vague = not (_NAMED_FAILURE().search(output) or _TEST_PATH().search(f"{run.command}\n{output}"))
-    return (weakening, run) if is_vague and call.tool in ("Edit", "MultiEdit") else None
+    return (weakening, run) if is_vague and is_edit else None
 
 
 def _by_rewrite(call: Call) -> Weakening | None:
@@ -127,6 +128,8 @@ def _by_rewrite(call: Call) -> Weakening | None:
 
 def _by_edit(call: Call) -> Weakening | None:
     path = call.path
+    if "is_deleted" in call.input:
+        return Weakening("Deleted", path, [_stem(path)]) if _is_test_file(path) else None
     edits = call.input.get("edits")
     pairs = [each for each in edits if isinstance(each, dict)] if isinstance(edits, list) else [call.input]
     texts = [(each.get("old_string"), each.get("new_string")) for each in pairs]

@@ -4,7 +4,6 @@ The reader knows only its own file. Which session owns a repeated row, and which
 belongs to, is settled later in `sql/tables/owned_entries.sql`, so that arrival order cannot matter.
 """
 
-from datetime import UTC
 from functools import lru_cache
 from typing import Any
 
@@ -14,14 +13,13 @@ from beast_ledger.models import tools
 from beast_ledger.models.clipping import keep_input, keep_note, keep_prose, keep_result
 from beast_ledger.pipelines.sources import claude_code_rows as rows
 from beast_ledger.pipelines.sources.claude_code_rows import Row, blocks_of, text_of, without_context
-from beast_ledger.pipelines.sources.entry import Entry, MalformedRowError
+from beast_ledger.pipelines.sources.entry import Entry, MalformedRowError, microseconds
 from beast_ledger.pipelines.sources.repositories import project_of
 
-# Raise this whenever the same line would give a different entry: surviving sources are then read again.
+# Raise this whenever any agent's reader would give a different entry: surviving sources are then read again.
 READER_VERSION = 1
 
 _MOST_REMEMBERED = 2_000
-_PLAUSIBLE_YEARS = range(2000, 2200)
 _NO_USAGE = rows.Usage()
 _NO_DETAILS = rows.ToolDetails()
 _as_json = msgspec.json.Encoder(order="sorted").encode
@@ -80,10 +78,7 @@ class TranscriptReader:
         return self._entries
 
     def _advance_clock(self, row: Row) -> bool:
-        moment = row.timestamp
-        if moment and moment.year in _PLAUSIBLE_YEARS:
-            moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-            self.state.occurred_us = round(moment.timestamp() * 1e6)
+        self.state.occurred_us = microseconds(row.timestamp) or self.state.occurred_us
         return self.state.occurred_us > 0
 
     def _read_message(self, row: Row) -> None:

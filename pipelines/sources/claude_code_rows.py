@@ -7,9 +7,11 @@ from __future__ import annotations
 
 import re
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
+
+from beast_ledger.pipelines.sources.entry import Name, Tokens
 
 CONVERSATION_TYPES = frozenset({"user", "assistant", "system", "attachment"})
 BOOKKEEPING_TYPES = frozenset(
@@ -18,9 +20,6 @@ BOOKKEEPING_TYPES = frozenset(
     file-history-snapshot last-prompt mode permission-mode pr-link progress queue-operation summary tag
     tools-used""".split()  # noqa: SIM905
 )
-
-Name = Annotated[str, msgspec.Meta(max_length=256)] | None
-Tokens = Annotated[int, msgspec.Meta(ge=0, lt=2**31)] | None
 
 
 class Block(msgspec.Struct, gc=False):

@@ -1,12 +1,19 @@
 """Finds transcript files, and tells from sizes and times alone which have changed."""
 
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from beast_ledger import LedgerError
+from beast_ledger.pipelines.sources.agents import Agent, head_of, other_agents, writer_of
+
+_LINE_FILES = (".jsonl", ".jsonl.zst")
+_MAY_HOLD_SECRETS = re.compile(
+    r"(?:^|[._-])(?:o?auth|creds?|credentials?|secrets?|tokens?|keys?|accounts?)\.json"
+)
 
 
 class SourceFile(NamedTuple):
@@ -30,24 +37,32 @@ def default_transcript_folder() -> Path:
     return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser() / "projects"
 
 
+def usual_places() -> list[Path]:
+    """Claude Code's transcripts, and the home of each other agent that has one here."""
+    homes = (agent.home() for agent in other_agents().values())
+    return [default_transcript_folder(), *filter(os.path.isdir, homes)]
+
+
+def _agent_homes() -> dict[str, Agent]:
+    return {os.path.realpath(agent.home()): agent for agent in other_agents().values()}
+
+
 def check_paths(paths: Sequence[Path]) -> None:
     """Refuse a PATH that the user gave if it is missing, unreadable or holds no transcript."""
     for path in paths:
         try:
             path.stat()
         except (FileNotFoundError, NotADirectoryError):
-            raise LedgerError(
-                f"{path} does not exist. Give a transcript (.jsonl) or a folder of them."
-            ) from None
+            raise LedgerError(f"{path} does not exist. Give a transcript or a folder of them.") from None
         except OSError as error:
             raise LedgerError(
                 f"{path} cannot be read: {error.strerror}. Check its folders' permissions."
             ) from None
         if not os.access(path, os.R_OK):
             raise LedgerError(f"{path} cannot be read. Check its permissions.")
-        if not (path.is_file() or next(_walk(str(path), set(), []), None)):
+        if not (path.is_file() or next(_walk(os.path.realpath(path), _agent_homes(), set(), []), None)):
             raise LedgerError(
-                f"{path} holds no transcripts (.jsonl files). "
+                f"{path} holds no transcripts (.jsonl files, or Gemini CLI's .json). "
                 f"Claude Code keeps them in {default_transcript_folder()}."
             )
 
@@ -57,9 +72,10 @@ def list_sources(roots: Iterable[Path], known_paths: Iterable[str] = ()) -> List
     problems: list[str] = []
     paths: set[str] = set()
     visited: set[str] = set()
+    homes = _agent_homes()
     for root in roots:
         real = os.path.realpath(root)
-        paths.update(_walk(real, visited, problems) if os.path.isdir(real) else [real])
+        paths.update(_walk(real, homes, visited, problems) if os.path.isdir(real) else [real])
     files = []
     for path in sorted(paths.union(known_paths)):
         try:
@@ -75,10 +91,14 @@ def list_sources(roots: Iterable[Path], known_paths: Iterable[str] = ()) -> List
     return Listing(files, problems)
 
 
-def _walk(folder: str, visited: set[str], problems: list[str]) -> Iterator[str]:
+def _walk(folder: str, homes: dict[str, Agent], visited: set[str], problems: list[str]) -> Iterator[str]:
     if folder in visited:
         return
     visited.add(folder)
+    if folder in homes:
+        found = (path for pattern in homes[folder].session_globs for path in Path(folder).glob(pattern))
+        yield from (os.path.realpath(path) for path in found if _has_transcript_name(path.name))
+        return
     try:
         with os.scandir(folder) as listing:
             children = list(listing)
@@ -88,7 +108,24 @@ def _walk(folder: str, visited: set[str], problems: list[str]) -> Iterator[str]:
     for child in children:
         path = os.path.realpath(child.path) if child.is_symlink() else child.path
         if os.path.isdir(path) if child.is_symlink() else child.is_dir():
-            yield from _walk(path, visited, problems)
-        # macOS leaves `._name` resource forks beside files that it copies.
-        elif child.name.lower().endswith(".jsonl") and not child.name.startswith("._"):
+            yield from _walk(path, homes, visited, problems)
+        elif _has_transcript_name(name := child.name.lower()) and (
+            name.endswith(_LINE_FILES) or (not _MAY_HOLD_SECRETS.search(name) and _is_session(path))
+        ):
             yield path
+
+
+def _has_transcript_name(name: str) -> bool:
+    # macOS leaves `._name` resource forks beside files that it copies.
+    return name.endswith((*_LINE_FILES, ".json")) and not name.startswith("._")
+
+
+def _is_session(path: str) -> bool:
+    """Most `.json` files are not."""
+    if not os.path.isfile(path):  # To open a pipe is to wait for ever.
+        return False
+    try:
+        with open(path, "rb") as file:
+            return writer_of(head_of(file)) in other_agents()
+    except OSError:
+        return False

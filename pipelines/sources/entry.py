@@ -1,6 +1,15 @@
 """The archive's unit: one thing that one transcript file said, redacted and clipped."""
 
+from datetime import UTC, datetime
+from typing import Annotated
+
 import msgspec
+
+DAY_US = 86_400_000_000
+_PLAUSIBLE_YEARS = range(2000, 2200)
+
+Name = Annotated[str, msgspec.Meta(max_length=256)] | None
+Tokens = Annotated[int, msgspec.Meta(ge=0, lt=2**31)] | None
 
 
 class Entry(msgspec.Struct, omit_defaults=True, gc=False):
@@ -38,6 +47,15 @@ class Entry(msgspec.Struct, omit_defaults=True, gc=False):
     tool_call_id: str | None = None
     is_error: bool | None = None
     task_id: str | None = None
+    client: str | None = None
+    acts_as: str | None = None
+
+
+def microseconds(moment: datetime | None) -> int:
+    """Since 1970; 0 for a time that is absent or absurd."""
+    if moment is None or moment.year not in _PLAUSIBLE_YEARS:
+        return 0
+    return round((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1e6)
 
 
 class MalformedRowError(Exception):

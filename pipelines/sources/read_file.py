@@ -3,6 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -11,15 +12,18 @@ import msgspec
 from beast_ledger.models.clipping import keep_note
 from beast_ledger.pipelines import journal
 from beast_ledger.pipelines.sources import hook_rows
+from beast_ledger.pipelines.sources.agents import Agent, head_of, other_agents, writer_of
 from beast_ledger.pipelines.sources.claude_code import READER_VERSION, ReaderState, TranscriptReader
 from beast_ledger.pipelines.sources.claude_code_rows import BOOKKEEPING_TYPES, CONVERSATION_TYPES, Row
 from beast_ledger.pipelines.sources.discovery import SourceFile
-from beast_ledger.pipelines.sources.entry import MalformedRowError
+from beast_ledger.pipelines.sources.entry import DAY_US, MalformedRowError
 from beast_ledger.pipelines.sources.lines import Damage, JsonLines
+from beast_ledger.pipelines.sources.recorder import Recorder
 from beast_ledger.pipelines.spool import Spool
 
 _SAMPLE_BYTES = 64 * 1024
 _BUFFER_BYTES = 256 * 1024
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _OWN_FORMATS: dict[str, tuple[type[Any], Callable[[Any], object]]] = {
     "hook_rows": (hook_rows.HookRow, hook_rows.for_archive),
     "journal": (journal.JournalRow, journal.for_archive),
@@ -43,6 +47,9 @@ class ReadTask(msgspec.Struct):
     cursor: str | None
     first_entry_no: int = 0
     archive: str = "entries"  # Or `hook_rows` or `journal`, for a file of our own.
+
+
+_Read = Callable[[ReadTask, BinaryIO, Cursor, Spool], int]  # Returns the offset that it reached.
 
 
 def read_files(tasks: list[ReadTask], folder: Path) -> None:
@@ -88,8 +95,8 @@ def _read_file(task: ReadTask, spool: Spool) -> None:
     try:
         with open(task.file.path, "rb", buffering=_BUFFER_BYTES) as file:
             cursor = _resume_point(task, file)
+            read = _reader_for(task, file, cursor) if task.archive == "entries" else _read_own_rows
             start = cursor.offset
-            read = _read_rows if task.archive == "entries" else _read_own_rows
             cursor.offset = read(task, file, cursor, spool)
             cursor.size, cursor.inode = task.file.size, task.file.inode
             cursor.sample = _sample(file, cursor.offset)
@@ -111,6 +118,46 @@ def _read_file(task: ReadTask, spool: Spool) -> None:
     )
 
 
+def _reader_for(task: ReadTask, file: BinaryIO, cursor: Cursor) -> _Read:
+    head = head_of(file)
+    writer = writer_of(head)
+    if writer in other_agents():
+        cursor.offset = 0  # Their later rows change what earlier ones mean.
+        return partial(_read_other_agent, other_agents()[writer])
+    if head.startswith(_ZSTD_MAGIC):
+        return partial(_reject_file, "the file is compressed: unpack it with `zstd -d`")
+    if writer is None and head.strip() and task.file.path.lower().endswith(".json"):
+        cursor.offset = 0
+        return partial(_reject_file, "the file is not a session of an agent that can be read")
+    return _read_rows
+
+
+def _reject(task: ReadTask, offset: int, reason: str, spool: Spool) -> None:
+    spool.add("rejected_lines", {"path": task.file.name, "byte_offset": offset, "reason": reason})
+
+
+def _reject_file(reason: str, task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> int:
+    _reject(task, 0, reason, spool)
+    return 0
+
+
+def _count_rows(task: ReadTask, row_type: str, is_known: bool, day: int, count: int, spool: Spool) -> None:
+    row = {"source_id": task.source_id, "row_type": keep_note(row_type), "epoch_day": day or None}
+    spool.add("row_counts", row | {"is_known": is_known, "row_count": count})
+
+
+def _read_other_agent(agent: Agent, task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> int:
+    recorder = Recorder(agent.name, task.file.name, task.source_id, task.first_entry_no)
+    agent.read(file, recorder)
+    for entry in recorder.entries:
+        spool.add("entries", entry)
+    for offset, reason in recorder.rejected.items():
+        _reject(task, offset, reason, spool)
+    for key, count in recorder.row_types.items():
+        _count_rows(task, *key, count, spool)
+    return task.file.size
+
+
 def _read_rows(task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> int:
     reader = TranscriptReader(task.source_id, cursor.state, task.first_entry_no)
     lines = JsonLines(file, cursor.offset, Row)
@@ -128,22 +175,14 @@ def _read_rows(task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> 
                     spool.extend("entries", entries)
             except MalformedRowError as error:
                 reason = str(error)
-            row_types[row.type, cursor.state.occurred_us // 86_400_000_000] += 1
+            row_types[row.type, cursor.state.occurred_us // DAY_US] += 1
         if reason and offset != last_rejected:
             last_rejected = offset
             reader.note_damage()
-            spool.add("rejected_lines", {"path": task.file.name, "byte_offset": offset, "reason": reason})
+            _reject(task, offset, reason, spool)
     for (row_type, day), count in row_types.items():
-        spool.add(
-            "row_counts",
-            {
-                "source_id": task.source_id,
-                "row_type": keep_note(row_type),
-                "epoch_day": day or None,
-                "is_known": row_type in CONVERSATION_TYPES or row_type in BOOKKEEPING_TYPES,
-                "row_count": count,
-            },
-        )
+        is_known = row_type in CONVERSATION_TYPES or row_type in BOOKKEEPING_TYPES
+        _count_rows(task, row_type, is_known, day, count, spool)
     return lines.offset
 
 
@@ -156,5 +195,5 @@ def _read_own_rows(task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool)
                 raise MalformedRowError(row.reason)
             spool.add(task.archive, for_archive(row))
         except MalformedRowError as error:
-            spool.add("rejected_lines", {"path": task.file.name, "byte_offset": offset, "reason": str(error)})
+            _reject(task, offset, str(error), spool)
     return lines.offset

@@ -59,6 +59,8 @@ create table internal.entries (
     tool_call_id varchar,
     is_error boolean,
     task_id varchar,
+    client varchar,  -- The agent that wrote the file; null for Claude Code.
+    acts_as varchar,  -- For another agent's call, the tool that detectors take it for.
 );
 
 create table internal.row_counts (

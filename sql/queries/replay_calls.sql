@@ -17,7 +17,7 @@ select
     calls.position,
     calls.message_id,
     calls.agent_id,
-    calls.label,
+    coalesce(calls.acts_as, calls.label),
     calls.detail,
     calls.text,
     calls.digest,

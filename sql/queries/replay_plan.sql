@@ -30,7 +30,8 @@ places as (
     group by session_id
 )
 
-select session_id, turn_id, is_owned, size,
+select session_id, turn_id, is_owned, size, sessions.agent,
 from plan
+left join sessions using (session_id)
 inner join places using (session_id)
 order by place, position, turn_id

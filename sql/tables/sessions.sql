@@ -1,6 +1,6 @@
 select
     session_id,
-    'claude-code' as agent,
+    coalesce(min(client), 'claude-code') as agent,
     coalesce(arg_min(project, position), arg_min(cwd, position)) as project,
     arg_min(cwd, position) as cwd,
     arg_min(entrypoint, position) as entrypoint,

@@ -5,7 +5,7 @@ depends_on: [owned]
 key: [session_id]
 columns:
   session_id: {type: varchar, about: The client's session id.}
-  agent: {type: varchar, about: The agent that wrote it., values: [claude-code, codex, gemini]}
+  agent: {type: varchar, about: "The agent that wrote it: `claude-code`, `codex` or `gemini`."}
   project: {type: varchar, about: "The first working directory, with a worktree folded into its repository."}
   cwd: {type: varchar, about: "The first working directory, as recorded."}
   entrypoint: {type: varchar, about: "How the client was started, such as `cli` or `sdk-cli`; null in older clients."}

@@ -20,9 +20,9 @@ columns:
     values: [read, search, edit, shell, poll, delegate, web, ask, plan, mcp, other]
   command: {type: varchar, about: "The shell command, if it has one."}
   file_path: {type: varchar, about: "The file or folder, if it names one."}
-  input: {type: varchar, about: "Its arguments as JSON, clipped."}
+  input: {type: varchar, about: "Its arguments as JSON, clipped. Another agent's are under Claude Code's names."}
   input_digest: {type: varchar, about: "Equal for calls with equal arguments, `description` and `timeout` aside."}
-  result: {type: varchar, about: "What the model was shown, clipped."}
+  result: {type: varchar, about: "What the model was shown, clipped. Another agent's is put in Claude Code's form."}
   result_digest: {type: varchar, about: Equal for results that were equal before clipping.}
   result_chars: {type: bigint, about: The result's length before clipping., at_least: 0}
   is_error: {type: boolean, about: "The client's error flag, which also covers refusals; null with no result."}

@@ -5,6 +5,7 @@ with prompts as (
         position,
         label as kind,
         occurred_at as started_at,
+        client,
         client_version,
         prompt_id,
         parent_id,
@@ -62,10 +63,11 @@ described as (
     select
         *,
         coalesce(stop_reason in ('end_turn', 'stop_sequence') or has_stop, false) as has_stopped,
-        -- Older clients record no stop reason on most complete responses.
-        stop_reason is null
-        and coalesce(try_cast(string_split(client_version, '.') as integer[]) < [2, 1, 100], is_followed)
-            as may_omit_stop_reason,
+        -- Older clients record no stop reason on most complete responses, and some agents never do.
+        stop_reason is null and (
+            client is not null
+            or coalesce(try_cast(string_split(client_version, '.') as integer[]) < [2, 1, 100], is_followed)
+        ) as may_omit_stop_reason,
     from prompts
     inner join rewinds using (turn_id)
     left join responses using (turn_id)
@@ -81,7 +83,8 @@ select
         when is_interrupted then 'interrupted'
         when last_position is null then 'unanswered'
         when has_gap then 'damaged'
-        when has_api_error or not ends_in_prose or stop_reason in ('tool_use', 'max_tokens') then 'unfinished'
+        when has_api_error or not ends_in_prose then 'unfinished'
+        when stop_reason in ('tool_use', 'max_tokens', 'incomplete') then 'unfinished'
         when has_stopped or may_omit_stop_reason then 'finished'
         else 'unfinished'
     end as status,

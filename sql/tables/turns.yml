@@ -4,7 +4,7 @@ build: per_session
 depends_on: [sessions, messages, call_index, turn_events]
 key: [turn_id]
 columns:
-  turn_id: {type: varchar, about: The `uuid` of the row that opens it.}
+  turn_id: {type: varchar, about: "The `uuid` of the row that opens it. For Codex, its own turn id where it has one."}
   session_id: {type: varchar, about: The session in which it first happened., references: sessions}
   position: {type: bigint, about: Orders everything within a session.}
   kind:

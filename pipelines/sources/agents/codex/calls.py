@@ -1,0 +1,183 @@
+"""Maps Codex's tools, and what they answer, onto ours."""
+
+import re
+import shlex
+from typing import NamedTuple
+
+import msgspec
+
+from beast_ledger.models import tools
+from beast_ledger.models.checks.programs import SHELLS
+from beast_ledger.models.excerpts import file_name, without_cd
+from beast_ledger.pipelines.sources import standard_calls as standard
+from beast_ledger.pipelines.sources.agents.codex import patches
+from beast_ledger.pipelines.sources.agents.codex.rows import Item, texts_of
+from beast_ledger.pipelines.sources.agents.codex.scripts import calls_in
+from beast_ledger.pipelines.sources.standard_calls import Result, Use, text_in, together
+
+_SHELL_TOOLS = ("exec_command", "shell", "shell_command", "local_shell", "container.exec")
+_SHELLS = SHELLS | {"powershell", "pwsh", "cmd"}
+_SCRIPT_FLAGS = ("-c", "-lc", "-command", "/c")
+_TOOLS = {
+    "read_file": "Read",
+    "view_image": "Read",
+    "grep_files": "Grep",
+    "list_dir": "LS",
+    "web_search": "WebSearch",
+    "update_plan": "TodoWrite",
+    "request_user_input": "AskUserQuestion",
+    "spawn_agent": "Agent",
+    "send_input": "SendMessage",
+    "send_message": "SendMessage",
+    "followup_task": "SendMessage",
+    "wait_agent": "TaskOutput",
+    "wait": "TaskOutput",
+    "write_stdin": "BashOutput",
+    "close_agent": "TaskStop",
+    "js_repl": tools.SCRIPT,
+}
+_RENAMED = {"dir_path": "path", "message": "prompt", "agent_type": "subagent_type"}
+_INCIDENTAL = ("yield_time_ms", "max_output_tokens", "timeout_ms")
+
+_HEADER = re.compile(
+    r"(?m)^(?:Exit code: (?P<code>-?\d{1,10})|Process exited with code (?P<ended>-?\d{1,10})"
+    r"|(?:Process|Script) running with (?:session|cell) ID (?P<task>\w{1,64})|(?P<thrown>Script failed))"
+)
+_HEADER_OPENINGS = ("Chunk ID: ", "Command: ", "Exit code: ", "Wall time", "Script ")
+_OUTPUT_LINE = re.compile(r"\nOutput:(?:\n|\Z)")
+_USER_REFUSALS = ("exec command rejected by user", "patch rejected by user", "user rejected MCP tool call")
+_DENIALS = ("patch rejected", "rejected by configuration", "automatic approval review denied", "approval pol")
+_CLIENT_ERROR = re.compile(
+    r"[a-z]+_[a-z]+ (?:verification )?failed|failed to parse function|unsupported call|execution error"
+    r"|tool call error|failed in sandbox|unable to locate image|failed to read file"
+)
+_SPAWNED = "You are the newly spawned agent"
+
+
+class Output(NamedTuple):
+    """A tool's answer, without the timings and chunk ids that make every one differ."""
+
+    text: str
+    exit_code: int | None = None
+    running_id: str | None = None
+
+    @property
+    def ends_copied_history(self) -> bool:
+        return self.text.startswith(_SPAWNED)
+
+
+def json_object(text: object) -> dict[str, object]:
+    if isinstance(text, str) and text.startswith("{"):
+        try:
+            text = msgspec.json.decode(text)
+        except (ValueError, RecursionError):
+            return {}
+    return text if isinstance(text, dict) else {}
+
+
+def tool_name(item: Item) -> str:
+    name = item.name or (item.type or "").removesuffix("_call")
+    is_mcp = item.namespace and item.namespace.startswith("mcp__")
+    return f"{(item.namespace or '').rstrip('_')}__{name}" if is_mcp else name
+
+
+def use_of(item: Item) -> Use:
+    name, raw = tool_name(item), item.input or item.arguments
+    if name == "exec" and item.input:
+        return _script_use(item.input)
+    arguments = item.action or json_object(item.arguments)
+    return together(_uses(name, arguments or ({"input": raw} if raw and raw != "{}" else {})))
+
+
+def _script_use(script: str) -> Use:
+    uses = [use for name, arguments in calls_in(script) for use in _uses(name, arguments)]
+    if all(use.tool == tools.SCRIPT for use in uses):
+        return Use(tools.SCRIPT, {"input": script})
+    if len(uses) > 1 and all(use.tool == "Bash" and use.folder == uses[0].folder for use in uses):
+        return Use("Bash", {"command": "\n".join(use.command for use in uses)}, uses[0].folder)
+    return together(uses)
+
+
+def _uses(name: str, arguments: dict[str, object]) -> list[Use]:
+    if name in _SHELL_TOOLS:
+        return _shell_uses(arguments)
+    if name == "apply_patch":
+        return patches.edits_in(text_in(arguments, "input", "patch")) or [Use(tools.SCRIPT, arguments)]
+    if name not in _TOOLS:
+        is_bare_mcp = "__" in name and not name.startswith("mcp__")
+        return [Use(f"mcp__{name}" if is_bare_mcp else name, arguments)]
+    mapped = {_RENAMED.get(key, key): value for key, value in arguments.items() if key not in _INCIDENTAL}
+    if process := mapped.pop("session_id", None) or mapped.pop("cell_id", None):
+        mapped["task_id"] = str(process)
+    return [Use(_TOOLS[name], mapped)]
+
+
+def _shell_uses(arguments: dict[str, object]) -> list[Use]:
+    command = _command_line(arguments.get("cmd") or arguments.get("command"))
+    if not command:
+        return [Use(tools.SCRIPT, arguments)]
+    folder = text_in(arguments, "workdir", "working_directory")
+    # A command that is tried again elsewhere, or outside the sandbox, is another call.
+    setting = {name: value for name, value in arguments.items() if name in ("workdir", "sandbox_permissions")}
+    if not without_cd(command).startswith(("apply_patch", "applypatch")):
+        return [Use("Bash", {"command": command, **setting}, folder)]
+    patch, _, rest = command.rpartition(patches.END) if patches.END in command else (command, "", "")
+    uses = [edit._replace(folder=folder) for edit in patches.edits_in(patch)]
+    if following := rest.strip().partition("\n")[2].strip():  # Past the mark that ends the here-document.
+        uses.append(Use("Bash", {"command": following}, folder))
+    return uses or [Use(tools.SCRIPT, arguments)]
+
+
+def _command_line(command: object) -> str:
+    """The line as a person would type it, without `bash -lc` around it."""
+    if not isinstance(command, list):
+        return command if isinstance(command, str) else ""
+    words = [str(word) for word in command]
+    program = file_name(words[0]).lower().removesuffix(".exe") if words else ""
+    if program in _SHELLS and len(words) > 2 and words[-2].lower() in _SCRIPT_FLAGS:
+        return words[-1]
+    return "\n".join(words) if program in ("apply_patch", "applypatch") else shlex.join(words)
+
+
+def output_of(item: Item) -> Output:
+    given = item.output
+    text = text_in(given, "content") if isinstance(given, dict) else "\n".join(texts_of(given))
+    code = running_id = None
+    if text.startswith(_HEADER_OPENINGS) and (split := _OUTPUT_LINE.search(text)):
+        header, text = text[: split.start()], text[split.end() :].lstrip("\n")
+        for line in _HEADER.finditer(header):
+            number = line["code"] or line["ended"] or (line["thrown"] and "1")
+            code, running_id = int(number) if number else None, line["task"]
+        if not header.startswith("Script completed"):
+            return Output(text, code, running_id)
+    # Older releases answer in JSON, and a script may print the whole of what a command returned.
+    fields = json_object(text)
+    found = json_object(fields.get("metadata")).get("exit_code", fields.get("exit_code"))
+    if isinstance(inner := fields.get("output"), str):
+        if isinstance(found, int):
+            return Output(inner, found)
+        if isinstance(process := fields.get("session_id"), int):
+            return Output(inner, None, str(process))
+    return Output(text)
+
+
+def result_of(use: Use, output: Output) -> Result:
+    text, kind = output.text, tools.kind_of(use.tool)
+    if kind == "edit" and output.exit_code != 0 and "Failed to find" in text[:200]:
+        return standard.missed(text)
+    if kind == "poll" and (output.running_id or output.exit_code is not None):
+        return Result("ok", text)  # How the process ended is the result of the call that started it.
+    if output.running_id:
+        return Result("ok", text, output.running_id)
+    if output.exit_code is not None:
+        return standard.exited(use.command, output.exit_code, text)
+    if text.startswith(_USER_REFUSALS) or 'Rejected(\\"rejected by user' in text[-200:]:
+        return standard.REFUSED_BY_USER
+    if text.startswith(_DENIALS):
+        return standard.denied(text)
+    if text == "aborted" or "aborted by user" in text[:60]:
+        return Result("cancelled", text)
+    if _CLIENT_ERROR.match(text):
+        return Result("failed", text)
+    agent_id = text_in(json_object(text), "agent_id")[:256] if kind == "delegate" else ""
+    return Result("ok", text, agent_id or None)

@@ -1,0 +1,29 @@
+"""Reads an `apply_patch` envelope as one edit for each file."""
+
+import re
+
+from beast_ledger.pipelines.sources.standard_calls import Use
+
+BEGIN, END = "*** Begin Patch", "*** End Patch"
+_HEADER = re.compile(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)$")
+_MOVE = "*** Move to: "
+
+
+def edits_in(patch: str) -> list[Use]:
+    edits: dict[str, Use] = {}  # A file that is deleted and added again was rewritten.
+    pieces = _HEADER.split(patch.replace("\r\n", "\n"))[1:]
+    for verb, name, body in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+        path, lines = name.strip(), body.removeprefix("\n").removesuffix("\n").split("\n")
+        old, new = (
+            "\n".join(line[1:] for line in lines if line[:1] in ("", " ", sign)) for sign in ("-", "+")
+        )
+        if verb == "Add":
+            edits[path] = Use("Write", {"file_path": path, "content": new, "is_new": path not in edits})
+        elif verb == "Delete":
+            edits[path] = Use("Edit", {"file_path": path, "is_deleted": True})
+        else:
+            edits[path] = Use("Edit", {"file_path": path, "old_string": old, "new_string": new})
+            if lines[0].startswith(_MOVE):
+                moved = lines[0].removeprefix(_MOVE).strip()
+                edits[moved] = Use("Write", {"file_path": moved, "is_new": True})
+    return list(edits.values())

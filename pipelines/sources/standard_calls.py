@@ -1,0 +1,73 @@
+"""Another agent's calls and results in the form that detectors read, which is Claude Code's."""
+
+import ntpath
+import posixpath
+from typing import NamedTuple
+
+from beast_ledger.models import tools
+from beast_ledger.models.read_only import SEARCHERS
+from beast_ledger.models.shell import parse
+
+_ANSWER_WITH_ONE = SEARCHERS | {"diff", "test", "["}  # Their exit code 1 means "no", and is no failure.
+_MOST_PARTS = 70  # What `keep_input` keeps whole.
+
+
+class Use(NamedTuple):
+    tool: str  # A tool that `tools.kind_of` knows, `mcp__server__tool`, `tools.SCRIPT`, or its own name.
+    arguments: dict[str, object]
+    folder: str = ""  # Where it ran, if not in the session's working directory.
+
+    def folder_from(self, cwd: str | None) -> str:
+        if not cwd or self.folder.startswith("/") or ntpath.isabs(self.folder):
+            return self.folder
+        paths = ntpath if "\\" in cwd else posixpath
+        return str(paths.normpath(paths.join(cwd, self.folder)))
+
+    @property
+    def command(self) -> str:
+        return text_in(self.arguments, "command")
+
+
+class Result(NamedTuple):
+    outcome: str
+    text: str
+    task_id: str | None = None  # The process or subagent that it left running.
+
+
+REFUSED_BY_USER = Result("refused", f"{tools.USER_REFUSAL} allow this call.")
+
+
+def text_in(arguments: dict[str, object], *names: str) -> str:
+    """The first of these arguments that is text, or ""."""
+    return next((value for name in names if isinstance(value := arguments.get(name), str) and value), "")
+
+
+def together(uses: list[Use]) -> Use:
+    """One call that did several things, such as a patch of many files. `tools.parts_of` undoes this."""
+    if len(uses) == 1:
+        return uses[0]
+    lead = next((use for use in uses if tools.kind_of(use.tool) == "edit"), uses[0])
+    parts = [{"tool": use.tool, **use.arguments} for use in uses[:_MOST_PARTS]]
+    if len(uses) > _MOST_PARTS:
+        parts.append({"tool": tools.SCRIPT})
+    tool = "MultiEdit" if tools.kind_of(lead.tool) == "edit" else lead.tool
+    named = {name: value for name, value in lead.arguments.items() if name in ("file_path", "command")}
+    return Use(tool, {**named, tools.PARTS: parts}, lead.folder)
+
+
+def exited(command: str, code: int, output: str) -> Result:
+    is_answer = code == 1 and any(each.program in _ANSWER_WITH_ONE for each in parse(command)[-1:])
+    # After `&&`, the code and any complaint may be those of an earlier command.
+    if code == 0 or (is_answer and ("&&" not in command or not output.strip())):
+        return Result("ok", output)
+    return Result("failed", f"Exit code {code}\n{output}".rstrip("\n"))
+
+
+def denied(reason: str) -> Result:
+    """Settings, a sandbox or a hook turned the call down."""
+    return Result("refused", f"Permission for this call was denied: {reason}")
+
+
+def missed(reason: str) -> Result:
+    """An edit did not find the text that it meant to replace."""
+    return Result("failed", f"String to replace not found: {reason}")
