@@ -22,7 +22,7 @@ from beast_ledger.models.roles import (
     is_unfinished,
     tool_role,
 )
-from beast_ledger.models.tools import error_outcome, is_user_refusal, refusal_words
+from beast_ledger.models.tools import REST_OF_OUTPUT, error_outcome, is_user_refusal, refusal_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,12 +69,14 @@ def was_interrupted(call: Call) -> bool:
 
 
 def step_of(call: Call, prompt_id: str) -> Step | None:
-    """Return the step, or None for a call that never ran because a sibling failed.
+    """Return the step, or None for a call that is none, such as one that never ran because a sibling failed.
 
     `prompt_id` is any text that changes with each new prompt. A subagent's calls all answer one.
     """
     result, kind = call.result, call.kind
     if result.startswith("<tool_use_error>") and error_outcome(result) == "cancelled":
+        return None
+    if call.tool == REST_OF_OUTPUT:  # No wait between two tries, but part of one.
         return None
     file = base = before = after = missed = ""
     if kind == "shell":

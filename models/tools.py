@@ -1,6 +1,6 @@
 """What Claude Code's tools do, and how to tell the outcome of a call from its result.
 
-Readers put other agents' calls in the same terms, with the two additions named here.
+Readers put other agents' calls in the same terms, with the additions named here.
 """
 
 from __future__ import annotations
@@ -8,6 +8,9 @@ from __future__ import annotations
 from beast_ledger.models.turn import Call
 
 SCRIPT = "Script"  # A call that cannot be read, and so may have looked at or checked anything.
+REST_OF_OUTPUT = (
+    "RestOfOutput"  # A poll whose answer is already in the result of the command that it follows.
+)
 PARTS = "$parts"  # The argument that lists each thing done by a call that did several.
 
 _TOOLS_BY_KIND = {

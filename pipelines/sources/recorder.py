@@ -113,8 +113,10 @@ class Recorder:
         return entry
 
     @staticmethod
-    def revise(entry: Entry, result: Result) -> None:
-        """Give a command that was left running its final result."""
+    def revise(entry: Entry, result: Result, polls: list[Entry]) -> None:
+        """Give a command that was left running its final result, which these calls fetched."""
+        for poll in polls:
+            poll.acts_as = tools.REST_OF_OUTPUT
         _fill(entry, result, "shell")
         entry.stop_reason = "exited"  # So that this outranks a copy made while it ran.
 

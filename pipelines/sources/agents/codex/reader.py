@@ -5,15 +5,15 @@ Rows have no ids, and a copy of one has a new timestamp. So ids are derived from
 
 import os
 from collections import Counter
-from operator import add
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from beast_ledger.pipelines.sources.agents.codex import calls, rows
 from beast_ledger.pipelines.sources.agents.codex.lineage import Lineage
+from beast_ledger.pipelines.sources.agents.codex.responses import Responses
 from beast_ledger.pipelines.sources.agents.codex.rows import Item, Row
 from beast_ledger.pipelines.sources.entry import Entry, MalformedRowError
 from beast_ledger.pipelines.sources.lines import Damage, JsonLines
-from beast_ledger.pipelines.sources.recorder import Recorder, Usage, derived_id, is_unique
+from beast_ledger.pipelines.sources.recorder import Recorder, derived_id, is_unique
 from beast_ledger.pipelines.sources.standard_calls import Result, Use, exited, text_in
 
 _UUID_CHARS = 36
@@ -33,60 +33,16 @@ def read(file: BinaryIO, out: Recorder) -> None:
     reader.responses.close(is_last=True)
 
 
-class _Responses:
-    """Groups items into responses. One ends where a tool answers or tokens are counted."""
-
-    def __init__(self) -> None:
-        self.model: str | None = None
-        self.phase: str | None = None
-        self.has_ended = False
-        self._parts: list[Entry] = []
-        self._usage: Usage | None = None
-        self._early: Usage | None = None  # Some releases count a response before they write it.
-        self._totals: object = None
-
-    def add(self, part: Entry, phase: str | None = None) -> None:
-        if self.has_ended:
-            self._close(False)
-        if not self._parts:
-            self._usage, self._early = self._early, None
-        self._parts.append(part)
-        self.phase = phase
-
-    def count(self, info: rows.TokenInfo) -> None:
-        last = info.last_token_usage
-        if last is None or (info.total_token_usage or last) == self._totals:
-            return  # The last count again, sent along with new rate limits.
-        self._totals = info.total_token_usage or last
-        cached, written = last.cached_input_tokens or 0, last.cache_write_input_tokens or 0
-        uncached = max(0, (last.input_tokens or 0) - cached - written)
-        usage = Usage(uncached, last.output_tokens or 0, cached, written)
-        if self._parts and self._usage is None:
-            self._usage = usage
-        else:
-            self._early = _sum(self._early, usage)
-        self.has_ended = True
-
-    def close(self, is_last: bool = False) -> None:
-        if self._parts and self._early:
-            self._usage, self._early = _sum(self._usage, self._early), None
-        self._close(is_last)
-
-    def _close(self, is_last: bool) -> None:
-        # Calls may yet follow the last words in a file.
-        has_stopped = self.phase == "final_answer" or (self.phase is None and (self.has_ended or not is_last))
-        stop_reason = "end_turn" if has_stopped else "incomplete"
-        Recorder.response(self._parts, self.model, stop_reason, self._usage or Usage())
-        self._parts, self._usage, self.has_ended = [], None, False
-
-
-def _sum(first: Usage | None, second: Usage) -> Usage:
-    return Usage(*map(add, first or Usage(), second))
+class _Process(NamedTuple):
+    command: str
+    result: Entry
+    output: list[str]
+    polls: list[Entry]
 
 
 class _Reader:
     def __init__(self, out: Recorder) -> None:
-        self.responses = _Responses()
+        self.responses = Responses()
         self._out = out
         self._lineage: Lineage | None = None
         self._task_id: str | None = None  # Codex's own id for the running turn, in releases that give one.
@@ -96,7 +52,7 @@ class _Reader:
         self._prompts: list[str] = []  # Those not taken back.
         self._repeats: Counter[str] = Counter()
         self._open_calls: dict[str, tuple[Entry, Use]] = {}
-        self._processes: dict[str, tuple[Entry, Use, list[str]]] = {}  # A result, and the output so far.
+        self._processes: dict[str, _Process] = {}
 
     def read(self, row: Row) -> None:
         item, out = row.payload or row, self._out
@@ -267,20 +223,21 @@ class _Reader:
             call, use = opened
             result = self._out.result(call, calls.result_of(use, output))
             if output.running_id and use.tool == "Bash":
-                self._processes[output.running_id] = result, use, [output.text]
+                self._processes[output.running_id] = _Process(use.command, result, [output.text], [])
             else:
-                self._follow_process(use, output)
+                self._follow_process(call, use, output)
 
-    def _follow_process(self, poll: Use, output: calls.Output) -> None:
+    def _follow_process(self, call: Entry, poll: Use, output: calls.Output) -> None:
         """A command that outlasts its first wait ends in a later poll. That end is the command's result."""
         process_id = text_in(poll.arguments, "task_id")
         process = self._processes.pop(process_id, None)
         if process is None or poll.arguments.get("chars"):  # What is typed into it may be what ends it.
             return
-        result, use, pieces = process
-        pieces.append(output.text)
+        process.output.append(output.text)
+        process.polls.append(call)
         has_script_ended = poll.tool == "TaskOutput" and not output.running_id  # It gives no exit code.
         if output.exit_code is None and not has_script_ended:
             self._processes[process_id] = process
         else:
-            self._out.revise(result, exited(use.command, output.exit_code or 0, "".join(pieces)))
+            ending = exited(process.command, output.exit_code or 0, "".join(process.output))
+            self._out.revise(process.result, ending, process.polls)
