@@ -12,7 +12,7 @@ report: .venv/installed .env
 	@$(BIN)/beast report --or-demo $(ARGS)
 
 test: .venv/installed-test client
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 # A copy of Claude Code for the tests alone. They skip, and say so, if it cannot be had.
 client:

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from beast_ledger.pipelines.due import CADENCES, mark_done
 from tests.support.commands import beast
 from tests.support.hooks import NO_BACKGROUND, recent_history
 from tests.support.real_client import require_client, run_client
@@ -188,6 +189,8 @@ def test_the_mcp_tools_answer(hooks, project, projects):
 def test_the_loop_closes_with_no_manual_step(ledger, project):
     ledger.configure("background: {minutes_between: 0}")
     beast("install")
+    for name in CADENCES:  # `test_background` runs these, which take a minute.
+        mark_done(ledger.job(), name)
     try:
         for number in range(10):
             resume = ["--continue"] if number % 4 else []

@@ -89,7 +89,6 @@ def test_a_sudden_rise_in_unknown_rows_fails_and_a_steady_share_does_not(ledger,
 
 
 def test_beast_check_reports_a_failure_with_its_remedy(ledger, transcript_path):
-    assert beast("check").stdout == f"{len(all_checks())} of {len(all_checks())} checks passed.\n"
     append(transcript_path, b"{torn\n" * 3)
     ledger.refresh()
     (failed,) = [each for each in beast_json("check", code=1) if not each["has_passed"]]
@@ -99,4 +98,4 @@ def test_beast_check_reports_a_failure_with_its_remedy(ledger, transcript_path):
 
 def test_the_corpus_passes_every_check(corpus_ledger, ledger):
     shutil.copytree(corpus_ledger.home.root, ledger.home.root)
-    assert all(each["has_passed"] for each in beast_json("check"))
+    assert beast("check").stdout == f"{len(all_checks())} of {len(all_checks())} checks passed.\n"

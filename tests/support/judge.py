@@ -47,6 +47,6 @@ def serving(monkeypatch, *script):
 def judge(ledger, wish=NOW):
     """Run the judge between two refreshes, without Dagster. With no wish, as an unattended run."""
     ensure_constitution(ledger.home)
-    outcome = run_judge(ledger.refresh().job(), wish)
-    ledger.refresh()
+    outcome = run_judge(ledger.up_to_date().job(), wish)
+    ledger.up_to_date()
     return outcome

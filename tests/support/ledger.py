@@ -43,6 +43,9 @@ class Ledger:
         build(replace(self.job(*paths, as_of=as_of), is_full=is_full))
         return self
 
+    def up_to_date(self):
+        return self if self.job().is_up_to_date() else self.refresh()
+
     def configure(self, text):
         self.home.root.mkdir(parents=True, exist_ok=True)
         self.home.config.write_text(text, encoding="utf-8")

@@ -14,6 +14,7 @@ import pytest
 import beast_ledger
 from beast_ledger import LedgerError, sql
 from beast_ledger.pipelines.locks import locked
+from beast_ledger.pipelines.orchestration.runs import _create_storage
 from beast_ledger.pipelines.warehouse import migrations, writer
 from tests.support.commands import BEAST, beast, beast_process
 from tests.support.transcripts import checked_fix, save, session
@@ -42,6 +43,7 @@ def wait_until(condition):
         time.sleep(0.005)
 
 
+@pytest.mark.dagster
 def test_kill_9_mid_refresh_leaves_the_last_good_ledger(behind, projects):
     for seed in range(2, 5):  # Enough to start the workers.
         large = session(seed)
@@ -60,6 +62,7 @@ def test_kill_9_mid_refresh_leaves_the_last_good_ledger(behind, projects):
     assert not behind.home.staging.exists()
 
 
+@pytest.mark.dagster
 def test_a_failing_middle_asset_publishes_nothing_and_shows_in_status(behind, monkeypatch):
     before = behind.home.ledger.read_bytes()
     read = sql.read
@@ -135,7 +138,7 @@ def test_a_ui_run_during_a_cli_run_loses_nothing(behind, tmp_path):
     checked_fix(outside)
     module = "beast_ledger.pipelines.orchestration.definitions"
     as_the_ui_runs = [sys.executable, "-m", "dagster", "job", "execute", "-m", module, "-j", "refresh"]
-    beast("check")  # Creates the instance that both will use.
+    _create_storage(behind.home)  # The instance that both will use.
     environment = os.environ | {"DAGSTER_HOME": str(behind.home.dagster)}
     with locked(behind.home.lock):
         cli = subprocess.Popen([*BEAST, "refresh", save(tmp_path / "outside", outside)])
