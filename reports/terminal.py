@@ -83,11 +83,11 @@ def _nothing_found(report: Report) -> str:
     places = ", ".join(report.sources)
     if not covered.files:
         return (
-            f"There is no Claude Code history in {places}.\n"
+            f"There is no agent history in {places}.\n"
             "Try `beast demo`, give a PATH, or set CLAUDE_CONFIG_DIR if yours is elsewhere."
         )
     return (
-        f"No Claude Code turns up to {report.today} were found in {places} "
+        f"No turns up to {report.today} were found in {places} "
         f"({counted(covered.files, 'file')}).\n"
         f"{counted(covered.rejected_lines, 'line')} rejected as unreadable; "
         f"{counted(covered.unknown_rows, 'row')} of unknown type."

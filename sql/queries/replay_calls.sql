@@ -5,10 +5,11 @@ with pairs as materialized (
     where turn_key in (select turn_id from wanted)
 ),
 
-results as materialized (
-    select entry_no, label, text, digest, text_chars, task_id,
+-- One scan for both, as unpacking the text is most of the cost.
+entries as materialized (
+    select entry_no, position, message_id, agent_id, acts_as, label, detail, text, digest, text_chars, task_id, cwd,
     from internal.entries
-    where entry_no in (select result_no from pairs)
+    where entry_no in (select unnest([call_no, result_no]) from pairs)
 )
 
 select
@@ -28,5 +29,5 @@ select
     results.task_id,
     coalesce(calls.cwd, ''),
 from pairs
-inner join internal.entries as calls on pairs.call_no = calls.entry_no
-left join results on pairs.result_no = results.entry_no
+inner join entries as calls on pairs.call_no = calls.entry_no
+left join entries as results on pairs.result_no = results.entry_no

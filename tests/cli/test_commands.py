@@ -82,7 +82,7 @@ def test_a_report_on_a_path_covers_that_alone_and_spares_the_ledger(history, led
 
 
 def test_with_no_history_it_says_so_and_can_show_the_demo(ledger):
-    assert "There is no Claude Code history" in beast("report").stdout
+    assert "There is no agent history" in beast("report").stdout
     printed = beast("report", "--or-demo").stdout
     assert "so here is the demo" in printed
     assert "Synthetic demo" in printed

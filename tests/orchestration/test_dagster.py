@@ -1,7 +1,6 @@
 """The asset graph, the CLI's runs, and the UI in a real browser."""
 
 import os
-import signal
 import socket
 import subprocess
 import time
@@ -80,7 +79,7 @@ def ui(transcript, ledger):
                 time.sleep(0.2)
             yield f"http://127.0.0.1:{port}"
         finally:
-            server.send_signal(signal.SIGINT)
+            os.killpg(server.pid, signal.SIGKILL)
             server.wait(60)
 
 

@@ -22,7 +22,7 @@ from beast_ledger.pipelines.config import load_config
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.live_status import SEE_DOCTOR, past_faults
-from beast_ledger.pipelines.sources.discovery import list_sources
+from beast_ledger.pipelines.sources.discovery import default_transcript_folder, list_sources
 from beast_ledger.pipelines.status import gather_status
 from beast_ledger.pipelines.warehouse.reader import open_ledger, records
 from beast_ledger.reports.text import counted
@@ -138,7 +138,8 @@ def _recording(home: Home) -> Link:
         found = f"The client last ran a hook at {time.strftime('%Y-%m-%d %H:%M', time.localtime(last))}."
     else:
         found = "The client has not run a hook yet."
-    newest = max((os.path.getmtime(file.path) for file in list_sources(home.sources).files), default=0)
+    transcripts = list_sources([default_transcript_folder()]).files
+    newest = max((os.path.getmtime(file.path) for file in transcripts), default=0)
     if newest > max(last, since) + 600:
         fix = "Restart open sessions, and check that `/hooks` lists ours. Other projects need the user scope."
         return Link("client", "note", f"{found} Sessions have run since.", fix)

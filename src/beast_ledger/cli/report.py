@@ -48,7 +48,7 @@ def report(
     job.as_of = as_of
     made = _make(job, days, project)
     if or_demo and not (paths or made.coverage.turns or made.imported):
-        click.echo(f"There is no Claude Code history in {', '.join(made.sources)}, so here is the demo.\n")
+        click.echo(f"There is no agent history in {', '.join(made.sources)}, so here is the demo.\n")
         click.get_current_context().invoke(demo, as_json=as_json, no_open=no_open)
     else:
         _show(made, as_json, no_open)
