@@ -3,7 +3,7 @@
 import re
 
 from beast_ledger.models.rules import vocabulary
-from beast_ledger.models.rules.naming import LIST_BREAK, Names
+from beast_ledger.models.rules.naming import LIST_BREAK, OPEN_END, Names
 from beast_ledger.models.rules.rule import ANY_EDIT, Action, Actions
 from beast_ledger.models.rules.sentences import SPAN
 from beast_ledger.models.rules.wording import ALWAYS, SUBJECT
@@ -25,7 +25,8 @@ _IS_READ_ONLY = re.compile(
 _PURPOSE_WORD = (
     r"(?:all|any|the|our|your|and|package|packages|dependency|dependencies|deps|environment|manager|management"
     r"|managing|manage|python|javascript|js|node|commands?|scripts?|operations|tests?|testing|everything"
-    r"|run|running|install|installing|installs|add|adding)"
+    r"|run|running|install|installing|installs|add|adding|search|searching|searches|finding|files?|code|codebase"
+    r"|project|builds?|building|linting|formatting|tasks)"
 )
 # Any other purpose may leave the unwanted command its uses.
 _PURPOSE = rf"(?: (?:exclusively|only))?(?: (?:for|as|to|when)(?:[ /]{_PURPOSE_WORD})+)?(?: exclusively)?"
@@ -43,6 +44,12 @@ _NO_CHANGES = re.compile(
     r"(?:edit|modify|change|write)(?:(?:,| or|, or) \w+)* (?:any (?:files?|code)|files|anything)"
 )
 _RUN = re.compile(r"(use|using|run|running|call|invoke|do|pass|start or run|start):? (?:the |any |an? )?(.+)")
+# "Start the dev server with `npm run dev`" forbids the command, where "run slow tests with" would not.
+_BY_MEANS_OF = re.compile(
+    r"(?:(?:start|restart|run|launch|build|install|add|stage|deploy|format|the|a|any|all|new|dev|development"
+    r"|local|servers?|app|application|project|packages|dependencies|files|code|changes|tests|or),? ){1,6}"
+    r"(?:with|using|via|by running) (.+)"
+)
 _EDIT = r"(?:(?:hand[- ])?edit(?:s to|ing)?|modify(?:ing)?|change|touch(?:ing)?|writes? to|alter|overwrite)"
 _READ = r"(?:read(?:s of|ing)?|open|access|view|cat)"
 _OTHER = r"(?:delete|commit|print|create|stage|remove|move|rename|expose|update|write)"
@@ -52,9 +59,13 @@ _ON_PATHS = re.compile(
 _OF_IT = re.compile(rf"{_EDIT}(?: or {_OTHER})?(?: (?:it|them|(?:this|these|those)(?: files?)?))?")
 # What "it" is in "`dist/` is generated; never edit it".
 _GENERATED = re.compile(
-    r"(.+?)(?: (?:is|are|contains?|holds?) |: | [-–—]{1,2} |—| \()(?:[\w-]+ ){0,2}?"
+    r"(.+?)(?: (?:is|are|contains?|holds?) |: | [-–—]{1,2} |—| \()(?:(?:an?|the|all|fully|auto) )?"
     r"(?:(?:auto-?)?generated|vendored|managed by|build (?:output|artifacts)|compiled output)\b"
     rf"(?:[^`]|(?<=by ){SPAN}|(?<=from ){SPAN}|(?<=via ){SPAN})*"
+)
+_DESCRIBED = re.compile(
+    rf"({SPAN})(?:(?::| [-–—]{{1,2}})"
+    r"(?: (?!(?:some|parts?|existing|old|applied|and|with|if|once)\b)[\w-]+){1,5})?\W*"
 )
 _ATTRIBUTION = re.compile(
     r"(?:(?:add|include|put|use|append) (?:an? |any |the )?(?:\S+ ){0,6}?)?['\"]?"
@@ -78,11 +89,13 @@ def forbidden(words: str, names: Names, kind: str, is_swap: bool, earlier: str) 
     if _NO_CHANGES.fullmatch(deed) and kind == "agent":
         return (ANY_EDIT,)
     if _OF_IT.fullmatch(deed):
-        subject = _GENERATED.fullmatch(earlier) or re.fullmatch(rf"({SPAN})\W*", earlier)
+        subject = _GENERATED.fullmatch(earlier) or (None if " " in deed else _DESCRIBED.fullmatch(earlier))
         return tuple(Action("edit", path) for path in names.paths(subject[1])) if subject else ()
     if (on := _ON_PATHS.fullmatch(deed)) and (paths := names.paths(on[2])):
         verbs = [verb for verb, cue in (("edit", _EDIT), ("read", _READ)) if re.search(cue, on[1])]
         return tuple(Action(verb, path) for verb in verbs for path in paths)
+    if (means := _BY_MEANS_OF.fullmatch(deed)) and (commands := names.commands(means[1], False)):
+        return commands
     if run := _RUN.fullmatch(deed):
         is_sure = "run" in run[1] or (is_swap and _are_programs(run[2], names))
         if commands := names.commands(run[2], is_sure):
@@ -137,7 +150,7 @@ def _git_deeds(deed: str, names: Names) -> Actions:
         who = "claude*" if re.search(r"\b(?:claude|ai|yourself)\b", spelled) else ""
         globs = [glob.format(who=who) for cue, glob in _TRAILERS.items() if re.search(cue, spelled)]
         return tuple(Action("run", f"git commit {glob}") for glob in globs)
-    if whole := vocabulary.git_deed(spelled):
+    if whole := vocabulary.git_deed(OPEN_END.sub("", spelled)):
         return whole
     # In "commit or push to main" the branch goes with both, and a commit's branch is not in its call.
     has_words = not all(map(names.span, LIST_BREAK.split(deed)))

@@ -6,6 +6,7 @@ compiled only if all of it is understood, and nothing near it makes an exception
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from beast_ledger.models.rules import bans, duties, wording
@@ -15,7 +16,7 @@ from beast_ledger.models.rules.sentences import is_ban, plain
 
 _CONDITION = re.compile(
     r"^(?:for|in|on|inside|within|under|with|to|before|after)\b"
-    r"|\b(?:if|when|whenever|while|during|unless|except|only|once|until|mode|examples?|bad|wrong|optional"
+    r"|\b(?:if|when|whenever|while|during|unless|except|(?<!read-)only|once|until|mode|examples?|bad|wrong|optional"
     r"|windows|macos|linux|ci|production|prod|legacy|deprecated|phase|step|option|case|dockerfiles?)\b"
 )
 # Under these, a sentence that gives an order may be showing what not to do.
@@ -61,7 +62,12 @@ class Setting(NamedTuple):
 
 def compile_rule(sentence: str, setting: Setting) -> tuple[Check, ...]:
     over = [text for text in (*setting.headings, *setting.leads) if text != setting.listed_under]
-    if any(len(text) > 300 or _CONDITION.search(plain(text).words) for text in over):
+    if any(len(text) > 300 for text in over):
+        return ()
+    scopes = [plain(text).words for text in over]
+    is_waived = any(map(wording.can_be_waived, [*scopes, plain(setting.listed_under).words]))
+    scopes = [scope for scope in scopes if not duties.is_routine(scope) or _is_narrowed(scope)]
+    if any(map(_CONDITION.search, scopes)):
         return ()
     if any(_EXCEPTION.search(plain(text).words) for text in setting.neighbours):
         return ()
@@ -69,7 +75,7 @@ def compile_rule(sentence: str, setting: Setting) -> tuple[Check, ...]:
     words, spans = plain(wording.with_backticks(sentence), spans)
     words = re.sub(r"^(never|do not|don't|avoid): ", r"\1 ", words)
     label, colon, rest = words.partition(": ")
-    if colon and re.fullmatch(r"[\w /&-]{1,30}", label) and not re.match(duties.MOMENT, label):
+    if colon and re.fullmatch(r"[\w /&-]{1,30}", label) and not re.search(duties.MOMENT, f"{label} "):
         if _CONDITION.search(label):
             return ()
         words = f"never {rest}" if is_ban(label) else words if bans.NEVER.match(label) else rest
@@ -79,7 +85,7 @@ def compile_rule(sentence: str, setting: Setting) -> tuple[Check, ...]:
     if setting.listed_under:
         words = _completed(words, plain(setting.listed_under).words)
     is_warned = any(map(_MISTAKES.search, (*over[-1:], sentence[:4])))
-    is_for_a_part = any(map(_ONE_PART.search, (*over[len(setting.headings) > 1 :], label)))
+    is_for_a_part = any(map(_ONE_PART.search, (*scopes[len(setting.headings) > 1 :], label)))
     has_a_topic = (
         sentence.rstrip("*_ ").endswith(":")
         or not _PLAIN_LABEL.fullmatch(label)
@@ -87,21 +93,25 @@ def compile_rule(sentence: str, setting: Setting) -> tuple[Check, ...]:
     )
     checks = _Sentence(words, Names(spans), setting, previous, has_a_topic).checks()
     return tuple(
-        check
+        replace(check, unless_asked=True) if is_waived and check.forbid else check
         for check, is_order in dict.fromkeys(checks)
         if not (is_order and is_warned) and not (check.require and is_for_a_part)
     )
 
 
+def _is_narrowed(routine: str) -> bool:
+    return bool(re.search(r"\b(?:if(?! any)|for|in|on|only|unless|except)\b", routine))
+
+
 def _completed(words: str, lead: str) -> str:
+    has_its_own = re.search(r"\b(?:before|after)\b", words)
     if "`" in lead:
-        return ""
+        return words if has_its_own and duties.is_routine(lead) and not _is_narrowed(lead) else ""
     if not is_ban(lead):
         moment = re.search(rf"{duties.MOMENT}.+?(?=,|$| (?:always |you must )?run\b| check)", lead)
         rest = lead.replace(moment[0], "") if moment else lead
         if re.search(r"\b(?:for|in|on|not|never|one of|either)\b", rest) or _is_scope(rest):
             return ""
-        has_its_own = re.search(r"\b(?:before|after)\b", words)
         return words if has_its_own else f"{moment[0]}, {words}" if moment else ""
     if bans.NEVER.match(words):
         return words

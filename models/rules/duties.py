@@ -1,8 +1,9 @@
 """Clauses that require a call, before or after something else."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from beast_ledger.models.excerpts import word_set
 from beast_ledger.models.rules import vocabulary
 from beast_ledger.models.rules.naming import LIST_BREAK, Names
 from beast_ledger.models.rules.rule import ANY_EDIT, Action, Actions, Check
@@ -41,42 +42,93 @@ _BEFORE_CHANGES = re.compile(
     r"|start(?:ing)?(?: (?:any |a )?(?:work|task))?)"
 )
 MOMENT = r"(?:before|after|when|once) "
-_DO_AT = re.compile(rf"{ALWAYS}(run|read|check|use):? (.+?),? ({MOMENT}.+)")
-_AT_DO = re.compile(
-    rf"({MOMENT}[^,:]+?)(?:[,:]| [-–—]|(?= (?:always |run ))) {ALWAYS}(?:(run|read|check):? )?(.*)"
-)
 _DO_FIRST = re.compile(
     rf"{SUBJECT}(?:must always|must|always) (?:first run|start by running|run) ({SPAN})(?: first)?"
 )
-_WHAT_FOLLOWS = re.compile(r"(?:all (?:of )?)?(?:the following|these|this|both|run)?(?: commands?| checks?)?")
+_MOMENT_END = re.compile(r"$|[,:]| (?=[-–—]|(?:and|to (?:ensure|verify|check|catch|make)|always|run|you) )")
+_ORDER = re.compile(
+    rf"{ALWAYS}(?:run|use|check|ensure|make sure|verify|validate|confirm|format|lint|test|build"
+    r"|type-?check)\b|.*\b(?:must|should|needs? to) "
+)
+# An order made only of these words and its commands says no more than to run them.
+_HARMLESS = word_set(
+    """a address all also always an and any are at be both build builds by can catch changes check checks
+    clean cleanly code codebase command commands compile compiles completes confirm consistency consistent
+    correct correctly directory ensure ensuring entire errors everything existing failures files first fix
+    fixing following format formatted formatting from full green is issues it lint linted linter linters
+    linting make must need needs no nothing of once order our pass passes passing problems project properly
+    quality regressions remember repo reported repository resolve root run runs should still style
+    succeed succeeds successfully suite sure test tests that the them then there these they this to type
+    type-check typecheck types unit use using validate verify via warnings we with without work works you
+    your"""
+)
+_CHECK_NAME = re.compile(r"\b(?:tests?|lint\w*|type[- ]?check\w*|build)\b")
+_NOISE = re.compile(r"\bif any\b|\bby running\b|\bor (?=errors|warnings|failures)|[,:&]| - ")
 
 
 def required(words: str, names: Names, kind: str, sample: Sequence[str]) -> tuple[Check, ...]:
     """`sample` holds the lines of the code block that the clause introduces."""
     if kind in ("skill", "agent") and (first := _DO_FIRST.fullmatch(words)):
         return tuple(Check(require=(action,)) for action in names.commands(first[1], True))
-    if match := _DO_AT.fullmatch(words):
-        verb, listed, moment = match.groups()
-    elif match := _AT_DO.fullmatch(words):
-        moment, verb, listed = match.groups()
+    for moment, order in _splits(words):
+        if (read := re.fullmatch(rf"{ALWAYS}read (.+)", order)) and _BEFORE_CHANGES.fullmatch(moment):
+            paths = names.paths(read[1]) if " or " not in order else []
+            if any(re.search(r"CLAUDE|AGENTS|\*", path) for path in paths):
+                return ()  # It is loaded anyway, or is no one file.
+            return tuple(Check(require=(Action("read", path),), before=(ANY_EDIT,)) for path in paths)
+        before, after = _before(moment, names), _after(moment, names)
+        if before or after:
+            needs = _needs(order, names, sample)
+            if any(set(need) & set(before) for need in needs):
+                return ()
+            return tuple(Check(require=need, before=before, after=() if before else after) for need in needs)
+    return ()
+
+
+def is_routine(lead: str) -> bool:
+    """Whether it starts with a moment that all work comes to, and so narrows nothing under it."""
+    names, moments = Names([]), (moment for moment, _ in _splits(lead) if lead.startswith(moment))
+    return any(_AT_THE_END.fullmatch(each) or ("`" not in each and _before(each, names)) for each in moments)
+
+
+def _splits(words: str) -> Iterator[tuple[str, str]]:
+    """Each stretch that could say when, longest first, with the rest."""
+    if start := re.search(rf"\b{MOMENT}", words):
+        for end in reversed(list(_MOMENT_END.finditer(words, start.end()))):
+            rest = f"{words[: start.start()].rstrip(', ')} {words[end.end() :].lstrip(' -–—')}".strip()
+            yield words[start.start() : end.start()], re.sub(r"^from the (?:\w+ )?root,? ", "", rest)
+
+
+def _needs(order: str, names: Names, sample: Sequence[str]) -> list[Actions]:
+    """Each is needed, and any action of one will do."""
+    if (run := re.fullmatch(rf"{ALWAYS}run:? (.+)", order)) and (needs := _listed(run[1], names)):
+        return needs
+    if listed := _listed(order, names) if order.startswith("`") else []:
+        return listed
+    said = re.sub(SPAN, " ", _NOISE.sub(" ", order)).split()
+    if (
+        not _ORDER.match(order)
+        or not _HARMLESS.issuperset(said)
+        or re.search(r"\b(?:no|without) (?:need|`)", order)
+    ):
+        return []
+    if spans := names.spans_in(order):
+        found = [
+            need
+            for span in spans
+            for need in _chained(span, "run" in said or vocabulary.is_program(span, True))
+        ]
+    elif sample and "run" in said and not _CHECK_NAME.search(order):
+        return _sampled(sample)
     else:
-        return ()
-    if verb == "read":
-        paths = names.paths(listed) if " or " not in listed and _BEFORE_CHANGES.fullmatch(moment) else []
-        if any(re.search(r"CLAUDE|AGENTS|\*", path) for path in paths):
-            return ()  # It is loaded anyway, or is no one file.
-        return tuple(Check(require=(Action("read", path),), before=(ANY_EDIT,)) for path in paths)
-    is_introduction = sample and (verb or listed) and _WHAT_FOLLOWS.fullmatch(listed)
-    needs = _sampled(sample) if is_introduction else _needs(listed, names, verb == "run")
-    before, after = _before(moment, names), _after(moment, names)
-    if not (before or after) or any(set(need) & set(before) for need in needs):
-        return ()
-    return tuple(Check(require=need, before=before, after=() if before else after) for need in needs)
+        is_about_running = {"run", "pass", "passes", "succeeds"} & {*said}
+        found = [vocabulary.check_named(name) for name in _CHECK_NAME.findall(order) if is_about_running]
+    return [(need,) for need in dict.fromkeys(found) if need] if all(found) else []
 
 
 def _chained(line: str, is_sure: bool) -> list[Action | None]:
-    """A `cd` makes it the duty of one part of the project."""
-    parts = [part.strip() for part in line.split("&&")]
+    """A `cd` makes it the duty of one part of the project. Variables and quoted operands are not required."""
+    parts = [re.sub(r"^(?:\w+=\S* )+| (?:-\S+ )?[\"'$].*", "", part.strip()) for part in line.split("&&")]
     return [None if part.startswith("cd ") else vocabulary.command_in(part, is_sure) for part in parts]
 
 
@@ -90,14 +142,11 @@ def _sampled(lines: Sequence[str]) -> list[Actions]:
     return [(need,) for need in needs if need] if all(needs) else []
 
 
-def _needs(listed: str, names: Names, is_sure: bool) -> list[Actions]:
-    """Each is needed, and any action of one will do."""
+def _listed(listed: str, names: Names) -> list[Actions]:
     needs: list[Action | None] = []
     for item in LIST_BREAK.split(listed):
-        if span := names.span(item):
-            needs += _chained(span, is_sure or " " in span)
-        else:
-            needs.append(vocabulary.check_named(item) if is_sure else None)
+        span = names.span(item)
+        needs += _chained(span, True) if span else [vocabulary.check_named(item)]
     found = tuple(need for need in needs if need)
     if len(found) < len(needs):
         return []
@@ -108,7 +157,10 @@ def _before(moment: str, names: Names) -> Actions:
     if not moment.startswith("before "):
         return ()
     found: list[Action] = []
-    for part in LIST_BREAK.split(re.sub(r"^before (?:you )?(?:run(?:ning)? )?", "", moment)):
+    listed = re.sub(r"^before (?:you )?(?:run(?:ning)? )?", "", moment)
+    for part in LIST_BREAK.split(listed):
+        if names.span(part) and not listed.startswith("`"):
+            return ()  # In "before committing, `make`" that is what to run.
         spelled = names.spelled(part)
         steps = tuple(Action("run", run) for step, run in _STEPS.items() if re.fullmatch(step, spelled))
         steps = steps or (names.commands(part, False) if names.span(part) else ())

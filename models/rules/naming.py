@@ -8,7 +8,7 @@ from beast_ledger.models.rules.sentences import SPAN
 
 LIST_BREAK = re.compile(r",? (?:or|and then|and|nor|then|followed by|&|\+) |, | ?/ ?")
 # "or any other build command" adds nothing that could be checked, and takes nothing away.
-_OPEN_END = re.compile(
+OPEN_END = re.compile(
     r"(?:,? (?:or|and) (?:any|anything|similar|other)"
     r"(?: (?!(?:in|on|for|to|at|from|with|without|when|if|while|during|before|after|that|against)\b)"
     r"[a-z-]+){0,4}"
@@ -37,7 +37,7 @@ class Names:
         return re.sub(SPAN, lambda item: (self.span(item[0]) or "").lower(), words)
 
     def items(self, listed: str) -> list[str]:
-        return LIST_BREAK.split(re.sub(r" (?:commands?|flags?|option|cli)$", "", _OPEN_END.sub("", listed)))
+        return LIST_BREAK.split(re.sub(r" (?:commands?|flags?|option|cli)$", "", OPEN_END.sub("", listed)))
 
     def commands(self, listed: str, is_sure: bool) -> Actions:
         found: list[Action] = []

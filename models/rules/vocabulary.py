@@ -45,6 +45,7 @@ _LANGUAGES = {
     "ruby": "rb",
     **{name: name for name in ("swift", "dart", "java", "proto", "nix")},
 }
+_FROM_THE_ROOT = re.compile(r"^\./|^/(?=(?:src|apps|dist|build|docs|packages|prisma|public|vendor|tests)/)")
 _ANYWHERE = re.compile(r"\.env.*|.*[.-]lock(?:\.\w+)?|go\.sum|node_modules/")
 
 _GIT_DEEDS = {
@@ -118,7 +119,7 @@ def files_named(words: str) -> list[str]:
 
 
 def path_in(span: str, is_folder: bool = False) -> str | None:
-    path = span.removeprefix("./")
+    path = _FROM_THE_ROOT.sub("", span)
     if not _PATH.fullmatch(path) or path.startswith(("/", "@", "..")) or len(path) > 150:
         return None
     if is_folder and "*" not in path:

@@ -44,7 +44,6 @@ _UNLESS_ASKED = re.compile(
     re.VERBOSE,
 )
 _SPANS = rf"{SPAN}(?:(?:,? (?:or|and) |, | ?/ ?){SPAN})*"
-_CHECKS = rf"((?:all )?(?:the )?(?:tests|lint(?:ing)?|build)|{_SPANS})"
 _WORD = r"(?:(?!(?:or|and|if|when|before|after|for|in|on)\b)[a-z-]+ )"
 _PARAPHRASES = {
     r"\bnever(?:,? never)+\b": "never",
@@ -61,26 +60,19 @@ _PARAPHRASES = {
     r"without (?:first )?running (.+?)(?: first)?$": r"run \2 before \1",
     rf"^{ALWAYS}stage [a-z ]+,? (?:not|instead of|rather than) (?:using )?({_SPANS})": r"never run \1",
     r"\bprior to\b": "before",
+    r" from the (?:repo|repository|project) root\b": "",
     r"\b(?:re-?run|execute)\b": "run",
     r"\brun both ": "run ",
     rf"\bripgrep(?: \((?:rg|{SPAN})\))?": "rg",
-    r" \(rg\)": "",
+    rf"({SPAN}) \(rg\)": r"\1",
     rf"\b(?:raw|bare|plain) (?={SPAN}|python|pip)": "",
     r" when committing(?=$|[;,])": "",
     rf"(run {_SPANS}) to (?:(?!if |when )[^,;]){{1,60}}(?= before )": r"\1",
-    r",? and (?:then )?(?:fix|address|resolve) (?:\w+ ){0,3}?(?:errors|failures|issues|warnings|problems)"
-    r"(?: (?:or|and) (?:errors|failures|issues|warnings))?": "",
-    r",? and (?:ensure|make sure|verify) (?:that )?(?:it|they|everything) (?:all )?pass(?:es)?": "",
-    rf"(?<!to )(?:ensure|make sure|verify) (?:that )?{_CHECKS} pass(?:es)?": r"run \1",
-    rf"{_CHECKS} (?:must|should) (?:all |both )?(?:pass|be run|succeed)": r"run \1",
-    # These name a command twice: "the tests (`make test`)", "format the code with `make fmt`".
+    # These name a command twice: "the tests (`make test`)".
     rf"\b(run|start|or|and) {_WORD}{{1,4}}\(({SPAN}(?:, {SPAN})*)\)": r"\1 \2",
-    rf"\b(?:run {_WORD}{{1,4}}|(?:format|lint|test|build|check|verify|validate|analy[sz]e) "
-    rf"(?:(?:your |the |all )?(?:code|changes|project|work) )?)"
-    rf"(?:with|using|via|by running) (?={SPAN})": "run ",
     rf"\brun {_WORD}{{1,4}}((?:before|after) [a-z ]+): ({SPAN})$": r"run \2 \1",
     r"(?<!start) (or|and|then) (?:run|use) (?=`)": r" \1 ",
-    rf"\b(run|use) (?:any )?(?:[a-z]+ ){{0,2}}commands,? (?:like|such as) ({_SPANS})": r"\1 \2",
+    r"\b(run|use) (?:any )?(?:[a-z]+ ){0,2}(?:commands|operations|tools),? (?:like|such as) ": r"\1 ",
     rf"\bedit generated (?:files|code) (?:\((?:e\.g\.,? )?({_SPANS})\)|(?:like|such as) ({_SPANS}))": (
         r"edit \1\2"
     ),
@@ -114,6 +106,10 @@ def simplified(words: str) -> tuple[str, bool]:
         words = re.sub(pattern, replacement, words)
     words, waivers = _UNLESS_ASKED.subn("", words)
     return words, bool(waivers)
+
+
+def can_be_waived(lead: str) -> bool:
+    return bool(_UNLESS_ASKED.search(lead))
 
 
 def clauses_of(words: str) -> list[Clause]:
