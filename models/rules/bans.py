@@ -26,7 +26,8 @@ _PURPOSE_WORD = (
     r"(?:all|any|the|our|your|and|package|packages|dependency|dependencies|deps|environment|manager|management"
     r"|managing|manage|python|javascript|js|node|commands?|scripts?|operations|tests?|testing|everything"
     r"|run|running|install|installing|installs|add|adding|search|searching|searches|finding|files?|code|codebase"
-    r"|project|builds?|building|linting|formatting|tasks)"
+    r"|project|builds?|building|linting|formatting|tasks|compile|compiling|start|lint|format|app"
+    r"|application|this|new|libraries|modules|execution|executing|related|work|virtual|environments)"
 )
 # Any other purpose may leave the unwanted command its uses.
 _PURPOSE = rf"(?: (?:exclusively|only))?(?: (?:for|as|to|when)(?:[ /]{_PURPOSE_WORD})+)?(?: exclusively)?"
@@ -69,11 +70,14 @@ _DESCRIBED = re.compile(
 )
 _ATTRIBUTION = re.compile(
     r"(?:(?:add|include|put|use|append) (?:an? |any |the )?(?:\S+ ){0,6}?)?['\"]?"
-    r"(?:co-?authored[- ]by|generated with claude|"
+    r"(?:co-?authored[- ]by|generated with \[?claude|"
     r"(?:claude|claude code|ai|yourself) (?:attribution|as (?:an? )?co-?author))"
     r"\S*(?: \S+){0,14}"
 )
-_TRAILERS = {"generated with": "*generated?with*claude*", "author|attribution": "*co-authored-by:*{who}"}
+_TRAILERS = {
+    "generated": "*generated?with*claude*",
+    "author|^(?!.*generated).*attribution": "*co-authored-by:*{who}",
+}
 
 
 def forbidden(words: str, names: Names, kind: str, is_swap: bool, earlier: str) -> Actions:
@@ -88,6 +92,8 @@ def forbidden(words: str, names: Names, kind: str, is_swap: bool, earlier: str) 
     deed = ban[1]
     if _NO_CHANGES.fullmatch(deed) and kind == "agent":
         return (ANY_EDIT,)
+    if re.fullmatch(r"run(?:ning)? (?:the |any )?tests", deed):
+        return (Action("check", "test"),)
     if _OF_IT.fullmatch(deed):
         subject = _GENERATED.fullmatch(earlier) or (None if " " in deed else _DESCRIBED.fullmatch(earlier))
         return tuple(Action("edit", path) for path in names.paths(subject[1])) if subject else ()

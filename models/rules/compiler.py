@@ -100,7 +100,7 @@ def compile_rule(sentence: str, setting: Setting) -> tuple[Check, ...]:
 
 
 def _is_narrowed(routine: str) -> bool:
-    return bool(re.search(r"\b(?:if(?! any)|for|in|on|only|unless|except)\b", routine))
+    return bool(re.search(r"\b(?:if(?! any)|(?:for|in)(?! this repo)|on|only|unless|except)\b", routine))
 
 
 def _completed(words: str, lead: str) -> str:

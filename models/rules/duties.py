@@ -13,7 +13,7 @@ from beast_ledger.models.rules.wording import ALWAYS, SUBJECT
 _WORK = r"(?: (?:any |your |the |all )?(?:code changes|changes?|code|anything|work))?"
 _STEPS = {
     r"(?:(?:mak|creat)(?:e|ing) )?(?:every |each |any |an? )?"
-    rf"(?:git )?commit(?:s|ting)?{_WORK}": "git commit",
+    rf"(?:git )?commit(?:s|t?ing)?{_WORK}(?: to git)?": "git commit",
     rf"(?:every |each |any |a )?(?:git )?push(?:es|ing)?{_WORK}"
     r"(?: to (?:the )?(?:remote|origin|github))?": "git push",
     r"(?:(?:open|creat|suggest|submitt?|rais|mak|send)(?:e|ing)? )?(?:an? |any |the |every |each |your )?"
@@ -31,8 +31,9 @@ _AT_THE_END = re.compile(
     rf"|(?:after|when|once) (?:you(?: are|'re)? )?(?:finish(?:ed|ing)?|done|completing){_THE_WORK}"
     rf"|before (?:you )?(?:finish(?:ing)?|complet(?:e|ing|ion)|ending|handing (?:off|back)"
     rf"|finali[sz]ing|submitting){_THE_WORK}(?: or (?:submitting|finali[sz]ing|finishing){_THE_WORK})?"
-    rf"|before (?:you )?(?:consider|declar|mark|call|report|claim)(?:e|ing)?{_THE_WORK}"
-    r"(?: as| is)? (?:done|complete|completed|finished|completion)"
+    rf"|before (?:you )?(?:consider|declar|mark|call|report|claim|assum|say)(?:e|ing)?"
+    rf"(?: that)?{_THE_WORK}"
+    r"(?: as| is|'s| you are| you're)? (?:done|complete|completed|finished|completion)"
 )
 _AFTER_EDITING = re.compile(
     rf"after (?:you )?(?:{_EDITING}|{_EVERY}{_CHANGE} (?:to|in)) (.+)|after {_EVERY}(\S+) {_CHANGE}"
@@ -52,15 +53,16 @@ _ORDER = re.compile(
 )
 # An order made only of these words and its commands says no more than to run them.
 _HARMLESS = word_set(
-    """a address all also always an and any are at be both build builds by can catch changes check checks
-    clean cleanly code codebase command commands compile compiles completes confirm consistency consistent
-    correct correctly directory ensure ensuring entire errors everything existing failures files first fix
-    fixing following format formatted formatting from full green is issues it lint linted linter linters
-    linting make must need needs no nothing of once order our pass passes passing problems project properly
-    quality regressions remember repo reported repository resolve root run runs should still style
-    succeed succeeds successfully suite sure test tests that the them then there these they this to type
-    type-check typecheck types unit use using validate verify via warnings we with without work works you
-    your"""
+    """a address all also always an analysis analyze and any are at automated be both broken build builds by
+    can catch changes check checker checking checks clean cleanly code codebase command commands compilation
+    compile compiles complete completes confirm consistency consistent correct correctly directory ensure
+    ensuring entire errors everything existing failures files first fix fixing flagged following format
+    formatted formatter formatting from full green introduced is issues it least lint linted linter linters
+    linting make minimum must need needs no nothing of once order our pass passes passing problems project
+    properly quality regressions relevant remain remember repo reported repository resolve resolved root run
+    runs script scripts should standards static steps still style succeed succeeds successfully suite sure
+    test tests that the them then there these they this to type type-check typecheck types unit use using
+    validate verify via violations warnings we with without work works you your"""
 )
 _CHECK_NAME = re.compile(r"\b(?:tests?|lint\w*|type[- ]?check\w*|build)\b")
 _NOISE = re.compile(r"\bif any\b|\bby running\b|\bor (?=errors|warnings|failures)|[,:&]| - ")
@@ -87,6 +89,8 @@ def required(words: str, names: Names, kind: str, sample: Sequence[str]) -> tupl
 
 def is_routine(lead: str) -> bool:
     """Whether it starts with a moment that all work comes to, and so narrows nothing under it."""
+    if re.search(r"^(?:\w+: )?when (?:committing|(?:creating|making|writing) (?:a |git )*commit\w*)", lead):
+        return True
     names, moments = Names([]), (moment for moment, _ in _splits(lead) if lead.startswith(moment))
     return any(_AT_THE_END.fullmatch(each) or ("`" not in each and _before(each, names)) for each in moments)
 
@@ -113,17 +117,17 @@ def _needs(order: str, names: Names, sample: Sequence[str]) -> list[Actions]:
     ):
         return []
     if spans := names.spans_in(order):
-        found = [
-            need
-            for span in spans
-            for need in _chained(span, "run" in said or vocabulary.is_program(span, True))
-        ]
-    elif sample and "run" in said and not _CHECK_NAME.search(order):
+        found = [need for span in spans for need in _chained(span, "run" in said or _is_a_program(span))]
+    elif sample and (order.endswith(("with", "using")) or ("run" in said and not _CHECK_NAME.search(order))):
         return _sampled(sample)
     else:
         is_about_running = {"run", "pass", "passes", "succeeds"} & {*said}
         found = [vocabulary.check_named(name) for name in _CHECK_NAME.findall(order) if is_about_running]
     return [(need,) for need in dict.fromkeys(found) if need] if all(found) else []
+
+
+def _is_a_program(span: str) -> bool:
+    return vocabulary.is_program(span, True) or span.endswith(".sh")
 
 
 def _chained(line: str, is_sure: bool) -> list[Action | None]:

@@ -44,7 +44,7 @@ _RULE_LIST = re.compile(
     r"|style|quality|must|always)\b"
 )
 _DESCRIPTION = re.compile(
-    r"^(?:`|see |this |the |examples?\b|e\.g)"
+    r"^(?:`|see |this |the |examples?\b|e\.g)|: "
     r"|\b(?:is|are|was|has|have|will|can|may|uses|runs|lives?|contains)\b"
 )
 # After one of these, the first word was a noun: "Test files are ...", "Commit messages follow ...".

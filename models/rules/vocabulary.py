@@ -48,20 +48,25 @@ _LANGUAGES = {
 _FROM_THE_ROOT = re.compile(r"^\./|^/(?=(?:src|apps|dist|build|docs|packages|prisma|public|vendor|tests)/)")
 _ANYWHERE = re.compile(r"\.env.*|.*[.-]lock(?:\.\w+)?|go\.sum|node_modules/")
 
+# Words that can stand around "commit" or "push" and leave it every commit or push.
+_AROUND_A_DEED = re.compile(
+    r"^(?:(?:perform|mak|do|creat|run)(?:e|ing)? )?(?:(?:an?|any|new|git) )*(?:auto-?)?"
+    r"|(?: (?:(?:any|your|the) )?(?:changes|code|work|anything|operations?|commands?))?"
+    r"(?: (?:to|with|in|into) (?:the |a )?"
+    r"(?:git|remote|origin|github|repo|repository)(?: repo(?:sitory)?)?)?$"
+)
 _GIT_DEEDS = {
-    r"(?:git )?force[- ]push(?:ing|es)?(?: to any branch)?|push(?:ing)? with force": ["git push --force"],
-    r"(?:git |auto-?)?commit(?:ting|s)?(?: (?:any |your |the )?(?:changes|code|anything|to git))?"
-    r"|(?:make|create) (?:a |any )?(?:git )?commits?": ["git commit"],
-    r"(?:git )?push(?:ing|es)?(?: (?:any |your |the )?(?:changes|code|commits|anything))?"
-    r"(?: to (?:the |a )?(?:remote|origin|github)(?: repo(?:sitory)?)?)?": ["git push"],
-    r"(?:create|creating|open|opening) (?:a |any )?(?:pr|pull request)s?": ["gh pr create"],
-    r"(?:create|creating) (?:a |any )?(?:new )?(?:git )?branch(?:es)?": ["git checkout -b", "git switch -c"],
+    r"force[- ]push(?:ing|es)?(?: to any branch)?|push(?:ing)? with force": ["git push --force"],
+    r"commit(?:t?ing|s)?": ["git commit"],
+    r"push(?:ing|es)?(?: commits)?": ["git push"],
+    r"rebas(?:e|ing)": ["git rebase"],
+    r"stash(?:ing)?": ["git stash"],
+    r"merg(?:e|ing) (?:a |any )?(?:pr|pull request)s?": ["gh pr merge"],
+    r"(?:open(?:ing)? (?:a |any )?)?(?:pr|pull request)s?": ["gh pr create"],
+    r"branch(?:es)?": ["git checkout -b", "git switch -c"],
     r"amend(?:ing)?(?: (?:a |any |existing |previous )?commits?)?": ["git commit --amend"],
     r"(?:skip|bypass)(?:p?ing)? (?:the )?(?:git |pre-commit |commit )?hooks?"
-    r"(?: (?:with|using|via) --no-verify)?": [
-        "git commit --no-verify",
-        "git push --no-verify",
-    ],
+    r"(?: (?:with|using|via) --no-verify)?": ["git commit --no-verify", "git push --no-verify"],
 }
 _PUSH_TO = re.compile(
     r"(?:direct |git )?(force[- ])?push(?:ing|es)?( --force| -f)?(?: changes| code| straight)* (?:to|on) "
@@ -137,8 +142,11 @@ def git_deed(words: str) -> Actions:
     if push := _PUSH_TO.fullmatch(words):
         flag = " --force" if push[1] or push[2] else ""
         return tuple(Action("run", f"git push{flag} {branch}") for branch in push.groups()[2:] if branch)
+    deed = _AROUND_A_DEED.sub("", words)
+    if re.match("pr|pull|branch", deed) and not words.startswith("creat"):
+        return ()  # "No PRs" may as well mean to commit without one.
     for pattern, commands in _GIT_DEEDS.items():
-        if re.fullmatch(pattern, words):
+        if re.fullmatch(pattern, deed):
             return tuple(Action("run", command) for command in commands)
     return ()
 

@@ -6,7 +6,10 @@ from typing import NamedTuple
 from beast_ledger.models.rules.sentences import CODE, SPAN
 from beast_ledger.models.rules.vocabulary import FILE_ENDING
 
-SUBJECT = r"(?:(?:you|we|claude(?: code)?|(?:the |ai )?(?:agent|assistant)s?|this project|this repo) )?"
+SUBJECT = (
+    r"(?:(?:you|we|claude(?: code)?|(?:the |ai )?(?:agent|assistant)s?"
+    r"|(?:this|the) (?:project|repo|repository|codebase)) )?"
+)
 ALWAYS = (
     rf"{SUBJECT}(?:(?:always|must|should|need to|have to|then|first|also|just|only"
     r"|(?:make sure|be sure|remember) (?:to|you)),? )*"
@@ -52,8 +55,9 @@ _PARAPHRASES = {
     r"^(?:only (.+?)|(.+?) only) (?:if|when) (?=(?:\w+ ){0,3}(?:ask|request|told|tell|instruct|say))": (
         r"never \1\2 unless "
     ),
-    rf"^{ALWAYS}(?:ask|(?:get|wait for) (?=.*(?:approval|permission|confirmation)))"
-    r"(?: ?\b(?:me|the|user|for|my|explicit|approval|permission|confirmation|first)\b)* before (.+)": (
+    rf"^{ALWAYS}(?:ask|confirm|(?:double-)?check(?: in)?(?= with )"
+    r"|(?:get|wait for) (?=.*(?:approval|permission|confirmation)))"
+    r"(?: ?\b(?:me|the|user|with|for|my|explicit|approval|permission|confirmation|first)\b)* before (.+)": (
         r"never \1 unless asked"
     ),
     r"^(?:never|do not|don't) (commit|push)(?: code| changes)? "
