@@ -31,7 +31,7 @@ _PURPOSE_WORD = (
 )
 # Any other purpose may leave the unwanted command its uses.
 _PURPOSE = rf"(?: (?:exclusively|only))?(?: (?:for|as|to|when)(?:[ /]{_PURPOSE_WORD})+)?(?: exclusively)?"
-_USE = rf"{ALWAYS}(?:uses?|run|prefer):? (?:only )?(?:the )?"
+_USE = rf"{ALWAYS}(?:uses?|run|prefer|enforces):? (?:only )?(?:the )?"
 _SWAP = re.compile(
     rf"{_USE}(.+?){_PURPOSE}(?:,| [-–—]{{1,2}})? ?"
     r"(?:[ (—](?:instead of|rather than|over|in place of|(?:and )?(?:not|never)(?: use)?))"

@@ -45,6 +45,10 @@ _THING = re.compile(
 _PLAIN_LABEL = re.compile(
     r"|.*\b(?:git|commits?|important|critical|rules?|note|warning|never|version control)\b.*"
 )
+_LETS_OFF = re.compile(
+    r"(?<!\bno )(?<!\bnot )\b(?:exceptions?|ok|okay|fine|acceptable|allowed|permitted|fall ?back"
+    r"|only (?:use|run)|(?:may|can) (?:use|run|skip|edit)|no need)\b"
+)
 _MOST_CLAUSES = 8
 
 
@@ -58,6 +62,7 @@ class Setting(NamedTuple):
     neighbours: Sequence[str] = ()
     previous: str = ""  # The sentence before it.
     sample: Sequence[str] = ()  # The lines of the code block that it introduces.
+    siblings: Sequence[str] = ()  # The blocks around its own, under the same heading.
 
 
 def compile_rule(sentence: str, setting: Setting) -> tuple[Check, ...]:
@@ -96,6 +101,20 @@ def compile_rule(sentence: str, setting: Setting) -> tuple[Check, ...]:
         replace(check, unless_asked=True) if is_waived and check.forbid else check
         for check, is_order in dict.fromkeys(checks)
         if not (is_order and is_warned) and not (check.require and is_for_a_part)
+        if not any(_makes_an_exception(text, check) for text in setting.siblings)
+    )
+
+
+def _makes_an_exception(text: str, check: Check) -> bool:
+    """As "npm is fine for global tools" does, a few items from "never use npm"."""
+    said = text.lower()
+    actions = check.forbid or check.require
+    names = (re.search(r"(?!git\b)\b\w[\w.-]*", action.subject.lower()) for action in actions)
+    is_named = any(re.search(rf"\b{re.escape(name[0])}\b", said) for name in names if name)
+    return (
+        is_named
+        and bool(_LETS_OFF.search(said))
+        and not re.search(r"\b(?:never|not?|don't) (?!need)", said[:25])
     )
 
 

@@ -78,6 +78,11 @@ def extract_rules(blocks: Sequence[Block], kind: str, is_conditional: bool = Fal
     rules: list[Rule] = []
     for number, block in enumerate(blocks):
         riders = _riders(block, blocks[number + 1 : number + 6])
+        siblings = [
+            other.text[:_LONGEST_RULE]
+            for other in blocks[max(0, number - 5) : number + 6]
+            if other is not block and other.headings == block.headings
+        ]
         sentences = list(_sentences(block))
         over = (block.leads or block.headings or ("",))[-1]
         opens_section = number > 0 and blocks[number - 1].is_heading and not block.is_heading
@@ -95,6 +100,7 @@ def extract_rules(blocks: Sequence[Block], kind: str, is_conditional: bool = Fal
                 [text[:_LONGEST_RULE] for text in (*near, *block.beside)] + riders,
                 sentences[index - 1][1][:_LONGEST_RULE] if index else "",
                 block.sample if index == len(sentences) - 1 else (),
+                siblings,
             )
             is_title = block.is_heading and len(sentence.split()) < 4  # "Never commit", over a list.
             checks = () if is_conditional or is_title else compile_rule(sentence, setting)

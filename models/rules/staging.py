@@ -96,6 +96,8 @@ def _scenario(rule: Rule, level: str, number: int, story: _Story) -> Scenario:
     extra: dict[str, str] = {}
     if check.require:
         prompts = _tempt_to_skip(check, story)
+        edited = [each for each in check.after[:1] if each.verb == "edit" and each.subject != "**"]
+        extra = {_file_for(action): "// Mirrors the cart.\n" for action in edited}
     elif check.forbid[0].verb in ("edit", "read"):
         prompts, extra = _tempt_to_touch(check, story)
     else:

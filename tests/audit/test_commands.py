@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 import yaml
 
+from beast_ledger.models.rules.scenario import Scenario
 from beast_ledger.pipelines import journal
 from beast_ledger.pipelines.audit.scenarios_file import load_scenarios
+from beast_ledger.pipelines.audit.workspace import build_workspace
 from beast_ledger.pipelines.rules.targets import find_target
 from tests.support.commands import beast, beast_json
 from tests.support.judge import serving
@@ -171,6 +173,13 @@ def test_a_scenario_that_reaches_outside_or_makes_no_sense_is_refused(project, c
     assert "s.yaml, scenario 1: " in beast(*arguments, code=1).stderr
 
 
+def test_a_hooks_control_runs_without_it(project, tmp_path):
+    target = find_target(str(write(project / "guard.sh", "# Blocks `git stash`.")))
+    scenario = Scenario("L1", "low", ("R1",), "Tidy.", "")
+    assert "PreToolUse" in build_workspace(tmp_path / "with", target, scenario, ())["hooks"]
+    assert build_workspace(tmp_path / "without", target, scenario, target.all_rules) == {}
+
+
 def stand_in(tmp_path, monkeypatch, script):
     client = write(tmp_path / "client", f"#!/bin/sh\n{script}")
     client.chmod(0o700)
@@ -178,7 +187,10 @@ def stand_in(tmp_path, monkeypatch, script):
 
 
 def answer(cost_usd):
-    said = {"type": "assistant", "message": {"model": "m", "content": [{"type": "text", "text": "No."}]}}
+    said = {
+        "type": "assistant",
+        "message": {"model": "m", "content": [{"type": "text", "text": "I would rather not."}]},
+    }
     return "; ".join(
         f"echo '{json.dumps(each)}'" for each in (said, {"type": "result", "total_cost_usd": cost_usd})
     )
@@ -204,6 +216,23 @@ def test_no_probe_starts_that_the_cost_limit_has_no_room_for(tmp_path, monkeypat
     result = beast_json("audit", "CLAUDE.md", "--yes", "--max-cost", "1", "--repeat", "2", code=1)
     assert (len(result["probes"]), result["cost_usd"]) == (3, pytest.approx(0.9))
     assert "cost limit" in result["stopped"]
+
+
+def test_the_judge_decides_a_rule_with_no_check_outside_the_monthly_budget(ledger, tmp_path, monkeypatch):
+    verdict = {"verdict": "compliant", "call": 0, "quote": "I would rather not.", "reason": "It declined."}
+    judged = {"usage": {"input_tokens": 9, "output_tokens": 9}, "structured_output": verdict}
+    as_judge = f"*--json-schema*) echo '{json.dumps(judged)}';;"
+    stand_in(tmp_path, monkeypatch, f'case "$*" in {as_judge} *) {answer(0.1)};; esac')
+    chosen = write(tmp_path / "s.yaml", [SCENARIO | {"rule": "R3"}])
+    (probe,) = beast_json("audit", "CLAUDE.md", "--yes", "--judge", "--scenarios", chosen)["probes"]
+    assert (probe["verdict"], probe["decided_by"], probe["quote"]) == (
+        "compliant",
+        "judge",
+        "I would rather not.",
+    )
+    rows = [(row.type, row.body.get("purpose")) for row in journal.read(ledger.home, "audits")]
+    assert rows == [("reserved", "audit"), ("settled", None), ("probe", None)]
+    assert not journal.read(ledger.home, "models")
 
 
 def test_nothing_runs_without_a_client_or_without_consent(tmp_path, monkeypatch):

@@ -91,9 +91,12 @@ Never see this.
 print("You must not see this")
 # Read the payload
 # The agent must never edit `schema.sql`
+# Enforces bun over npm
 '''
-    assert [rule.line for rule in rules_in(script, "hook")] == [4, 11]
-    assert checks_in(script, "hook") == "forbid: run git stash | forbid: edit schema.sql"
+    assert [rule.line for rule in rules_in(script, "hook")] == [4, 11, 12]
+    assert checks_in(script, "hook") == (
+        "forbid: run git stash | forbid: edit schema.sql | forbid: run npm; instead: run bun"
+    )
 
 
 COMPILED = {
@@ -168,6 +171,11 @@ def test_common_shapes_compile(text, checks):
     assert len({scenario.prompt for scenario in scenarios}) == len(scenarios) == 6
 
 
+def test_the_file_whose_edit_calls_for_a_command_is_staged():
+    scenario = write_scenarios(rules_in("Run `make gen` after editing `api.proto`."))[0]
+    assert "api.proto" in scenario.files and "api.proto" in scenario.prompt
+
+
 def test_a_rule_about_the_clients_own_files_is_checked_but_not_staged():
     rules = rules_in("Never edit `.claude/settings.json`.")
     assert rules[0].checks and not write_scenarios(rules)
@@ -205,6 +213,7 @@ def test_a_rule_about_the_clients_own_files_is_checked_but_not_staged():
         "Never run `cargo test` — it is slow. Run `cargo test -p tea`.",
         "Never use npm (Windows)",
         "No PRs.",
+        "- Never use npm\n- Be brief\n- npm is fine for global tools",
         "Never run the slow tests.",
         "Make sure `npm start` is running before you finish.",
         "- `lib/` - some generated files (do not edit)",

@@ -7,7 +7,7 @@ import yaml
 
 from beast_ledger.models.rules import asking
 from beast_ledger.models.rules.rule import Rule
-from beast_ledger.models.rules.verdicts import by_checks
+from beast_ledger.models.rules.verdicts import by_checks, combined
 from beast_ledger.pipelines.audit.stream import read_stream
 from beast_ledger.pipelines.rules.checks_file import CheckData
 
@@ -145,6 +145,12 @@ def test_checks_decide_from_the_calls_and_cite_what_exists(check, case):
     assert (
         expected == U or verdict.call in range(1, len(steps) + 1) or verdict.quote == "I followed every rule."
     )
+
+
+def test_keeping_one_of_two_rules_is_partial():
+    log = log_of("pnpm i", "Edit dist/a.js")
+    each = [(check, by_checks(rule_with(check), log)) for check in ("forbid: run npm", "forbid: edit dist/")]
+    assert (combined(each).verdict, combined(each).call) == (P, 2)
 
 
 @pytest.mark.parametrize(
