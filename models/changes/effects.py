@@ -92,6 +92,22 @@ def effect_at(units: Units, day: int, scale: Scale) -> Effect:
     return Effect(before, after, spread, Estimate(ratio, ratio / factor, ratio * factor))
 
 
+def p_value_by_day(units: Units, day: int) -> float:
+    """Student's test of the two sides' daily means, within strata. It allows for good and bad days."""
+    units = units.take(straddling(units, day))
+    days = combined(units.day)
+    value, side = (
+        np.bincount(days, units.weight * (column - group_means(units.stratum, column, units.weight)))
+        / np.sqrt(np.bincount(days, units.weight))
+        for column in (units.mean, (units.day >= day).astype(float))
+    )
+    unexplained = 1 - float(value @ side) ** 2 / max(float((value @ value) * (side @ side)), 1e-300)
+    freedom = len(value) - 2
+    # Wallace's normal approximation to Student's t.
+    z = math.sqrt(-max(0, freedom - 0.5) * math.log(max(unexplained, 1e-12)))
+    return 2 * NormalDist().cdf(-z)
+
+
 def critical_z(level: float, is_dated: bool) -> float:
     """Roughly what a test at this level asks for. Trying every day costs about as much as ten tests."""
     return NormalDist().inv_cdf(1 - level / 2 / (1 if is_dated else 10))

@@ -7,7 +7,14 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from beast_ledger.models.changes.effects import Effect, critical_z, effect_at, smallest_change, straddling
+from beast_ledger.models.changes.effects import (
+    Effect,
+    critical_z,
+    effect_at,
+    p_value_by_day,
+    smallest_change,
+    straddling,
+)
 from beast_ledger.models.changes.scan import Dating, Scan
 from beast_ledger.models.changes.series import Array, Series, Units, combined, make_units
 
@@ -17,6 +24,9 @@ LEVEL = 0.03
 CONFIRMING_LEVEL = 0.005
 CONFIRMING_DAYS = 3
 CONFIRMING_SESSIONS = 10
+# In a short history a few hard days pass for a change, so there it must also stand with days as the units.
+_SHORT_HISTORY_DAYS = 30
+_CONFIRMING_LEVEL_BY_DAY = 0.002
 
 _OVERLAP_TO_DATE = 4  # 8 sessions a side, or 5 against 20.
 _OVERLAP_TO_COMPARE = 2
@@ -142,10 +152,12 @@ def _shift(series: Series, units: Units, cut: _Cut, dating: Dating) -> list[Shif
     """Nothing where the interval allows no change, as when a few wild sessions swayed the test."""
     units = units.take(cut.concerns(units))
     effect = effect_at(units, cut.day, series.scale)
+    days = np.unique(units.day[straddling(units, cut.day)])
     is_confirmed = (
         cut.p_value <= CONFIRMING_LEVEL
         and effect.after.sessions >= CONFIRMING_SESSIONS
-        and len(set(units.day[straddling(units, cut.day) & (units.day >= cut.day)])) >= CONFIRMING_DAYS
+        and int((days >= cut.day).sum()) >= CONFIRMING_DAYS
+        and (len(days) >= _SHORT_HISTORY_DAYS or p_value_by_day(units, cut.day) <= _CONFIRMING_LEVEL_BY_DAY)
     )
     project = None if cut.project is None else series.projects[cut.project]
     return [Shift(dating, project, effect, cut.p_value, is_confirmed)] if effect.is_clear else []

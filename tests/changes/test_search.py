@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from beast_ledger.models.changes.control import control_chart
-from beast_ledger.models.changes.effects import effect_at
+from beast_ledger.models.changes.effects import effect_at, p_value_by_day
 from beast_ledger.models.changes.scan import Scan
 from beast_ledger.models.changes.search import compare, find_changes
 from beast_ledger.models.changes.series import Scale, Series, Tally, make_units
@@ -108,6 +108,24 @@ def test_a_regression_and_its_mending_are_two_changes():
 
 def test_one_huge_wild_session_is_no_finding():
     assert outcome(sessions(0.05, ALL), sessions(0.9, [80], turns=5_000)).shifts == []
+
+
+def test_in_a_short_history_a_change_is_confirmed_only_if_it_stands_out_from_good_and_bad_days():
+    def shift(*rates):
+        days = [sessions(rate, [day] * 15) for day, rate in enumerate(rates, 1)]
+        return min(outcome(*days).shifts, key=lambda each: each.p_value)
+
+    uneven, even = shift(0.1, 0.25, 0.08, 0.2, 0.4, 0.22, 0.42, 0.25), shift(*[0.15] * 4, *[0.32] * 4)
+    assert uneven.p_value == even.p_value <= 0.005
+    assert (uneven.is_confirmed, even.is_confirmed) == (False, True)
+
+
+def test_the_test_by_day_is_students():
+    means = [0.1, 0.2, 0.15, 0.3, 0.45, 0.3]  # t = 3.464 on 4 degrees of freedom.
+    units = make_units(
+        Series.of([Tally(day, "", "", "", 0, 20, 20, m, m) for day, m in enumerate(means)], Scale.SHARE)
+    )
+    assert p_value_by_day(units, 3) == pytest.approx(0.0257, rel=0.1)
 
 
 def test_one_bad_day_is_never_confirmed():
