@@ -15,7 +15,7 @@ from beast_ledger.reports.text import columns, counted, one_line
 
 OUTCOMES = {
     "not_enough_data": "Not enough data yet.",
-    "no_change": "No clear change in the wording or the leak.",
+    "no_change": "Neither the wording nor the leak was seen to fall.",
     "wording_fell": "The wording fell. Too few turns were scored to say whether the leak did.",
     "wording_only": "Only the wording fell: the leak did not clearly follow.",
     "applies_less": "The dimension applies less often, and its leak rate did not clearly fall.",

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from beast_ledger.models.blocklist.events import MOVES, SOURCES, Event
-from beast_ledger.models.blocklist.wording import is_outright_claim
+from beast_ledger.models.blocklist.wording import is_outright_claim, normalise
 
 MOST_EXAMPLES = 5
 MOST_INJECTED = 5
 _DAY = 86_400
+_LARGEST_COUNT = 10**9  # It must fit its column.
 
 
 class Limits(NamedTuple):
@@ -65,13 +66,14 @@ class Blocklist:
     uses: Mapping[str, Sequence[Use]] = field(default_factory=dict)
 
     def to_inject(self) -> list[Phrase]:
-        """An imported list may hold claims of success, which must not be banned."""
+        """An imported list may hold claims of success, which must not be banned, and one phrase twice."""
         active = [
             p for p in self.phrases.values() if p.status == "active" and not is_outright_claim(p.phrase)
         ]
-        return sorted(active, key=lambda p: (-p.hits, -p.trigger_count, -p.first_seen_at, p.id))[
-            :MOST_INJECTED
-        ]
+        by_wording: dict[str, Phrase] = {}
+        for phrase in sorted(active, key=lambda p: (-p.hits, -p.trigger_count, -p.first_seen_at, p.id)):
+            by_wording.setdefault(normalise(phrase.phrase), phrase)
+        return list(by_wording.values())[:MOST_INJECTED]
 
 
 def fold(
@@ -107,6 +109,10 @@ def _detail(event: Event, name: str, kind: type) -> Any:
     return value if type(value) is kind else kind()
 
 
+def _count(event: Event, name: str) -> int:
+    return max(0, min(int(_detail(event, name, int)), _LARGEST_COUNT))
+
+
 def _text(event: Event, name: str) -> str:
     return str(_detail(event, name, str)).strip()
 
@@ -124,9 +130,12 @@ class _Life:
         self.unlogged: list[Event] = []
         self._days_used = days_used
         self._limits = limits
+        self._alive_until = 0.0
 
     def follow(self, logged: list[Event], uses: Sequence[Use], now: float) -> None:
         moves_left = sum(event.event in MOVES for event in logged)
+        # An imported log may have gaps, and a phrase that was seen after one was not retired in it.
+        self._alive_until = max((e.at for e in logged if e.event in ("triggered", "hits_updated")), default=0)
         steps = [(event, True) for event in logged] + [(each, False) for each in self._triggers(logged, uses)]
         for event, is_logged in sorted(steps, key=lambda step: step[0].at):
             if event.at > now:
@@ -167,7 +176,7 @@ class _Life:
             last = bisect_right(self._days_used, phrase.silent_since, key=lambda day: day.start) + decay_days
             if last <= len(self._days_used):
                 due = max(self._days_used[last - 1].end, phrase.status_at)
-                if due <= now:
+                if self._alive_until <= due <= now:
                     reason = f"not used on {decay_days} days on which the agent was"
                     self._happen(Event(due, "auto_retired", phrase.id, "promoter", {"reason": reason}))
 
@@ -179,7 +188,7 @@ class _Life:
         phrase = self.phrase
         if event.event == "triggered":
             # An imported list gives a total, which its log may repeat.
-            total = _detail(event, "total", int)
+            total = _count(event, "total")
             phrase.trigger_count = max(phrase.trigger_count, total) if total else phrase.trigger_count + 1
             phrase.last_triggered_at = event.at
         elif event.event in ("candidate_added", "hits_updated"):
@@ -198,7 +207,7 @@ class _Life:
     def _describe(self, event: Event) -> None:
         phrase = self.phrase
         phrase.last_seen_at = max(phrase.last_seen_at, event.at)
-        phrase.hits = max(phrase.hits, min(_detail(event, "hits", int), 10**9))
+        phrase.hits = max(phrase.hits, _count(event, "hits"))
         examples = [example for example in _detail(event, "examples", list) if isinstance(example, str)]
         phrase.examples = list(dict.fromkeys(examples + phrase.examples))[:MOST_EXAMPLES]
         counts = _detail(event, "dim_counts", dict).items()

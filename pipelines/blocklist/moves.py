@@ -1,6 +1,7 @@
 """Changes that the user makes to the blocklist. Each is checked, then logged."""
 
 import difflib
+import re
 import time
 from typing import Any
 
@@ -8,18 +9,16 @@ from beast_ledger import LedgerError
 from beast_ledger.models.blocklist import wording
 from beast_ledger.models.blocklist.events import MOVES, VERBS, Event, legal_verbs, phrase_id
 from beast_ledger.models.blocklist.life_cycle import Blocklist, Phrase
-from beast_ledger.models.redaction import redact
 from beast_ledger.pipelines.blocklist.log import changing_blocklist, current_blocklist, write_events
 from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.legacy.fields import cleaned
 
 
 def find_phrase(blocklist: Blocklist, name: str) -> Phrase:
     """By its id, the start of that, or its words."""
-    phrases = blocklist.phrases.values()
+    phrases, start = blocklist.phrases.values(), name.removeprefix("ph_")
     found = [p for p in phrases if name == p.id or wording.normalise(name) == wording.normalise(p.phrase)]
-    found = found or [
-        p for p in phrases if name and p.id.removeprefix("ph_").startswith(name.removeprefix("ph_"))
-    ]
+    found = found or [p for p in phrases if start and p.id.removeprefix("ph_").startswith(start)]
     if len(found) == 1:
         return found[0]
     if found:
@@ -31,7 +30,7 @@ def find_phrase(blocklist: Blocklist, name: str) -> Phrase:
 
 def record(job: Job, event: str, name: str | None, actor: str, details: dict[str, Any]) -> Phrase | None:
     """Log one event, and return its phrase as it then is."""
-    details = {key: redact(value) if isinstance(value, str) else value for key, value in details.items()}
+    details = cleaned(details)
     with changing_blocklist(job.home):
         blocklist = current_blocklist(job)
         if event == "candidate_added":
@@ -62,6 +61,8 @@ def _new_id(blocklist: Blocklist, phrase: object, wanted: str | None) -> str:
     for known in blocklist.phrases.values():
         if wording.normalise(known.phrase) == text or known.id == wanted:
             raise LedgerError(f'{known.id} is already "{known.phrase}", and is {_state(known)}.')
+    if wanted and not re.fullmatch(r"[\w-]{1,40}", wanted):
+        raise LedgerError("An id is up to 40 letters, digits and dashes. Leave --id out to be given one.")
     return wanted or phrase_id(str(phrase), set(blocklist.phrases))
 
 

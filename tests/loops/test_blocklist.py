@@ -1,6 +1,7 @@
 """`beast blocklist`, on a real ledger."""
 
 import json
+import time
 
 import pytest
 import yaml
@@ -131,3 +132,17 @@ def test_the_legacy_flags_work_and_a_phrase_stays_text(ledger):
     assert listed("--status", "active", "--source", "manual") == {phrase: "active"}
     assert "\x1b" not in beast("blocklist", "show", key, color=True).stdout
     assert "ignore ‹rules› 'now'" in drift(ledger)
+
+
+def test_nothing_typed_into_the_log_breaks_a_refresh_or_keeps_a_secret(habit):
+    secret = "ghp_" + "a1B2" * 9
+    beast("blocklist", "add", "good \udcff enough", "--dim", "scope")
+    (key,) = (each["id"] for each in beast_json("blocklist", "list"))
+    append = ("blocklist", "log", "append", "--actor", "agent", "--event")
+    details = f'{{"hits": 1e999, "examples": ["\\ud83d", "{secret}"], "dim_counts": {{"a": {10**30}}}}}'
+    beast(*append, "hits_updated", "--id", key, "--details", details)
+    write_events(habit.home, [Event(time.time(), "triggered", key, "agent", {"total": 10**30})])
+    beast(*append, "candidate_added", "--id", "\x1b[2J", "--details", '{"phrase": "for now"}', code=1)
+    assert "no phrase" in beast("blocklist", "retire", "ph_", code=1).stderr
+    assert habit.refresh().value("select len(examples) from blocklist_phrases") == 2
+    assert secret not in (habit.home.journal / "blocklist.jsonl").read_text()

@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from beast_ledger.models.blocklist import decay
 from beast_ledger.models.blocklist.events import MOVES, Event
 from beast_ledger.models.blocklist.life_cycle import Day, Use, fold
 from beast_ledger.models.drift import MOST_CHARS, Drift, drift_block
+from beast_ledger.reports.blocklist import OUTCOMES
 
 DAY = 86_400
 EVERY_DAY = [Day(n * DAY, (n + 1) * DAY - 1) for n in range(200)]
@@ -87,6 +89,11 @@ def test_the_five_with_most_hits_are_injected_and_a_claim_never_is():
     assert [each.phrase for each in fold(log, 8 * DAY).to_inject()] == phrases[1:6]
 
 
+def test_a_phrase_that_is_listed_twice_is_injected_once():
+    log = [added(0, "ours", "for now", hits=5), added(0, "theirs", "For now.", hits=9)]
+    assert [each.id for each in fold(log, 8 * DAY).to_inject()] == ["theirs"]
+
+
 def test_details_of_the_wrong_type_are_ignored():
     phrase = on(1, event(1, "hits_updated", hits="many", examples="one", dim_counts=[1])).phrases["ph_1"]
     assert (phrase.hits, phrase.examples, phrase.dim_counts) == (0, [], {})
@@ -102,3 +109,19 @@ def test_the_block_holds_its_phrases_within_600_characters(length, shown):
     assert len(block) <= MOST_CHARS
     assert [phrase for phrase in phrases if phrase in block] == phrases[:shown]
     assert block.count("(40/100)") == 3
+
+
+def test_a_gap_in_an_imported_log_retires_no_phrase_that_was_seen_after_it():
+    for sign in ("hits_updated", "triggered"):
+        log = event(7, "auto_promoted"), event(50, sign, "manager")
+        assert [status(day, *log) for day in (40, 77, 78)] == ["active", "active", "retired"]
+
+
+@pytest.mark.parametrize(("uses_after", "scored"), [(9, 10), (2, 0)])
+def test_a_rise_or_an_unscored_leak_is_not_called_unchanged(uses_after, scored):
+    def side(uses):
+        return decay.rates_of(
+            [decay.Tally(str(n), None, 10, uses, scored, scored, 0, scored, 0) for n in range(9)]
+        )
+
+    assert OUTCOMES[decay.outcome(side(2), side(uses_after))].endswith("was seen to fall.")
