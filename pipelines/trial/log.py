@@ -5,7 +5,7 @@ from typing import Any
 
 from beast_ledger import LedgerError
 from beast_ledger.models.amendments import MisfitError
-from beast_ledger.models.constitution import for_injection
+from beast_ledger.models.constitution import MOST_CHARS, for_injection
 from beast_ledger.pipelines import journal
 from beast_ledger.pipelines.constitution_file import keep_version
 from beast_ledger.pipelines.drift import Week, drift_part
@@ -42,9 +42,15 @@ def log_stop(home: Home, trial: Trial) -> None:
 
 def both_constitutions(home: Home, amendment: str) -> tuple[str, str]:
     try:
-        return without_and_with(home, find_proposal(home, amendment))
+        texts = without_and_with(home, find_proposal(home, amendment))
     except MisfitError as error:
         raise LedgerError(f"{amendment} no longer fits your Constitution: {error}.") from None
+    if for_injection(texts[0])["text"] == for_injection(texts[1])["text"]:
+        raise LedgerError(
+            f"{amendment} is past the {MOST_CHARS:,} characters that are injected, so both arms would get "
+            "the same text. Shorten your Constitution."
+        )
+    return texts
 
 
 def trial_part(home: Home, week: Week) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """What each arm of a trial is told, and what is logged of it."""
 
+import json
+
 import pytest
 
 from beast_ledger.claude_code.mcp_server import _phrases_to_check
@@ -62,6 +64,21 @@ def test_an_amendment_is_tried_without_changing_the_file(hooks, ledger):
         (False, True),
     ]
     assert ledger.home.constitution.read_bytes() == before
+
+
+def test_an_amendment_that_neither_arm_would_see_is_refused(hooks, ledger):
+    ledger.home.constitution.write_text("Be brief.\n" * 1_000 + "Be bold.")
+    add_proposals(ledger.home, [Proposal("pr_a", "", "", "", "", "", "", [], "bold", "wary")])
+    assert "both arms" in beast("trial", "start", "amendment", "pr_a", code=1).stderr
+
+
+def test_a_trial_that_cannot_come_to_an_answer_says_why(hooks, ledger):
+    assert "Warning" not in beast("trial", "start", "constitution", "--dry-run").stderr
+    settings = json.loads(hooks.scope.settings.read_text().replace(" || true", " --observe-only || true"))
+    settings["hooks"]["Stop"].append({"hooks": [{"type": "command", "command": "beast-mode-stop.py"}]})
+    hooks.scope.settings.write_text(json.dumps(settings))
+    for said in (beast("trial", "start", "phrases").stderr, str(beast_json("trial", "status")["problems"])):
+        assert "--disable-legacy" in said and "only observe" in said and "holds no phrase" in said
 
 
 def test_under_the_real_client_a_held_out_session_and_a_fork_get_none_of_it(drifting, ledger, tmp_path):

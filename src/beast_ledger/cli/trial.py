@@ -30,12 +30,15 @@ def _refreshed() -> Job:
 
 
 def _show(job: Job, shown: Trial, as_json: bool) -> None:
+    from beast_ledger.claude_code.trial_setup import live_obstacles
     from beast_ledger.pipelines.trial.results import trial_result
     from beast_ledger.pipelines.warehouse.reader import open_ledger
     from beast_ledger.reports.trial import result_record, status_text
 
     with open_ledger(job.home, job.config.timezone) as connection:
         result = trial_result(job, connection, shown)
+    if not shown.stopped_at:
+        result.problems += live_obstacles(job.home, shown.feedback)
     if as_json:
         common.echo_json(result_record(result))
     else:
@@ -69,6 +72,7 @@ def trial(context: click.Context) -> None:
 @click.option("--yes", is_flag=True, hidden=True, expose_value=False)
 @common.json_option
 def start(feedback: str, proposal: str | None, probability: float, dry_run: bool, as_json: bool) -> None:
+    from beast_ledger.claude_code.trial_setup import live_obstacles
     from beast_ledger.pipelines.trial.control import start_trial
     from beast_ledger.reports.trial import start_text, trial_record
 
@@ -76,13 +80,16 @@ def start(feedback: str, proposal: str | None, probability: float, dry_run: bool
         raise click.UsageError("Give a proposal's id after `amendment`, and after nothing else.")
     if not 0.1 <= probability <= 0.9:  # As with `nan`.
         raise click.BadParameter("give a number from 0.1 to 0.9.", param_hint="--probability")
-    started, warnings = start_trial(_refreshed(), feedback, proposal, probability, dry_run)
+    job = _refreshed()
+    started, warnings = start_trial(job, feedback, proposal, probability, dry_run)
     if as_json:
         common.echo_json(trial_record(started) | {"is_running": not dry_run})
     else:
         click.echo(start_text(started, dry_run))
     for warning in warnings:
         click.echo(f"Warning: no session will be enrolled yet. {warning}", err=True)
+    for obstacle in live_obstacles(job.home, feedback):
+        click.echo(f"Warning: {obstacle}", err=True)
 
 
 @trial.command()

@@ -1,0 +1,39 @@
+"""What in the client's settings, or in what the hooks have to say, would keep a trial from an answer."""
+
+from contextlib import suppress
+
+from beast_ledger import LedgerError
+from beast_ledger.claude_code import entries
+from beast_ledger.claude_code.scopes import scopes_to_search
+from beast_ledger.claude_code.settings_file import SettingsFile
+from beast_ledger.hooks.snapshot import read_snapshot
+from beast_ledger.pipelines.home import Home
+
+# For each text on trial: where the snapshot holds it, and what it means if it is not there.
+_TEXTS = {
+    "drift": ("drift", "text", "The drift block has nothing to say"),
+    "phrases": ("drift", "has_phrases", "The drift block holds no phrase"),
+    "constitution": ("constitution", "text", "Your Constitution is missing or empty"),
+}
+
+
+def live_obstacles(home: Home, feedback: str) -> list[str]:
+    if not home.is_installed:
+        return []
+    found, ours = [], []
+    for scope in scopes_to_search(home):
+        with suppress(LedgerError):  # `beast doctor` reports a damaged file.
+            settings = SettingsFile(scope.settings)
+            ours += entries.our_hooks(settings)
+            if entries.legacy_hooks(settings):
+                found.append(
+                    f"{scope.settings} also runs beast-mode or autohealth, whose feedback reaches held-out "
+                    "sessions and can hide an effect. Run `beast install --disable-legacy`."
+                )
+    if ours and all(entries.OBSERVE_ONLY in hook.command for hook in ours):
+        found.append("The hooks only observe, so no session is enrolled. Run `beast install`.")
+    if feedback in _TEXTS and (snapshot := read_snapshot(str(home.root))):
+        part, key, problem = _TEXTS[feedback]
+        if not snapshot[part].get(key):
+            found.append(f"{problem} at present, so no session is enrolled.")
+    return found
