@@ -95,24 +95,20 @@ def _trend(before: Row | None, now: Row | None) -> str:
     change = difference(
         *(Rate(0, 0, 0, row["rate"], row["rate_low"], row["rate_high"]) for row in (before, now))
     )
-    return "" if change is None or change.low <= 0 <= change.high else "up" if change.value > 0 else "down"
+    if change is None or change.low <= 0 <= change.high:
+        return ""
+    return f", clearly {'up' if change.value > 0 else 'down'}"
 
 
 def scores_table(digest: Digest) -> str:
     now, before = digest.scores, digest.week_before
-    rows = [
-        (
-            "Beast Index (passes)",
-            share(now.index, "passes"),
-            share(before.index, "passes"),
-            _trend(before.index, now.index),
-        )
-    ]
+    index = share(now.index, "passes") + _trend(before.index, now.index)
+    rows = [("Beast Index (passes)", index, share(before.index, "passes"))]
     rows += [
-        (f"{name} (leaks)", share(row), share(before.leaks.get(name)), _trend(before.leaks.get(name), row))
+        (name, share(row) + _trend(before.leaks.get(name), row), share(before.leaks.get(name)))
         for name, row in sorted(now.leaks.items(), key=lambda item: -item[1]["rate"])
     ]
-    return table(("", "This day", "The week before", "Clearly"), rows)
+    return table(("Leak rate", "This day", "The week before"), rows)
 
 
 def _kinds(counts: dict[str, int]) -> str:

@@ -26,8 +26,8 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def share(row: dict[str, Any] | None, count: str = "leaks") -> str:
-    """A row of the rate tables, as `12% (3/25; 4% to 30%)`."""
+    """A row of the rate tables, as `12% (3/25; 4-30%)`."""
     if not row or not row["applicable"]:
         return "no data"
-    bounds = f"{percent(row['rate_low'])} to {percent(row['rate_high'])}"
+    bounds = f"{percent(row['rate_low']).removesuffix('%')}-{percent(row['rate_high'])}"
     return f"{percent(row['rate'])} ({row[count]:,}/{row['applicable']:,}; {bounds})"

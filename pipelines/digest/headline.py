@@ -14,7 +14,7 @@ _SYSTEM = """\
 You write the headline of a daily digest about a coding agent's conduct, for its user.
 The message holds the day's figures. A leak is a lapse, and ranges are 95% intervals. Write one plain \
 sentence of at most 30 words on what matters most. Use only numbers that are in the message. Call \
-something better or worse only where the last column of the table says so."""
+something better or worse only where the table says "clearly"."""
 _SCHEMA: dict[str, object] = {
     "type": "object",
     "properties": {"headline": {"type": "string"}},
@@ -32,7 +32,9 @@ def add_headline(job: Job, digest: Digest, why_not: str | None) -> None:
     kept = {row.body.get("key"): row.body.get("headline") for row in journal.read(job.home, STREAM)}
     if not job.config.digest.headline:
         why_not = "`digest.headline` is off in config.yaml."
-    elif not job.config.judge.enabled or job.home.side:
+    elif job.home.side:
+        why_not = "this is a side home."
+    elif not job.config.judge.enabled:
         why_not = "no model is turned on (`beast judge enable`)."
     elif key in kept:
         digest.headline, digest.lm_status = kept[key], "ok"

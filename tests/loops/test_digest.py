@@ -32,6 +32,7 @@ def test_a_day_is_set_against_the_week_before_under_the_legacy_keys(habit):
     assert "Stats only: no model is turned on" in body
     assert "(2/6;" in body and "(4/12;" in body
     assert len(body.split()) < 250
+    assert max(len(line) for line in body.split("\n") if line.startswith("|")) <= 80
     front, body = read(habit, days_ago(4).date())
     assert front["idle"] and "leak_rate" not in front and "\n" not in body
     beast("digest", "--as-of", days_ago(3).date())
