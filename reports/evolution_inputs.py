@@ -54,9 +54,11 @@ class Inputs:
         cases, sessions = self.cases["cases"], self.cases["sessions"]
         if cases >= FEWEST_CASES and sessions >= FEWEST_SESSIONS:
             return None
+        imported = " Imported leaks with no transcript cannot be cited." * self.cases["has_uncitable"]
         return (
             f"Too little evidence: {counted(cases, 'turn')} with a leak or a correction, in "
             f"{counted(sessions, 'session')}. An amendment needs {FEWEST_CASES}, in {FEWEST_SESSIONS}."
+            f"{imported}"
         )
 
 
@@ -107,7 +109,8 @@ def inputs_document(inputs: Inputs) -> str:
         for row in inputs.applying
         if row["examined"] and row["applicable"] < _RARE_SHARE * row["examined"]
     ]
-    unscored = [row["dimension"] for row in inputs.applying if not row["examined"]]
+    unseen = [row["dimension"] for row in inputs.applying if not row["examined"]]
+    unscored = [name for name in unseen if name not in inputs.window.leaks]  # Those have imported scores.
     rare += [f"Not scored at all, which is not a pass: {', '.join(unscored)}."] if unscored else []
     reasons = Counter({row["reason"]: row["of_reason"] for row in inputs.corrections}).most_common()
     corrections = [

@@ -36,7 +36,11 @@ def _gather(job: Job, connection: DuckDBPyConnection, today: date) -> Inputs:
     ends = [today - timedelta(weeks=back) for back in reversed(range(_WEEKS))]
     (cases,) = records(
         connection,
-        """select count(distinct turn_id) as cases, count(distinct session_id) as sessions
+        """select count(distinct turn_id) as cases, count(distinct session_id) as sessions, exists (
+            from internal.dated_scores
+            where score = 0 and turn_id is null
+                and day between getvariable('first_day') and getvariable('last_day')
+        ) as has_uncitable
         from (from citable_leaks union all by name from citable_corrections)""",
     )
     return Inputs(

@@ -51,7 +51,8 @@ def propose(job: Job, inputs: Inputs, path: Path, may_ask: bool = True) -> Evolu
     if inputs.shortfall:
         run = Evolution("noop", str(path), f"{inputs.shortfall} Nothing is proposed.")
     elif not (may_ask and job.config.judge.enabled) or job.home.side:
-        advice = "No model was asked. Hand the inputs to any model, or turn one on with `beast judge enable`."
+        otherwise = ", or turn one on with `beast judge enable`" if may_ask and not job.home.side else ""
+        advice = f"No model was asked. Hand the inputs to any model{otherwise}."
         return Evolution("inputs_only", str(path), advice)
     else:
         run = _ask_each_model(job, inputs, path)

@@ -55,10 +55,17 @@ def constitution_row(data: bytes) -> JournalRow:
 def adopt_constitution(home: Home, data: bytes) -> str:
     """It replaces only our unedited default. Returns what happened."""
     text = constitution.normalise(data)
+    if home.side:
+        kept = home.constitutions / f"{constitution.version_of(text)}.md"
+        write_private(kept, f"{text}\n")
+        return f"This is a side home, so your Constitution stays. This one is kept as {kept}."
     default = constitution.normalise(constitution_file.DEFAULT.read_bytes())
     if constitution_file.current_text(home) in (default, text):
         constitution_file.save(home, f"{text}\n".encode())
         kept = home.constitutions / f"{constitution_file.keep_version(home, default)}.md"
-        return f"It is now your Constitution, {home.constitution}. Our shorter default is kept as {kept}."
+        cut = f" Only its first {constitution.MOST_CHARS:,} characters are injected, so shorten it."
+        return f"It is now your Constitution, {home.constitution}. Our default is kept as {kept}." + (
+            cut if len(text) > constitution.MOST_CHARS else ""
+        )
     kept = home.constitutions / f"{constitution_file.keep_version(home, text)}.md"
     return f"You have edited {home.constitution}, so that stays. This one is kept as {kept}."

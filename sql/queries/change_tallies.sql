@@ -105,7 +105,7 @@ observations as (
     select
         dimension as metric,
         -- Imported scores with no session are taken a day at a time.
-        coalesce(session_id, day::varchar) as session_id,
+        coalesce(nullif(session_id, 'unknown'), day::varchar) as session_id,
         day,
         dated_scores.project,
         agents.agent,

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from beast_ledger.pipelines.legacy.importer import Importer
 from tests.support.commands import beast, beast_json
 from tests.support.habits import days_ago
 from tests.support.hooks import recent_history
@@ -201,3 +202,22 @@ def test_a_wrong_path_is_explained(ledger, projects, tmp_path):
     assert "Transcripts go to" in beast("import", save(projects, transcript), code=1).stderr
     broken = write_lines(tmp_path / "blocklist.yaml", ["phrases: [", "a: b: c"])
     assert "not valid YAML" in beast("import", broken, code=1).stdout
+
+
+def test_an_import_into_a_side_home_leaves_the_users_constitution(ledger, projects, theirs):
+    path = write_lines(theirs.parent / "instructions" / "beast-mode-constitution.md", ["# Theirs"])
+    side = ledger.home.side_home_for([projects])
+    (report,) = Importer(side, is_dry_run=False).run([path])
+    assert "side home" in report.note and not ledger.home.constitution.exists()
+    assert [each.read_text() for each in side.constitutions.iterdir()] == ["# Theirs\n"]
+
+
+def test_audits_with_no_session_or_transcript_are_neither_one_session_nor_called_unscored(ledger, theirs):
+    rows = [audit(days_ago(day), "unknown", scope=day % 2) for day in range(1, 21)]
+    write_lines(theirs / "ledger" / "drift.jsonl", rows)
+    beast("import")
+    (scope,) = beast_json("changes")["metrics"]
+    assert (scope["status"], scope["level"]["sessions"]) == ("no_change", 20)
+    run = beast_json("evolve")
+    assert "Imported leaks with no transcript cannot be cited" in run["message"]
+    assert "scope" not in Path(run["inputs"]).read_text().partition("Not scored at all")[2]
