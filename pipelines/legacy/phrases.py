@@ -57,6 +57,8 @@ def events_for(record: Any, saved_at: object, log: list[Event]) -> list[Event]:
     logged = sum(event.event == "triggered" for event in known)
     if triggered and total > logged:
         events.append(Event(max(added, triggered), "triggered", key, "manager", {"total": total}))
+    if any(event.event == "hits_updated" and event.actor == "manager" for event in known):
+        return events  # Imported before. Their list knows nothing of the moves made here since.
     promoted = max(added, _moment_or(record.get("promoted_ts"), 0)) if record.get("promoted_ts") else None
     saved = max(_moment_or(saved_at, 0), seen, triggered, promoted or 0) + 3 * _STEP
     return events + list(_missing_moves(key, status, promoted, saved, known + events))

@@ -176,6 +176,9 @@ def test_the_blocklist_arrives_as_it_stood(ledger, theirs, has_log):
     beast("import")
     beast("blocklist", "retire", "habit c")
     assert sum(each["taken"] for each in beast_json("import")) == 0
+    saved_again = {"updated_ts": ts(datetime.now(UTC)), "phrases": phrases}  # Their daily job is still on.
+    write_lines(theirs / "rules" / "blocklist.yaml", [yaml.safe_dump(saved_again)])
+    assert sum(each["taken"] for each in beast_json("import")) == 0
     assert [
         (p["id"], p["status"], p["hits"], p["trigger_count"]) for p in beast_json("blocklist", "list")
     ] == [
