@@ -1,6 +1,6 @@
 """How often `beast changes` is wrong, and what it finds, in seeded histories.
 
-python -m benchmarks.changes [null] [power] [limit] [daily] [--runs N]
+python -m benchmarks.changes [null] [power] [limit] [daily] [short] [--runs N]
 """
 
 import argparse
@@ -179,8 +179,20 @@ def daily(runs: int) -> Iterator[str]:
     yield f"ever found {found / runs:.1%}, confirmed {confirmed / runs:.1%}"
 
 
+def short(runs: int) -> Iterator[str]:
+    """What is confirmed when there are few days to go on."""
+    hard_days = (shifts_in(simulate(World(days=8, day_spread=0.3), seed)) for seed in range(2 * runs))
+    wrong = sum(any(s.is_confirmed for each in found.values() for s in each) for found in hard_days)
+    yield f"8 good and bad days: confirmed {wrong / runs / 2:.1%}"
+    for days in (8, 20):
+        found = [shifts_in(simulate(replace(DOUBLED, days=days), n)).get(TARGET, []) for n in range(runs)]
+        confirmed = sum(any(shift.is_confirmed for shift in each) for each in found)
+        yield f"a doubling in {days} days: found {sum(map(bool, found))} of {runs}, confirmed {confirmed}"
+
+
 def main() -> None:
     studies = {"null": (null, 500), "power": (power, 400), "limit": (limit, 200), "daily": (daily, 150)}
+    studies["short"] = (short, 100)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("studies", nargs="*", default=list(studies))
     parser.add_argument("--runs", type=int)

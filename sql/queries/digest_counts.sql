@@ -28,7 +28,7 @@ health as (
 calls as (
     select cost_usd, called_at::date as day,
     from model_calls
-    where called_at::date between date_trunc('month', $day) and $day
+    where called_at::date between date_trunc('month', $day) and $day and purpose is distinct from 'audit'
 )
 
 select

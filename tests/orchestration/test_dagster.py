@@ -1,6 +1,7 @@
 """The asset graph, the CLI's runs, and the UI in a real browser."""
 
 import os
+import signal
 import socket
 import subprocess
 import time
