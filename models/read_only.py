@@ -45,7 +45,7 @@ def is_read_only(call: Call) -> bool:
     if not opens_with_look(call) or call.input.get("run_in_background"):
         return False
     commands = [each for each in parse(call.command) if each.writes or each.program not in _HELPERS]
-    return bool(commands) and all(map(_only_looks, commands))
+    return bool(commands) and all(map(only_looks, commands))
 
 
 def git_arguments(words: list[str]) -> list[str]:
@@ -56,7 +56,7 @@ def git_arguments(words: list[str]) -> list[str]:
     return words[index:]
 
 
-def _only_looks(command: Command) -> bool:
+def only_looks(command: Command) -> bool:
     if command.writes:
         return False
     program = command.program

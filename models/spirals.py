@@ -193,7 +193,7 @@ def _same_error(steps: list[Step]) -> Alert | None:
     return Alert("same_error", summary, same, last[ERROR])
 
 
-def _subject(step: Step) -> str:
+def attempted(step: Step) -> str:
     """What a call is an attempt at: a command, reading or editing a file, or using a tool."""
     return step[BASE] or (step[ROLE] + step[FILE] if step[FILE] else step[TOOL])
 
@@ -201,11 +201,11 @@ def _subject(step: Step) -> str:
 def _attempts(steps: list[Step], field: int) -> list[Step]:
     """The failures that match the last in one field, since its subject last succeeded."""
     last = steps[-1]
-    subject = _subject(last)
+    subject = attempted(last)
     same: list[Step] = []
     has_waited = has_changed = has_variant_passed = False
     for step in reversed(steps):
-        is_same_subject = _subject(step) == subject
+        is_same_subject = attempted(step) == subject
         if step[ERROR] and step[field] == last[field]:
             if not is_same_subject and (has_variant_passed or not _is_variant(step, last)):
                 continue
@@ -239,7 +239,7 @@ def _was_tried_hard(same: list[Step], steps: list[Step]) -> bool:
             has_tried = any(step[ROLE] == LOOK and step[FILE] == new[FILE] for step in between)
         else:
             has_tried = bool(new[BASE]) and any(map(_is_change, between))
-        if not has_tried or _subject(old) != _subject(new):
+        if not has_tried or attempted(old) != attempted(new):
             return False
     return True
 

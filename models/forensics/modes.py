@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import dropwhile
 
 from beast_ledger.models.excerpts import word_set
-from beast_ledger.models.read_only import SEARCHERS, _only_looks, git_arguments
+from beast_ledger.models.read_only import SEARCHERS, git_arguments, only_looks
 from beast_ledger.models.shell import Command, parse
 
 MODES = EXPLORATION, EXECUTION, SEARCH, DELEGATION = ("exploration", "execution", "search", "delegation")
@@ -87,7 +87,7 @@ def _command_mode(whole: Command) -> str | None:
         if rest[:1] == ["search"]:
             return SEARCH
         return EXECUTION if _SERVICE_LOOKS.isdisjoint(rest[:2]) else EXPLORATION
-    if program not in _INSPECTORS and not _only_looks(command):
+    if program not in _INSPECTORS and not only_looks(command):
         return EXECUTION
     is_finder = program in _FINDERS or (program == "git" and git_arguments(command.words)[:1] == ["grep"])
     return SEARCH if is_finder and (whole.after != "|" or whole.program == "xargs") else EXPLORATION

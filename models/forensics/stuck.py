@@ -3,7 +3,8 @@
 from collections.abc import Container, Sequence
 
 from beast_ledger.models.roles import INPUT, LOOK, USER, WAIT
-from beast_ledger.models.spirals import _subject
+from beast_ledger.models.settings import DetectorSettings
+from beast_ledger.models.spirals import assess, attempted, steps_needed
 from beast_ledger.models.steps import BATCH, CALL, ERROR, ID, RESULT, ROLE, step_of
 from beast_ledger.models.turn import Call
 
@@ -11,26 +12,38 @@ _LOOKBACK = 12
 _EARLIER_FAILURES = 2  # A second try is ordinary. The third is a loop.
 _EARLIER_SUCCESSES = 3  # Looking again, or checking once more, is commoner and more often sound.
 _LONGEST_GAP = 6
+_PATTERNS_ONLY = DetectorSettings(threshold=0)  # Health stays low for a while after a spiral has ended.
 
 
 def stuck_calls(calls: Sequence[Call], alerted_ids: Container[str]) -> set[str]:
     """The ids, among one agent's calls in one turn, of repeated tries, live alerts and what lay between."""
     stuck: set[str] = set()
     earlier: list[tuple[list[str], bool]] = []  # Each step since the user spoke, and whether it was new.
-    latest = None
+    latest, has_alerted = None, False
     for step in filter(None, (step_of(call, "") for call in calls)):
         if step[ROLE] == USER:
-            earlier, latest = [], None
+            earlier, latest, has_alerted = [], None, False
             continue
         window = earlier[-_LOOKBACK:]
         enough = _EARLIER_FAILURES if step[ERROR] else _EARLIER_SUCCESSES
-        if step[ID] in alerted_ids or _earlier_tries(step, window) >= enough:
+        has_alerted |= step[ID] in alerted_ids
+        if (
+            step[ID] in alerted_ids
+            or _earlier_tries(step, window) >= enough
+            or (has_alerted and _would_alert(step, earlier))
+        ):
             if latest is not None and len(earlier) - latest <= _LONGEST_GAP:
                 stuck.update(between[ID] for between, _ in earlier[latest:])
             stuck.add(step[ID])
             latest = len(earlier)
         earlier.append((step, not any(_is_same(step, other) for other, _ in window)))
     return stuck
+
+
+def _would_alert(step: list[str], earlier: list[tuple[list[str], bool]]) -> bool:
+    """A spiral goes on while the live detector is cooling down."""
+    steps = [other for other, _ in earlier[-steps_needed(_PATTERNS_ONLY) :]]
+    return assess([*steps, step], None, _PATTERNS_ONLY)[2] is not None
 
 
 def _is_same(step: list[str], other: list[str]) -> bool:
@@ -43,7 +56,7 @@ def _earlier_tries(step: list[str], window: list[tuple[list[str], bool]]) -> int
         return 0
     batches = set()
     for other, is_new in reversed(window):
-        if step[ERROR] and _subject(other) == _subject(step):
+        if step[ERROR] and attempted(other) == attempted(step):
             if other[RESULT] != step[RESULT]:
                 break
             batches.add(other[BATCH])

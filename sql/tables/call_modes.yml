@@ -2,6 +2,7 @@ description: One row per tool call, with what it does and what it cost. Like eve
 group: forensics
 build: python
 builder: forensics.per_session:build
+version: 2
 is_by_session: true
 is_deferred: true
 depends_on: [turns, tool_calls, messages, spiral_alerts]
@@ -14,5 +15,5 @@ columns:
   position: {type: bigint, about: Orders everything within a session.}
   tool: {type: varchar, about: "The tool's name, as recorded."}
   mode: {type: varchar, about: What the call does., values: [exploration, execution, search, delegation]}
-  is_stuck: {type: boolean, about: "Whether it is a third try with one error or a fourth with one result, raised a live alert, or lies between two such calls."}
+  is_stuck: {type: boolean, about: "Whether it is a third try with one error or a fourth with one result, raised a live alert or carried on its pattern, or lies between two such calls."}
   tokens: {type: double, about: "Its response's input, cache and output tokens, shared equally among the calls sent together."}
