@@ -100,6 +100,16 @@ def sample_stuck_calls(table: Array, starts: Array, horizon: int, seed: int) -> 
     return np.cumsum(shares, axis=0).T
 
 
+def _stuck_call_price(history: History, windows: Sequence[Window]) -> float:
+    """The mean tokens of the stuck calls in all windows, or 0 where there are none.
+
+    The chain knows how long spirals last in the whole history, not in one session. At each window's own
+    price, a dear session that recovered at once would be credited with the spirals of cheap ones.
+    """
+    tokens = np.concatenate([history.tokens[each.calls][history.is_stuck[each.calls]] for each in windows])
+    return float(tokens.mean()) if len(tokens) else 0.0
+
+
 def simulate(
     history: History,
     triggers: Array,
@@ -119,6 +129,7 @@ def simulate(
         sample_stuck_calls(_biased(table, recovery), starts, max(lengths), seed)[start_of, lengths]
         for recovery in recoveries
     ]
+    price = _stuck_call_price(history, windows)
     outcomes = []
     for window, means in zip(windows, np.transpose(simulated).tolist(), strict=True):
         tokens, is_stuck = history.tokens[window.calls], history.is_stuck[window.calls]
@@ -132,7 +143,6 @@ def simulate(
             "stuck_calls": int(is_stuck.sum()),
             "stuck_tokens": float(tokens[is_stuck].sum()),
         }
-        price = seen["window_tokens"] / (window.length or 1)
         outcomes += [
             Outcome(
                 recovery=recovery, simulated_stuck_calls=mean, simulated_stuck_tokens=mean * price, **seen

@@ -43,7 +43,11 @@ def print_summary(summary: Summary) -> None:
     console.print(f"Forensics: {wording.scope(summary)}", style="bold")
     console.print(", ".join(f"{mode} {percent(n / summary.tool_calls)}" for mode, n in summary.modes.items()))
 
-    console.print(f"\nCostliest of {counted(summary.episode_count, 'flagged episode')}", style="bold")
+    flagged = counted(summary.episode_count, "flagged episode")
+    heading = (
+        f"Costliest of {flagged}, by tokens spent stuck" if summary.episodes else "No episode was flagged."
+    )
+    console.print(f"\n{heading}", style="bold")
     names = short_names([episode.project for episode in summary.episodes])
     for each in summary.episodes[:_EPISODES_SHOWN]:
         where = (

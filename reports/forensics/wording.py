@@ -64,7 +64,7 @@ def what_if_rows(summary: Summary) -> list[tuple[str, str, Amount]]:
     """These are never shown apart."""
     main, what_if = summary.main_scenario, summary.what_if
     return [
-        ("Simulated saving", f"If {percent(main.recovery)} of stuck calls recovered", main.saving),
+        ("Simulated saving", f"With a {percent(main.recovery)} chance of recovery at each call", main.saving),
         ("Placebo", "The same simulation with no bias", what_if.placebo),
         ("Net of placebo", "What the bias itself adds", main.net),
         ("Ceiling", "Observed in flagged episodes, after the first flag", what_if.ceiling),
@@ -138,9 +138,19 @@ def _per_thousand(share: Share) -> str:
 
 
 def timing(noun: str, found: Timing) -> str:
-    late = found.late_in_big_sessions
+    late, big, small = (
+        found.late_in_big_sessions,
+        found.per_call_in_big_sessions,
+        found.per_call_in_small_sessions,
+    )
+    if not big.total:
+        rate = f"{_per_thousand(small)} per 1,000 calls"
+        return f"{noun.capitalize()}: {rate}. No session is big, with {BIG_SESSION_CALLS} calls or more."
+    against = f", against {_per_thousand(small)} in smaller sessions" if small.total else ""
     if late.total < _FEWEST_FOR_TIMING or late.rate_low is None or late.rate_high is None:
         verdict = "too few to tell"
+    elif late.rate_low < 1 / 3 and late.rate_high > 2 / 3:
+        verdict = "in too few sessions to tell"
     else:
         lean = (
             "later than"
@@ -155,8 +165,7 @@ def timing(noun: str, found: Timing) -> str:
     return (
         f"{noun.capitalize()}: in sessions of {BIG_SESSION_CALLS} calls or more, "
         f"{late.count:,} of {late.total:,} began in the last third ({verdict}). "
-        f"Per 1,000 calls there were {_per_thousand(found.per_call_in_big_sessions)}, against "
-        f"{_per_thousand(found.per_call_in_small_sessions)} in smaller sessions."
+        f"Per 1,000 calls there were {_per_thousand(big)}{against}."
     )
 
 

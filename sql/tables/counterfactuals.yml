@@ -2,6 +2,7 @@ description: One row per intervention point and assumed recovery. It is a what-i
 group: forensics
 build: python
 builder: forensics.whole_history:build
+version: 2
 is_deferred: true
 depends_on: [call_modes, spiral_alerts]
 key: [tool_call_id, recovery]
@@ -16,4 +17,4 @@ columns:
   stuck_calls: {type: integer, about: Those of them that were stuck.}
   stuck_tokens: {type: double, about: The tokens of those.}
   simulated_stuck_calls: {type: double, about: "The mean number stuck, in 2,000 sampled trajectories of the same length."}
-  simulated_stuck_tokens: {type: double, about: "Those calls, at the window's mean tokens a call."}
+  simulated_stuck_tokens: {type: double, about: "Those calls, at the mean tokens of the stuck calls in all windows."}

@@ -13,6 +13,9 @@ from beast_ledger.models.forensics.counterfactual import RECOVERIES
 from beast_ledger.models.forensics.health import forensic_health
 from beast_ledger.models.forensics.history import History
 from beast_ledger.models.forensics.savings import add_up
+from beast_ledger.reports.forensics import wording
+from beast_ledger.reports.forensics.summary import Timing
+from beast_ledger.reports.model import Share
 
 MODE_OF = {"r": "exploration", "g": "search", "t": "delegation"}
 
@@ -159,6 +162,31 @@ def test_with_spirals_the_saving_grows_with_the_recovery_up_to_all_the_stuck_cal
     # A chance flag just before a spiral puts its first call in a window too.
     assert after_the_first_flag <= most.calls <= after_the_first_flag + len(SPIRALS) < found.ceiling.calls
     assert most.tokens == 100 * most.calls
+
+
+def test_a_dear_session_that_recovered_at_once_is_not_credited_with_the_spirals_of_cheap_ones():
+    found = history(*SPIRALS, "".join(noise(seed, 20) + "B" for seed in range(10)) + "B")
+    found.tokens[found.session_id == found.session_id[-1]] *= 100
+    triggers = np.outer(found.is_stuck, [False, True, False, False])
+    outcomes = counterfactual.simulate(found, triggers, counterfactual.find_windows(found, triggers))
+    totals = {name: found.tokens[found.session_id == name].sum() for name in set(found.session_id)}
+    added = add_up(outcomes, totals, RECOVERIES)
+    spent_stuck = sum(each.stuck_tokens for each in outcomes if not each.recovery)
+    assert 0 < added.scenarios[-1].net.tokens < 1.1 * spent_stuck
+    assert added.scenarios[-1].net.share_high < added.ceiling.share_high
+    assert all(each.saving.tokens * each.saving.calls > 0 for each in added.scenarios)
+    in_the_table = sum(
+        each.stuck_tokens - each.simulated_stuck_tokens for each in outcomes if not each.recovery
+    )
+    assert added.placebo.tokens == pytest.approx(in_the_table)
+
+
+def test_spirals_that_all_lie_in_two_sessions_say_nothing_of_timing():
+    few = Share(7, 28, 2, 0.25, 0.005, 0.98)
+    assert "too few sessions to tell" in wording.timing("spirals", Timing(few, few, few))
+    none = Share(0, 0, 0, None, None, None)
+    assert "no data" not in wording.timing("spirals", Timing(none, none, few))
+    assert "no data" not in wording.timing("spirals", Timing(few, few, none))
 
 
 def test_with_no_spirals_there_are_points_but_nothing_to_save():
