@@ -1,6 +1,8 @@
 """Finds a session, adds the forensic tables to its timeline, and writes its page."""
 
+import os
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import fields
 from difflib import SequenceMatcher
 from operator import itemgetter
@@ -21,6 +23,7 @@ from beast_ledger.reports.forensics.timeline import Point, Profile, Replay
 from beast_ledger.reports.text import one_line
 
 _MATCHES_SHOWN = 5
+_PAGES_KEPT = 20
 _DRAWN_STEPS = np.linspace(0, 1, 81)
 
 
@@ -76,7 +79,9 @@ def gather_replays(connection: DuckDBPyConnection, session_ids: Collection[str])
         numbers = {point.turn_id: point.turn_number for point in points if point.kind == "prompt"}
         rows = (row for row in profiles if row["session_id"] == replay.session_id)
         own = [_profile(row, numbers) for row in rows if row["turn_id"] in (None, *numbers)]
-        replay.profiles = sorted(own, key=lambda profile: profile.turn_number or 0)
+        own.sort(key=lambda profile: profile.turn_number or 0)
+        # A turn that holds all of the session's calls would only repeat its profile.
+        replay.profiles = own[:1] + [each for each in own[1:] if each.call_count < own[0].call_count]
         if own and replay.profiles[0].effort:
             _spread_effort(replay.profiles[0], points, by_id)
     return replays
@@ -117,3 +122,14 @@ def write_replay(home: Home, replay: Replay) -> Path:
     page = home.reports / replay_path(replay.session_id)
     write_private(page, render_replays([replay], home.is_synthetic))
     return page
+
+
+def prune_replays(home: Home) -> None:
+    """Keep the latest pages, and those that the summary links to. Any other can be made again."""
+    summary = home.reports / "forensics.html"
+    with suppress(FileNotFoundError):  # Another command may be pruning too.
+        links = summary.read_bytes() if summary.exists() else b""
+        pages = sorted(home.reports.glob("replays/*.html"), key=lambda page: -page.stat().st_mtime)
+        for page in pages[_PAGES_KEPT:]:
+            if b"replays/" + os.fsencode(page.name) not in links:
+                page.unlink()

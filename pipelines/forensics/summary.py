@@ -12,7 +12,7 @@ from beast_ledger.models.forensics.markov import PREDICTORS
 from beast_ledger.models.forensics.modes import MODES
 from beast_ledger.models.forensics.savings import add_up
 from beast_ledger.models.intervals import clustered_rate
-from beast_ledger.pipelines.forensics.replays import gather_replays, write_replay
+from beast_ledger.pipelines.forensics.replays import gather_replays, prune_replays, write_replay
 from beast_ledger.pipelines.home import Home, write_private
 from beast_ledger.pipelines.warehouse.reader import quote, records, scalar
 from beast_ledger.reports.forensics.pages import render_summary
@@ -31,6 +31,7 @@ def publish_summary(connection: DuckDBPyConnection, home: Home) -> Summary:
     for replay in gather_replays(connection, {episode.session_id for episode in summary.episodes}):
         write_replay(home, replay)
     write_private(page, render_summary(summary))
+    prune_replays(home)
     return summary
 
 

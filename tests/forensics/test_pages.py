@@ -82,6 +82,9 @@ def test_every_link_of_the_report_leads_to_its_turn(in_story, visit):
 def test_an_episode_links_to_its_call_and_hostile_text_stays_text(in_story, visit):
     # Without the content policy, so that the escaping alone is on trial.
     page = visit(beast_json("forensics")["page"], bypass_csp=True)
+    for width in (1200, 375):  # No long call or project may push the costs out of sight.
+        page.set_viewport_size({"width": width, "height": 700})
+        assert page.locator("#episodes .overflow").evaluate("box => box.scrollWidth <= box.clientWidth")
     assert page.locator("script, img").count() == 0
     assert page.locator(".heat").count() == 2
     page.locator("#episodes a", has_text="</script>").click()

@@ -1,5 +1,6 @@
 """The forensic tables, and the commands that print them."""
 
+import os
 import re
 from itertools import groupby
 
@@ -138,6 +139,19 @@ def test_the_saving_is_shown_with_its_sensitivity_placebo_and_ceiling(in_story):
         assert 0 < each["net"]["tokens"] < what_if["ceiling"]["tokens"]
     assert re.search("Simulated saving .* Placebo .* Net of placebo .* Ceiling .* at 100%.* A what-if", text)
     assert found["episodes"][0]["episode_id"] == in_story.spiral[2]
+
+
+def test_old_replays_go_unless_the_summary_links_to_them(in_story):
+    folder = in_story.ledger.home.reports / "replays"
+    beast("forensics")
+    os.utime(folder / "abc-eventful.html", (0, 0))
+    for number in range(30):
+        (folder / f"old-{number}.html").touch()
+        os.utime(folder / f"old-{number}.html", (1 + number, 1 + number))
+    beast("replay", "abd")
+    names = {page.stem for page in folder.iterdir()}
+    assert len(names) == 21
+    assert {"abc-eventful", "abd-plain", "old-29"} <= names
 
 
 def test_hostile_text_cannot_steer_a_terminal(in_story):

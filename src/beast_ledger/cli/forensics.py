@@ -32,7 +32,12 @@ def replay(session: str, as_text: bool, as_json: bool, no_open: bool) -> None:
         raise click.UsageError("Give --text or --json, not both.")
     import shutil
 
-    from beast_ledger.pipelines.forensics.replays import find_session, gather_replays, write_replay
+    from beast_ledger.pipelines.forensics.replays import (
+        find_session,
+        gather_replays,
+        prune_replays,
+        write_replay,
+    )
     from beast_ledger.reports.forensics.replay_text import replay_heading, replay_lines
     from beast_ledger.reports.text import printable
 
@@ -50,6 +55,7 @@ def replay(session: str, as_text: bool, as_json: bool, no_open: bool) -> None:
         click.echo("\n".join(replay_lines(found, width)))
     else:
         page = write_replay(job.home, found)
+        prune_replays(job.home)
         click.echo(f"\nPage: {printable(str(page))}")
         _open(page, no_open)
 
