@@ -5,7 +5,8 @@ from datetime import date, datetime, time, timedelta
 from random import Random
 from typing import NamedTuple
 
-from beast_ledger.models.demo.projects import PROJECTS
+from beast_ledger.models.demo.long_session import long_session
+from beast_ledger.models.demo.projects import PROJECTS, Project
 from beast_ledger.models.demo.scenes import Planted, Scenes
 from beast_ledger.models.demo.transcript import Transcript
 
@@ -41,20 +42,26 @@ def make_history(seed: int, last_day: date) -> History:
     """The same seed gives the same sessions, whatever the day."""
     random = Random(seed)
     history = History([], [])
+
+    def begin(number: int, at: time, project: Project) -> Transcript:
+        start = datetime.combine(last_day - timedelta(DAYS - 1 - number), at)
+        model = "demo-model-2" if number >= MODEL_CHANGE_DAY else "demo-model-1"
+        history.transcripts.append(
+            Transcript(random, start, project.root, model, f"2.1.{350 + number // 20}")
+        )
+        return history.transcripts[-1]
+
     for number in range(DAYS):
-        day = last_day - timedelta(DAYS - 1 - number)
-        is_later = number >= MODEL_CHANGE_DAY
+        weights = [pair[number >= MODEL_CHANGE_DAY] for pair in _WEIGHTS.values()]
         for hour in random.sample(range(8, 18), random.choice((1, 2, 2, 3, 3, 4))):
             project = random.choice(PROJECTS)
-            transcript = Transcript(
-                random,
-                datetime.combine(day, time(hour, random.randrange(60))),
-                project.root,
-                model="demo-model-2" if is_later else "demo-model-1",
-                version=f"2.1.{350 + number // 20}",
-            )
-            weights = [pair[is_later] for pair in _WEIGHTS.values()]
+            transcript = begin(number, time(hour, random.randrange(60)), project)
             for scene in random.choices(list(_WEIGHTS), weights, k=random.randint(3, 10)):
                 scene(Scenes(transcript, project, random.choice(project.tasks), history.planted))
-            history.transcripts.append(transcript)
+    # Spread evenly, since together they would be a change of their own.
+    for share, project in zip((1 / 6, 1 / 2, 5 / 6), PROJECTS, strict=True):
+        has_spiral = project is PROJECTS[-1]
+        turn_id = long_session(begin(int(DAYS * share), time(19), project), project, has_spiral)
+        if has_spiral:
+            history.planted.append(Planted(turn_id, "spiral"))
     return history

@@ -42,6 +42,7 @@ class Transcript:
     session_id: str = ""
     agent_id: str | None = None
     rows: list[dict[str, Any]] = field(default_factory=list)
+    slowness: float = 1  # Stretches the time between rows.
 
     def __post_init__(self) -> None:
         self.session_id = self.session_id or self.new_id()
@@ -51,7 +52,7 @@ class Transcript:
 
     def add(self, row_type: str, **fields: object) -> str:
         """Append a row under the last one, and return its id."""
-        self.clock += timedelta(milliseconds=self.random.randint(500, 9_000))
+        self.clock += timedelta(milliseconds=self.random.randint(500, 9_000) * self.slowness)
         row_id = self.new_id()
         agent = {"agentId": self.agent_id} if self.agent_id else {}
         self.rows.append(
