@@ -14,6 +14,8 @@ from statistics import median
 import numpy as np
 
 from beast_ledger.models.forensics import markov
+from beast_ledger.models.forensics.counterfactual import find_triggers
+from beast_ledger.models.forensics.health import forensic_health
 from beast_ledger.models.forensics.history import History
 from beast_ledger.pipelines.config import Config
 from beast_ledger.pipelines.forensics.evidence import publish_evidence
@@ -85,6 +87,8 @@ def _print_labelled(history: History, labels: Path) -> None:
     share = history.tokens[spans].sum() / history.tokens.sum()
     caught = sum(history.is_stuck[calls].any() for calls in spirals)
     print(f"\n{len(spirals)} labelled spirals span {share:.1%} of the calls' tokens; {caught} are stuck.")
+    triggers = find_triggers(history, forensic_health(history))
+    print(f"{sum(triggers[calls].any() for calls in spirals)} hold an intervention point of any kind.")
     for calls in spirals:
         own = np.flatnonzero(history.session_id == history.session_id[calls[0]])
         print(f"  One begins at call {calls[0] - own[0] + 1} of {len(own)}.")
