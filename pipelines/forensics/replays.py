@@ -60,12 +60,14 @@ def gather_replays(connection: DuckDBPyConnection, session_ids: Collection[str])
         f"""select
             tool_call_id, is_stuck, health, [predictability, entropy, run_normality] as parts,
             epoch(called_at) as seconds
-        from (from call_modes where {chosen})
+        from call_modes
         inner join (select tool_call_id, called_at from tool_calls where {chosen}) using (tool_call_id)
         left join forensic_health using (tool_call_id)""",
     )
     by_id = {row["tool_call_id"]: row for row in calls}
-    episodes = {row["episode_id"]: row for row in records(connection, f"from episodes where {chosen}")}
+    # By call, as the forensic tables file a turn that a fork carried on under the session that began it.
+    begun = f"from episodes where episode_id in (select tool_call_id from tool_calls where {chosen})"
+    episodes = {row["episode_id"]: row for row in records(connection, begun)}
     profiles = records(connection, f"from adsr_profiles where {chosen}")
     for replay in replays:
         points, replay.points = replay.points, []

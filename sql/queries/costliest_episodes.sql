@@ -5,7 +5,7 @@ with costliest as (
 
 select
     episode_id,
-    costliest.session_id,
+    tool_calls.session_id,  -- Whose replay holds the call: a fork may have carried the turn on.
     coalesce(project, 'unknown') as project,
     called_at::date as day,
     tool,
@@ -18,5 +18,5 @@ select
     stuck_tokens,
 from costliest
 inner join tool_calls on episode_id = tool_call_id
-left join sessions on costliest.session_id = sessions.session_id
+left join sessions on tool_calls.session_id = sessions.session_id
 order by stuck_tokens desc, stuck_calls desc, tokens desc, episode_id

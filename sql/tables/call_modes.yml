@@ -9,7 +9,7 @@ depends_on: [turns, tool_calls, messages, spiral_alerts]
 key: [tool_call_id]
 columns:
   tool_call_id: {type: varchar, about: The call., references: tool_calls}
-  session_id: {type: varchar, about: Its session.}
+  session_id: {type: varchar, about: "The session that began its turn, even where a fork carried the turn on."}
   turn_id: {type: varchar, about: "Its turn; null where the prompt or the parent is absent."}
   agent_id: {type: varchar, about: "The subagent; null on the main thread."}
   position: {type: bigint, about: Orders everything within a session.}

@@ -55,7 +55,7 @@ def story(tmp_path_factory):
     checked_fix(plain)
     silent.prompt("Hello.")
     carried_on = fork(plain, session_id="forked")
-    carried_on.use(read("/home/dev/app/later.py"))
+    carried_on.use(*[read("/home/dev/app/later.py")] * 6)
     for number, transcript in enumerate((main, plain, silent, carried_on, hostile())):
         save(folder, transcript, f"{number}.jsonl")
     save(folder, helper, "0/subagents/agent-helper.jsonl")

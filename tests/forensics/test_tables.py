@@ -109,8 +109,14 @@ def test_the_text_replay_has_a_line_for_every_call(in_story):
 
 
 def test_a_fork_that_carries_a_turn_on_holds_just_its_own_calls(in_story):
-    for name, tools in (("abd", ["Edit", "Bash"]), ("forked", ["Read"])):
-        assert [point["tool"] for point in beast_json("replay", name)["points"] if "tool" in point] == tools
+    for name, tools in (("abd", ["Edit", "Bash"]), ("forked", ["Read"] * 6)):
+        points = beast_json("replay", name)["points"]
+        assert [point["tool"] for point in points if "tool" in point] == tools
+    last = [point for point in points if "tool" in point][-1]
+    assert last["is_stuck"]
+    assert 0 < last["forensic_health"] < 1
+    assert "episode" in {point["kind"] for point in points}
+    assert "forked" in {episode["session_id"] for episode in beast_json("forensics")["episodes"]}
 
 
 @pytest.mark.parametrize(
