@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -40,6 +40,8 @@ def scrub_files(home: Home, selection: Selection) -> None:
     ]
     for path in gone:
         path.unlink(missing_ok=True)
+    for path in (home.root / "notebooks").rglob("*.ipynb"):  # Jupyter's checkpoints too.
+        _clear_outputs(path)
     # These are made again on demand. A side home may hold a copy of the same transcripts.
     for folder in (
         home.reports,
@@ -48,6 +50,16 @@ def scrub_files(home: Home, selection: Selection) -> None:
     ):
         if folder.exists():
             shutil.rmtree(folder)
+
+
+def _clear_outputs(path: Path) -> None:
+    """The cells are the user's own work, and stay. A file that is no notebook is left alone."""
+    with suppress(ValueError, RecursionError, TypeError, KeyError, AttributeError):
+        notebook = json.loads(path.read_bytes())
+        if ran := [cell for cell in notebook["cells"] if cell.get("outputs")]:
+            for cell in ran:
+                cell.update(outputs=[], execution_count=None)
+            write_private(path, json.dumps(notebook, indent=1) + "\n")
 
 
 def _rewrite(path: Path, change: Callable[[Row], Row | None]) -> None:

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from beast_ledger.pipelines.home import write_private
 from beast_ledger.pipelines.housekeeping import back_up_ledger
 from beast_ledger.pipelines.snapshot import publish_snapshot
 from tests.support.commands import beast, beast_json
@@ -43,6 +44,8 @@ def test_a_session_leaves_no_trace_and_is_not_read_again(hooks, ledger, projects
     publish_snapshot(ledger.home)
     hooks.prompt()  # Another session, which may be shown a quote of it.
     back_up_ledger(ledger.refresh().home)
+    ran = f'{{"cells": [{{"source": "1", "outputs": [{{"text": "{CANARY}"}}]}}]}}'
+    write_private(ledger.home.root / "notebooks" / ".ipynb_checkpoints" / "a.ipynb", ran)
     assert {"latest.html", "models.jsonl", "legacy.jsonl", "internal.entries"} <= set(
         places_of(ledger, CANARY, secret.session_id)
     )
