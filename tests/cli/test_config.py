@@ -5,7 +5,7 @@ from beast_ledger.pipelines.config import Config, Spirals, load_config
 from tests.support.commands import beast
 
 TEXT = "# Réglages\ntimezone: Europe/Paris\ncheck_commands:\n  - 'just prüf'\nspirals:\n  window: 20\n"
-EXPECTED = Config("Europe/Paris", ("just prüf",), Spirals(window=20))
+EXPECTED = Config("Europe/Paris", ("just prüf",), spirals=Spirals(window=20))
 
 
 @pytest.mark.parametrize(
