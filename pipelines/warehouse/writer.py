@@ -20,6 +20,7 @@ from beast_ledger.pipelines.warehouse.catalog import Table
 from beast_ledger.pipelines.warehouse.reader import OFFLINE, quote, unusable_ledger
 
 _RENAME_DELAYS = (0.1, 0.2, 0.5, 1.0, 2.0, 0.0)
+_THREADS = min(4, os.cpu_count() or 1)
 _MEMORY_MB = 256  # DuckDB spills to disk beyond this.
 _MOST_MEMORY_MB = 8192
 # A row group is the unit of parallel work, of skipping, and of what an append rewrites.
@@ -41,7 +42,7 @@ class Staging:
         if self._connection is None:
             limits: dict[str, Any] = {
                 "memory_limit": f"{_MEMORY_MB}MB",
-                "threads": min(4, os.cpu_count() or 1),
+                "threads": _THREADS,
             }
             self._connection = duckdb.connect(config=OFFLINE | limits)
             self._connection.execute(

@@ -15,6 +15,7 @@ from beast_ledger.pipelines.config import Config
 from beast_ledger.pipelines.due import CADENCES, mark_done
 from beast_ledger.pipelines.judging import plan
 from beast_ledger.pipelines.judging.plan import Wish
+from beast_ledger.pipelines.judging.run import run_judge
 from beast_ledger.pipelines.llm.api import known_models
 from beast_ledger.pipelines.llm.budget import Spending
 from tests.support.commands import BEAST, beast, beast_json, beast_process
@@ -267,9 +268,13 @@ def test_one_bad_turn_never_blocks_the_queue_and_is_given_up(ledger, projects, m
     with serving(monkeypatch, bad, json.dumps(answer()), bad | {"repeat": True}):
         outcome = judge(ledger)
         assert (outcome.failed, outcome.judged, bool(outcome.problem)) == (1, 1, True)
-        assert judge(ledger, None).failed == 0
-        assert [judge(ledger).failed for _ in range(3)] == [1, 1, 0]
-    assert ledger.column("select outcome from model_calls order by called_at") == [fault, "ok", fault, fault]
+        assert [run_judge(ledger.job(), wish).failed for wish in (None, *[Wish()] * 3)] == [0, 1, 1, 0]
+    assert ledger.refresh().column("select outcome from model_calls order by called_at") == [
+        fault,
+        "ok",
+        fault,
+        fault,
+    ]
     assert ledger.value("select count(distinct turn_id) from judge_verdicts") == 1
 
 

@@ -13,7 +13,7 @@ from beast_ledger.hooks.background import LAST_REFRESH, WAITING
 from beast_ledger.pipelines.background import run_due
 from beast_ledger.pipelines.due import day_to_digest, is_due, mark_done
 from beast_ledger.pipelines.housekeeping import prune_files
-from beast_ledger.pipelines.orchestration import definitions, upkeep
+from beast_ledger.pipelines.orchestration import checks, definitions, upkeep
 from tests.support.commands import beast
 from tests.support.hooks import recent_history
 
@@ -65,6 +65,8 @@ def test_a_setting_edited_by_hand_reaches_running_sessions(hooks, ledger):
 def test_what_is_due_runs_once_and_our_own_writes_start_nothing(ledger, projects, monkeypatch):
     recent_history(projects)
     monkeypatch.setattr(upkeep, "RUNS_KEPT", 0)
+    checked = []  # `test_checks` runs the real ones.
+    monkeypatch.setattr(checks, "run_check", lambda check, *_: checked.append(check) or [])
     run_due(ledger.home)
     assert job_names(ledger) == [
         "daily",
@@ -72,6 +74,7 @@ def test_what_is_due_runs_once_and_our_own_writes_start_nothing(ledger, projects
         "monthly",
     ]  # The daily job pruned the refresh before it.
     assert len(list((ledger.home.dagster / "history" / "runs").glob("*-*.db"))) == 3
+    assert checked == checks.all_checks()
     (backup,) = ledger.home.backups.iterdir()
     assert backup.read_bytes() == ledger.home.ledger.read_bytes()
     assert (ledger.home.digests / "LATEST.md").exists() and list(ledger.home.proposals.glob("*-inputs.md"))

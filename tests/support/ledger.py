@@ -1,14 +1,16 @@
 """Builds and queries real ledgers, without the second or two that a Dagster run adds."""
 
 import tempfile
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 from beast_ledger.pipelines.config import Config, load_config
 from beast_ledger.pipelines.home import Home, write_private
 from beast_ledger.pipelines.job import Job
-from beast_ledger.pipelines.warehouse import catalog
+from beast_ledger.pipelines.warehouse import catalog, writer
 from beast_ledger.pipelines.warehouse.build import build_tables
 from beast_ledger.pipelines.warehouse.reader import open_ledger, records
 
@@ -19,17 +21,20 @@ CORPUS = SHARED / "corpus" / "claude-code"
 @cache
 def _empty_ledger():
     """Defining the tables is a third of a small build, so most tests start from this."""
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, patch.dict(writer.OFFLINE, default_block_size=16_384):
         job = Job(Home(Path(folder, "beast")), Config(), [Path(folder)])
         build_tables(job, catalog.tables())
         return job.home.ledger.read_bytes()
 
 
 def build(job):
-    if not job.home.ledger.exists():
+    """A few made-up turns build a quarter faster on one thread. Real transcripts get the real settings."""
+    is_small = not any(path.is_relative_to(SHARED.resolve()) for path in map(Path.resolve, job.paths))
+    if is_small and not job.home.ledger.exists():
         job.home.create()
         write_private(job.home.ledger, _empty_ledger())
-    build_tables(job, catalog.tables() if job.is_full else catalog.quick_tables())
+    with patch.object(writer, "_THREADS", 1) if is_small else nullcontext():
+        build_tables(job, catalog.tables() if job.is_full else catalog.quick_tables())
 
 
 class Ledger:
