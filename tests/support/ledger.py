@@ -23,7 +23,7 @@ def _empty_ledger():
     """Defining the tables is a third of a small build, so most tests start from this."""
     with tempfile.TemporaryDirectory() as folder, patch.dict(writer.OFFLINE, default_block_size=16_384):
         job = Job(Home(Path(folder, "beast")), Config(), [Path(folder)])
-        build_tables(job, catalog.tables())
+        build_tables(job, catalog.quick_tables())
         return job.home.ledger.read_bytes()
 
 
