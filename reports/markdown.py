@@ -29,5 +29,6 @@ def share(row: dict[str, Any] | None, count: str = "leaks") -> str:
     """A row of the rate tables, as `12% (3/25; 4-30%)`."""
     if not row or not row["applicable"]:
         return "no data"
-    bounds = f"{percent(row['rate_low']).removesuffix('%')}-{percent(row['rate_high'])}"
+    # Rounded plainly, as a dash before ">99%" reads as an arrow.
+    bounds = f"{100 * row['rate_low']:.0f}-{row['rate_high']:.0%}"
     return f"{percent(row['rate'])} ({row[count]:,}/{row['applicable']:,}; {bounds})"

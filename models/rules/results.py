@@ -1,11 +1,10 @@
 """An audit's results, and the rates that follow from them."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from beast_ledger.models.intervals import wilson
+from beast_ledger.models.intervals import Rate, difference, wilson
 from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.rules.scenario import LEVELS, Scenario
 from beast_ledger.models.rules.verdicts import SCORES
@@ -70,19 +69,9 @@ class Effect:
 
 def effect(treated: Compliance, control: Compliance) -> Effect | None:
     """The difference in rates, with Newcombe's interval."""
-    if not (treated.scored and control.scored):
-        return None
-    first, second = treated.score / treated.scored, control.score / control.scored
-    (first_low, first_high), (second_low, second_high) = (
-        wilson(first, treated.scored),
-        wilson(second, control.scored),
-    )
-    difference = first - second
-    below, above = (
-        math.hypot(first - first_low, second_high - second),
-        math.hypot(first_high - first, second - second_low),
-    )
-    return Effect(difference, difference - below, difference + above)
+    rates = (Rate(0, 0, 0, each.rate, each.rate_low, each.rate_high) for each in (control, treated))
+    found = difference(*rates)
+    return Effect(found.value, found.low, found.high) if found else None
 
 
 @dataclass(frozen=True)

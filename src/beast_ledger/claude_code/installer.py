@@ -10,9 +10,10 @@ from beast_ledger.claude_code.scopes import Installed, Scope, find_scope, read_i
 from beast_ledger.claude_code.settings_file import SettingsFile
 from beast_ledger.hooks import files
 from beast_ledger.hooks.background import WAITING
+from beast_ledger.pipelines import constitution_file
 from beast_ledger.pipelines.home import Home, write_private
 
-DEFAULT_CONSTITUTION = Path(__file__).with_name("constitution.md")
+DEFAULT_CONSTITUTION = constitution_file.DEFAULT
 
 
 @dataclass(frozen=True)
