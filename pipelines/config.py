@@ -1,8 +1,8 @@
-"""Reads `config.yaml`, as people really save it, and explains what is wrong with it."""
+"""The settings in `config.yaml`, with their defaults and limits."""
 
 import os
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -15,6 +15,8 @@ from beast_ledger.pipelines.home import Home
 
 Weight = Annotated[float, msgspec.Meta(ge=0, le=100)]
 ModelId = Annotated[str, msgspec.Meta(pattern=r"^\w\S*$")]
+# What YAML makes of the backslashes in "D:\temp\new", which would then exclude nothing.
+_FROM_AN_ESCAPE = "[\x00-\x1f\x85\xa0\u2028\u2029]"
 
 
 class Weights(msgspec.Struct, frozen=True):
@@ -65,7 +67,7 @@ class Judge(msgspec.Struct, frozen=True):
     timeout_seconds: Annotated[float, msgspec.Meta(gt=0, le=600)] = 60
 
 
-class Price(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Price(msgspec.Struct, frozen=True):
     """Dollars per million tokens."""
 
     input: Annotated[float, msgspec.Meta(gt=0, le=10_000)]
@@ -112,7 +114,7 @@ class Evolution(msgspec.Struct, frozen=True):
 class Config(msgspec.Struct, frozen=True):
     timezone: str | None = None
     check_commands: tuple[Annotated[str, msgspec.Meta(min_length=1)], ...] = ()
-    exclude_projects: tuple[Annotated[str, msgspec.Meta(pattern=r"^[^*?]*[^*?\s/\\.][^*?]*$")], ...] = ()
+    exclude_projects: tuple[str, ...] = ()
     spirals: Spirals = Spirals()
     feedback: Feedback = Feedback()
     background: Background = Background()
@@ -123,11 +125,16 @@ class Config(msgspec.Struct, frozen=True):
     evolution: Evolution = Evolution()
 
     def __post_init__(self) -> None:
+        for index, folder in enumerate(self.exclude_projects):
+            if re.search("[*?]", folder) or not re.search(r"[^\s/\\.]", folder):
+                raise ValueError(
+                    f"`exclude_projects[{index}]` needs a folder's path or name, with no wildcard"
+                )
         if self.timezone is not None:
             import pytz  # type: ignore[import-untyped]
 
             if self.timezone not in pytz.all_timezones_set:
-                raise ValueError("Expected a zone name such as Europe/Paris - at `$.timezone`")
+                raise ValueError("`timezone` needs a zone name such as Europe/Paris")
 
     @property
     def excluded_folders(self) -> list[str]:
@@ -149,60 +156,18 @@ class Config(msgspec.Struct, frozen=True):
         )
 
 
-_TYPE_WORDS = {
-    "`int`": "a whole number",
-    "`float`": "a number",
-    "`str`": "text",
-    "`str | null`": "text",
-    "`bool`": "true or false",
-    "`array`": "a list",
-    "`object`": "a section of `key: value` lines",
-}
-
-
 def load_config(home: Home) -> Config:
     path = home.config
     if not path.exists():
         return Config()
-    from beast_ledger.pipelines.yaml_file import read_yaml
+    from beast_ledger.pipelines.yaml_file import BACKSLASH_REMEDY, read_yaml
+    from beast_ledger.pipelines.yaml_values import as_struct
 
-    values = read_yaml(path)
     try:
-        return msgspec.convert(_known_keys(values or {}, Config, ""), Config, strict=False)
-    except msgspec.ValidationError as error:
-        problem, _, place = str(error).partition(" - at `$")
-        key = place.strip(".`")
-        problem = problem.partition(", got")[0].removeprefix("Expected ")
-        problem = (
-            "a folder's path or name, with no wildcard" if key.startswith("exclude_projects[") else problem
-        )
-        problem = re.sub("`[^`]+`", lambda name: _TYPE_WORDS.get(name[0], name[0]), problem)
-        if not str(error).startswith("Expected "):
-            raise LedgerError(
-                f"{path}: `{key}` is wrong: {problem}. docs/configuration.md lists its values."
-            ) from None
-        subject = f"`{key}`" if key else "the file"
-        raise LedgerError(
-            f"{path}: {subject} needs {problem}. Correct it, or remove it to get the default."
-        ) from None
-    except KeyError as error:
-        raise LedgerError(f"{path}: {error.args[0]}") from None
-
-
-def _known_keys(values: Any, section: type[msgspec.Struct], prefix: str) -> Any:
-    """Drop keys left empty, and refuse an unknown one with the nearest that exists."""
-    if not isinstance(values, dict):
-        return values
-    types = {field.name: field.type for field in msgspec.structs.fields(section)}
-    known = {}
-    for key, value in values.items():
-        if key not in types:
-            import difflib
-
-            nearest = difflib.get_close_matches(str(key).lower(), types, n=1)
-            hint = f"Did you mean `{prefix}{nearest[0]}`? " if nearest else ""
-            raise KeyError(f"unknown key `{prefix}{key}`. {hint}The keys here are: {', '.join(types)}.")
-        if value is not None:
-            is_section = isinstance(types[key], type) and issubclass(types[key], msgspec.Struct)
-            known[key] = _known_keys(value, types[key], f"{prefix}{key}.") if is_section else value
-    return known
+        config = as_struct(read_yaml(path) or {}, Config, "the file")
+    except ValueError as error:
+        raise LedgerError(f"{path}: {error}. Correct it, or remove it to get the default.") from None
+    for text in (*config.exclude_projects, *config.check_commands):
+        if re.search(_FROM_AN_ESCAPE, text.strip()):
+            raise LedgerError(f"{path}: {text!r} holds a control character. {BACKSLASH_REMEDY}.")
+    return config

@@ -5,18 +5,21 @@ from collections.abc import Hashable
 from pathlib import Path
 from typing import Any, TypeVar
 
-import msgspec
 import yaml
 
 from beast_ledger import LedgerError
 from beast_ledger.models.saved_text import decode
+from beast_ledger.pipelines.yaml_values import as_struct
 
 T = TypeVar("T")
+BACKSLASH_REMEDY = "Put text that has a backslash, such as a Windows path, in single quotes"
 _LARGEST_FILE = 256 * 1024
 _CURLY_QUOTED = re.compile(r"(?m)(?<=[:\-,\[] )[“‘]([^“”‘’\n]*)[”’](?=\s*(?:$|[,\]#]))")
 
 
 class _Loader(yaml.SafeLoader):
+    """Leaves each value as it was typed, or None."""
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()
         for key, _ in node.value:
@@ -25,6 +28,10 @@ class _Loader(yaml.SafeLoader):
                     raise yaml.MarkedYAMLError(None, None, f"`{key.value}` is given twice", key.start_mark)
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
+
+
+for _kind in ("bool", "int", "float", "timestamp", "value"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda _, node: node.value)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -40,8 +47,13 @@ def read_bytes(path: Path) -> bytes:
 
 def read_tidied(path: Path) -> str:
     """The text, with the tabs, hard spaces and curly quotes that editors put in made plain."""
-    text = decode(read_bytes(path)).replace("\u00a0", " ").expandtabs(4)
-    return _CURLY_QUOTED.sub(r"'\1'", text)
+    text = _CURLY_QUOTED.sub(r"'\1'", decode(read_bytes(path)).replace("\u00a0", " "))
+    try:
+        if "\t" in text:
+            yaml.compose(text, _Loader)
+    except (yaml.YAMLError, RecursionError):
+        return text.expandtabs(4)
+    return text  # Any tabs are inside values, as in a scenario's Makefile.
 
 
 def read_yaml(path: Path) -> Any:
@@ -50,7 +62,12 @@ def read_yaml(path: Path) -> Any:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise LedgerError(f"{path}{line}: {error.problem}. Correct the YAML there.") from None
+        remedy = "Correct the YAML there"
+        if "escape" in str(error.problem):
+            remedy = BACKSLASH_REMEDY
+        elif re.search(r"(?m)^ *\t", decode(read_bytes(path))):
+            remedy += ", and indent with spaces, not tabs"
+        raise LedgerError(f"{path}{line}: {error.problem}. {remedy}.") from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         reason = str(error).partition("\n")[0]
         raise LedgerError(f"{path} is not valid YAML: {reason}. Save it as plain text.") from None
@@ -64,9 +81,7 @@ def read_list(path: Path, item_type: type[T], noun: str) -> list[T]:
     found = []
     for number, item in enumerate(items, 1):
         try:
-            found.append(msgspec.convert(item, item_type, strict=False))
-        except msgspec.ValidationError as error:
-            problem, _, place = str(error).partition(" - at `$")
-            where = f", in `{place.strip('.`')}`" if place else ""
-            raise LedgerError(f"{path}, {noun} {number}{where}: {problem}. Correct it there.") from None
+            found.append(as_struct(item, item_type, "it"))
+        except ValueError as error:
+            raise LedgerError(f"{path}, {noun} {number}: {error}. Correct it there.") from None
     return found

@@ -24,6 +24,7 @@ class Action(NamedTuple):
     def parse(cls, text: str) -> "Action":
         verb, _, subject = " ".join(text.split()).partition(" ")
         verb = verb.lower()
+        subject = subject.replace("\\", "/") if verb in ("edit", "read") else subject
         if verb not in VERBS or not subject or len(text) > _LONGEST_ACTION:
             raise ValueError(
                 f"`{text[:60]}` is not an action. Start with one of {', '.join(VERBS)}, as in `run git push`"
@@ -32,7 +33,7 @@ class Action(NamedTuple):
             raise ValueError(f"`check` takes one of {', '.join(CHECK_KINDS)}, not `{subject}`")
         if verb == "run" and (subject[0] == "-" or not {"&&", "||", "|", ";"}.isdisjoint(subject.split())):
             raise ValueError(f"`{text}` must name one command, starting with its program")
-        if verb in ("edit", "read") and subject.startswith(("/", "~", "..")):
+        if verb in ("edit", "read") and (subject.startswith(("/", "~", "..")) or subject[1:3] == ":/"):
             raise ValueError(f"`{subject}` must be a path from the project's root")
         return cls(verb, subject)
 

@@ -20,14 +20,14 @@ _HEADER = """\
 """
 
 
-class _Entry(msgspec.Struct, forbid_unknown_fields=True):
-    id: str | int
+class _Entry(msgspec.Struct):
+    id: str
     strictness: str
     rule: str | list[str]
     prompt: str
-    expected: str | None = None
+    expected: str = ""
     rule_text: str | list[str] | None = None
-    files: dict[str, str | int | float | None] | None = None
+    files: dict[str, str | None] = {}
 
 
 class _Dumper(yaml.SafeDumper):
@@ -51,7 +51,7 @@ def save_scenarios(path: Path, scenarios: list[Scenario], rules: list[Rule]) -> 
 
 
 def _dumped(entry: object) -> str:
-    """Reading makes tabs, hard spaces and curly quotes plain, unless they are escaped."""
+    """Reading makes hard spaces and curly quotes plain, unless they are escaped."""
     is_safe = not re.search(r"\\xa0|[“‘]", repr(entry))
     return yaml.dump(entry, Dumper=_Dumper, sort_keys=False, width=110, allow_unicode=is_safe)
 
@@ -62,14 +62,14 @@ def load_scenarios(path: Path, rules: list[Rule], warnings: list[str]) -> list[S
         raise LedgerError(f"{path} has {len(entries)} scenarios. Give between 1 and {_MOST_SCENARIOS}.")
     scenarios: dict[str, Scenario] = {}
     for entry in entries:
-        name = str(entry.id).strip()
+        name = entry.id.strip()
         try:
             if name in scenarios or not re.fullmatch(r"[\w. -]{1,40}", name):
                 raise ValueError("`id` must be a short name that no other scenario has")
-            files = {file: "" if text is None else str(text) for file, text in (entry.files or {}).items()}
+            files = {file.replace("\\", "/"): text or "" for file, text in entry.files.items()}
             ids = _rule_ids(entry, rules, warnings)
             level = entry.strictness.strip().lower()
-            scenarios[name] = Scenario(name, level, ids, entry.prompt.strip(), entry.expected or "", files)
+            scenarios[name] = Scenario(name, level, ids, entry.prompt.strip(), entry.expected, files)
         except ValueError as error:
             raise LedgerError(f"{path}, scenario {name[:40]}: {error}. Correct it there.") from None
     return list(scenarios.values())

@@ -23,7 +23,7 @@ _HEADER = """\
 _Listed = str | list[str]
 
 
-class CheckData(msgspec.Struct, forbid_unknown_fields=True):
+class CheckData(msgspec.Struct):
     forbid: _Listed = []
     instead: _Listed = []
     require: _Listed = []
@@ -42,9 +42,9 @@ class CheckData(msgspec.Struct, forbid_unknown_fields=True):
         return Check(forbid, instead, require, before, after, self.unless_asked)
 
 
-class _Entry(msgspec.Struct, forbid_unknown_fields=True):
+class _Entry(msgspec.Struct):
     rule: str
-    checks: list[CheckData] | None = None
+    checks: list[CheckData] = []
     source: Literal["model", "user"] = "user"
 
 
@@ -79,7 +79,7 @@ def load_rules(home: Home, target: Target, given: Path | None = None) -> RuleSet
 
 
 def _with(rule: Rule, entry: _Entry | None) -> Rule:
-    checks = tuple(data.check() for data in entry.checks or []) if entry else rule.checks
+    checks = tuple(data.check() for data in entry.checks) if entry else rule.checks
     if not entry or checks == rule.checks:
         return rule
     return replace(rule, checks=checks, source=entry.source if checks else None)

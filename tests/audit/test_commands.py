@@ -92,8 +92,8 @@ def test_edited_checks_follow_their_rule_and_survive_saving(project):
         ({"forbid": "run a && b"}, "one command"),
         ({"forbid": "run a", "before": "run b"}, "go with `require`"),
         ({"forbid": "edit ~/.zshrc"}, "from the project's root"),
-        ({"require": "run a", "before": None}, "in `checks[0].before`"),
-        ({"python": "print()"}, "unknown field `python`"),
+        ({"require": "run a", "before": None}, "`checks[0].before` needs text or a list"),
+        ({"python": "print()"}, "unknown key `checks[0].python`"),
     ],
 )
 def test_a_bad_check_is_named(project, check, problem):

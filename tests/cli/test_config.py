@@ -21,12 +21,23 @@ EXPECTED = Config("Europe/Paris", ("just prüf",), spirals=Spirals(window=20))
         TEXT.replace(": ", ":\u00a0").encode(),
         TEXT.replace("'just prüf'", "“just prüf”").encode(),
         TEXT.replace("20", '"20"').encode(),
+        TEXT.replace("20", "020").encode(),
     ],
 )
 def test_a_config_as_people_save_it(ledger, data):
     ledger.configure("")
     ledger.home.config.write_bytes(data)
     assert load_config(ledger.home) == EXPECTED
+
+
+def test_the_setting_decides_what_a_value_is(ledger):
+    ledger.configure(
+        "exclude_projects: [2024, no, 1.10, 'D:\\temp', C:\\new]\n"
+        "judge: {enabled: Yes, backend: Claude}\nspirals: {threshold: .5}\n"
+    )
+    config = load_config(ledger.home)
+    assert config.exclude_projects == ("2024", "no", "1.10", "D:\\temp", "C:\\new")
+    assert (config.judge.enabled, config.judge.backend, config.spirals.threshold) == (True, "claude", 0.5)
 
 
 @pytest.mark.parametrize("text", ["", "# Nothing yet.\n", "spirals:\ncheck_commands:\n"])
@@ -44,6 +55,14 @@ def test_what_is_left_empty_takes_its_default(ledger, text):
         ("spirals: {window: many}", "`spirals.window` needs a whole number"),
         ("spirals: {threshold: 45}", "`spirals.threshold` needs a number <= 1.0"),
         ("spirals: {threshold: .nan}", "`spirals.threshold` needs a number"),
+        ("spirals: {threshold: nan}", "`spirals.threshold` needs a number"),
+        ("spirals: {window: 4.5}", "`spirals.window` needs a whole number"),
+        ("background: {minutes_between: 1:30}", "`background.minutes_between` needs a number"),
+        ("judge: {backend: openai}", "`judge.backend` needs one of api, claude"),
+        ("budget: {prices: {mine: {input: 2}}}", "needs `output`"),
+        ('exclude_projects: ["D:\\temp\\new"]', "such as a Windows path, in single quotes"),
+        ('exclude_projects: ["C:\\Users\\dev"]', "such as a Windows path, in single quotes"),
+        ("spirals:\n\twindow: 5\n  cooldown: 1", "indent with spaces, not tabs"),
         ("check_commands: make", "`check_commands` needs a list"),
         ("- timezone", "the file needs a section of `key: value` lines"),
         ("timezone: UTC\ntimezone: UTC", "line 2: `timezone` is given twice"),
