@@ -1,4 +1,4 @@
-"""`beast audit`, and the list of it and `beast rules`."""
+"""`beast audit`."""
 
 from __future__ import annotations
 
@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
-from beast_ledger.cli import rules as shared
+from beast_ledger.cli import rule_sets as shared
 from beast_ledger.cli.audit_plan import plan_text, prepare_scenarios
+from beast_ledger.cli.rules import rules
 
 if TYPE_CHECKING:
     from beast_ledger.models.rules.results import Audit
@@ -176,4 +177,4 @@ def _finish(result: Audit, path: Path, data: dict[str, object] | None, fail_unde
     sys.exit(is_short or bool(result.stopped) or not result.compliance().scored)
 
 
-COMMANDS: list[click.Command] = [shared.rules, audit]
+COMMANDS: list[click.Command] = [rules, audit]

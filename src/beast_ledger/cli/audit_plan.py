@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from beast_ledger.cli import rules as shared
+from beast_ledger.cli import rule_sets as shared
 
 if TYPE_CHECKING:
     from beast_ledger.models.rules.scenario import Scenario

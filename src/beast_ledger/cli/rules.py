@@ -1,100 +1,18 @@
-"""`beast rules`, and what it shares with `beast audit`."""
+"""`beast rules`."""
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli import rule_sets as shared
 
 if TYPE_CHECKING:
-    from beast_ledger.models.rules.rule import Rule
     from beast_ledger.pipelines.home import Home
     from beast_ledger.pipelines.rules.checks_file import RuleSet
-
-checks_option = click.option(
-    "--checks",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="FILE",
-    help="Keep the checks in this file, not in your home.",
-)
-yes_option = click.option("--yes", is_flag=True, help="Don't ask before spending money.")
-
-
-def say(text: str, err: bool = False) -> None:
-    from beast_ledger.reports.text import printable
-
-    click.echo(printable(text), err=err)
-
-
-def consent(question: str, yes: bool) -> None:
-    if not yes and not sys.stdin.isatty():
-        raise click.UsageError(f"There is no terminal to ask in: “{question}” Add --yes.")
-    if not yes:
-        click.confirm(question, abort=True, err=True)
-
-
-def load(
-    home: Home, target: str, section: str | None, checks: Path | None, may_be_new: bool = False
-) -> RuleSet:
-    from beast_ledger import LedgerError
-    from beast_ledger.pipelines.rules.checks_file import load_rules
-    from beast_ledger.pipelines.rules.targets import find_target
-
-    if checks and not (may_be_new or checks.exists()):
-        raise LedgerError(f"There is no file {checks}. `beast rules TARGET --checks FILE --save` writes one.")
-    rule_set = load_rules(home, find_target(target, section), checks)
-    for warning in rule_set.warnings:
-        say(f"Warning: {warning}", err=True)
-    return rule_set
-
-
-def no_rules(rule_set: RuleSet) -> str:
-    return (
-        f"{rule_set.target.title} has no enforceable rules: no sentence outside its code samples and front "
-        "matter says, in English, what must or must not be done."
-    )
-
-
-def rule_data(rule: Rule) -> dict[str, object]:
-    checks = [check.as_data() for check in rule.checks]
-    return {"id": rule.id, "line": rule.line, "text": rule.text, "checks": checks, "source": rule.source}
-
-
-def target_data(rule_set: RuleSet) -> dict[str, object]:
-    target = rule_set.target
-    data = {"target": str(target.path), "source": str(target.source), "kind": target.kind}
-    return {**data, "section": target.section, "rules": list(map(rule_data, rule_set.rules))}
-
-
-def list_candidates(home: Home, as_json: bool) -> None:
-    from beast_ledger import LedgerError
-    from beast_ledger.pipelines.rules.checks_file import load_rules
-    from beast_ledger.pipelines.rules.targets import candidates, read_target
-
-    rows = []
-    for path in candidates():
-        try:
-            target, found, *_ = load_rules(home, read_target(path))
-        except LedgerError as error:
-            say(f"Warning: {error}", err=True)
-            continue
-        checkable = sum(bool(rule.checks) for rule in found)
-        rows.append({"target": str(path), "kind": target.kind, "rules": len(found), "checkable": checkable})
-    if as_json:
-        common.echo_json(rows)
-    elif not rows:
-        say("There is no rule file, skill, agent or hook here or in your Claude folder. Name a file.")
-    else:
-        say("kind   rules  checkable  target")
-        for row in rows:
-            path = Path(str(row["target"]))
-            shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-            say(f"{row['kind']:<6} {row['rules']:>5}  {row['checkable']:>9}  {shown}")
-        say("\nName one: `beast rules TARGET` shows its rules, and `beast audit TARGET` tests them.")
 
 
 @click.command()
@@ -109,8 +27,8 @@ def list_candidates(home: Home, as_json: bool) -> None:
 )
 @click.option("--save", is_flag=True, help="Write the checks as YAML, for you to edit.")
 @click.option("--propose", is_flag=True, help="Ask a model for more checks, and save them. Asks first.")
-@checks_option
-@yes_option
+@shared.checks_option
+@shared.yes_option
 @common.json_option
 def rules(
     target: str | None,
@@ -135,9 +53,9 @@ def rules(
     if project and not history:
         raise click.UsageError("--project goes with --history.")
     if target is None:
-        list_candidates(home, as_json)
+        shared.list_candidates(home, as_json)
         return
-    rule_set = load(home, target, section, checks, may_be_new=save or propose)
+    rule_set = shared.load(home, target, section, checks, may_be_new=save or propose)
     if propose and rule_set.rules:
         rule_set = _with_proposals(home, rule_set, yes)
     if (save or propose) and rule_set.rules:
@@ -145,14 +63,14 @@ def rules(
     if history and rule_set.rules:
         _show_history(rule_set, project, as_json)
     elif as_json:
-        common.echo_json(target_data(rule_set) | {"checks_file": str(rule_set.checks_path)})
+        common.echo_json(shared.target_data(rule_set) | {"checks_file": str(rule_set.checks_path)})
     elif not rule_set.rules:
-        say(no_rules(rule_set))
+        shared.say(shared.no_rules(rule_set))
     else:
-        say(f"{summary(rule_set.target.title, rule_set.rules)} From {rule_set.target.source}\n")
-        say(rules_text(rule_set.rules) + "\n")
+        shared.say(f"{summary(rule_set.target.title, rule_set.rules)} From {rule_set.target.source}\n")
+        shared.say(rules_text(rule_set.rules) + "\n")
         is_saved = rule_set.checks_path.exists()
-        say(
+        shared.say(
             f"Edit the checks in {rule_set.checks_path}"
             if is_saved
             else "--save writes the checks for you to edit."
@@ -180,13 +98,15 @@ def _with_proposals(home: Home, rule_set: RuleSet, yes: bool) -> RuleSet:
     most_requests = backend_for(job.config.judge.backend, TIMEOUT_SECONDS).most_requests
     cost = dollars(worst_cost(price_of(job.config, request.model), request, most_requests))
     count = counted(len(unchecked), "rule")
-    consent(f"Send {count} to {request.model}, for at most {cost} of the monthly budget?", yes)
+    shared.consent(f"Send {count} to {request.model}, for at most {cost} of the monthly budget?", yes)
     job.home.create()
     try:
         proposed = proposed_checks(ask_within_budget(job, "rules", request, TIMEOUT_SECONDS), unchecked)
     except ModelError as error:
         raise LedgerError(str(error)) from None
-    say(f"The model gave usable checks for {counted(len(proposed), 'rule')}. Read them before use.", err=True)
+    shared.say(
+        f"The model gave usable checks for {counted(len(proposed), 'rule')}. Read them before use.", err=True
+    )
     updated = [
         replace(rule, checks=tuple(proposed[rule.id]), source="model") if rule.id in proposed else rule
         for rule in rule_set.rules
@@ -207,11 +127,11 @@ def _show_history(rule_set: RuleSet, project: Path | None, as_json: bool) -> Non
     with open_ledger(job.home, job.config.timezone) as connection:
         found = read_history(connection, rule_set, project, job.config.check_commands)
     if as_json:
-        judged = [rule_data(rule) | {"history": found.records.get(rule.id)} for rule in rule_set.rules]
+        judged = [shared.rule_data(rule) | {"history": found.records.get(rule.id)} for rule in rule_set.rules]
         scope = {"project": found.project, "sessions": found.session_count, "rules": judged}
-        common.echo_json(target_data(rule_set) | scope)
+        common.echo_json(shared.target_data(rule_set) | scope)
         return
     where = f"{counted(found.session_count, 'session')} in {found.project or 'any project'}"
     hint = " If the sessions were in another folder, give --project." * (not found.session_count)
-    say(f"{summary(rule_set.target.title, rule_set.rules)} The ledger has {where}.{hint}\n")
-    say(history_text(rule_set.rules, found.records))
+    shared.say(f"{summary(rule_set.target.title, rule_set.rules)} The ledger has {where}.{hint}\n")
+    shared.say(history_text(rule_set.rules, found.records))
