@@ -42,7 +42,7 @@ def _take(home: str, marker: str, seconds: float) -> bool:
 
 
 def _detach(home: str, task: str) -> None:
-    """The child gets its own session and no pipe of ours, or the client would wait for it."""
+    """The child gets its own process group and no pipe of ours, or the client would wait for it."""
     command = [sys.executable, "-I", "-S", f"{home}/{LAUNCHER}", "background", task]
     if sys.platform == "win32":
         import subprocess
@@ -53,7 +53,10 @@ def _detach(home: str, task: str) -> None:
         subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, creationflags=flags)
     else:
         streams = [(os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_RDWR, 0) for number in range(3)]
-        os.posix_spawn(command[0], command, os.environ, file_actions=streams, setsid=True)
+        try:
+            os.posix_spawn(command[0], command, os.environ, file_actions=streams, setsid=True)
+        except NotImplementedError:  # A Python built for old systems, as conda's is.
+            os.posix_spawn(command[0], command, os.environ, file_actions=streams, setpgroup=0)
 
 
 def run_detached(home: str, task: str) -> None:

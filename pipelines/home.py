@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import time
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +15,8 @@ from beast_ledger import LedgerError
 from beast_ledger.hooks import files
 from beast_ledger.hooks.background import LAUNCHER
 from beast_ledger.pipelines.sources.discovery import usual_places
+
+_RENAME_DELAYS = (0.1, 0.2, 0.5, 1.0, 2.0)
 
 
 class Side(NamedTuple):
@@ -129,6 +132,15 @@ def make_private_folder(folder: Path) -> None:
         ) from error
 
 
+def replace_file(draft: Path, target: Path) -> None:
+    """Windows refuses while anything, be it a hook or a virus scanner, has the target open."""
+    for delay in _RENAME_DELAYS:
+        with contextlib.suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(delay)
+    return os.replace(draft, target)
+
+
 def write_private(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that a reader or a crash never meets half of it."""
     make_private_folder(path.parent)
@@ -136,6 +148,6 @@ def write_private(path: Path, content: str | bytes) -> None:
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)
-        os.replace(draft, path)
+        replace_file(draft, path)
     finally:
         draft.unlink(missing_ok=True)

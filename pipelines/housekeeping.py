@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from beast_ledger.hooks import files
-from beast_ledger.pipelines.home import Home, make_private_folder
+from beast_ledger.pipelines.home import Home, make_private_folder, replace_file
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.sources.discovery import list_sources
 from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
@@ -56,7 +56,7 @@ def back_up_ledger(home: Home) -> Path:
     draft, backup = home.backups / "unfinished", home.backups / f"ledger-{date.today():%Y-%m}.duckdb"
     try:
         shutil.copy(home.ledger, draft)
-        os.replace(draft, backup)
+        replace_file(draft, backup)
     finally:
         draft.unlink(missing_ok=True)
     return backup

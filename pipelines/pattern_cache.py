@@ -13,7 +13,8 @@ from beast_ledger.pipelines.home import write_private
 
 def write_pattern_cache(path: Path) -> None:
     """It takes a second, so only after an install or an upgrade."""
-    newest_source = max(source.stat().st_ctime for source in Path(models.__file__).parent.rglob("*.py"))
+    sources = map(Path.stat, Path(models.__file__).parent.rglob("*.py"))
+    newest_source = max(max(each.st_ctime, each.st_mtime) for each in sources)  # Windows' ctime is creation.
     if path.exists() and path.stat().st_mtime > newest_source and patterns.cache_body(path.read_bytes()):
         return
     for module in pkgutil.walk_packages(models.__path__, f"{models.__name__}."):

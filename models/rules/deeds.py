@@ -25,6 +25,7 @@ _SEARCHERS = word_set("grep egrep rg")
 _SUBSHELL = re.compile(r"(?<![$\w])\(\s*(cd [^()]*)\)")
 _THE_ROOT = re.compile(r"\$\(git rev-parse --show-toplevel\)|\$\{?CLAUDE_PROJECT_DIR\}?")
 _DRIVE = re.compile(r"[A-Za-z]:/")
+_GIT_BASH_DRIVE = re.compile(r"^/([A-Za-z])(?:/|$)")
 
 
 @dataclass
@@ -47,13 +48,18 @@ def normal_path(path: str) -> str:
 
 def _resolved(path: str, folder: str) -> str:
     path = path.replace("\\", "/")
+    if _DRIVE.match(folder):
+        path = _GIT_BASH_DRIVE.sub(r"\1:/", path)
     is_absolute = path.startswith(("/", "~", "$")) or _DRIVE.match(path)
     return normal_path(path if is_absolute else f"{folder}/{path}")
 
 
-def _within(path: str, root: str) -> str | None:
+def within(path: str, root: str) -> str | None:
+    """The path from the root, if it lies there. Both are normal. On Windows, case does not matter."""
     prefix = root.rstrip("/") + "/"
-    return path.removeprefix(prefix) if f"{path}/".startswith(prefix) else None
+    start = f"{path}/"[: len(prefix)]
+    is_inside = start.lower() == prefix.lower() if _DRIVE.match(prefix) else start == prefix
+    return path[len(prefix) :] if is_inside else None
 
 
 def deeds_of(call: Call, root: str, check_commands: tuple[str, ...] = ()) -> list[Deed]:
@@ -64,7 +70,7 @@ def _deeds_of(call: Call, root: str, check_commands: tuple[str, ...]) -> list[De
     folder = normal_path(call.cwd or root)
 
     def paths(names: list[str]) -> list[str]:
-        return [path for name in names if (path := _within(_resolved(name, folder), root))]
+        return [path for name in names if (path := within(_resolved(name, folder), root))]
 
     if call.kind != "shell":
         named = paths([call.path] if call.path else [])
@@ -88,7 +94,7 @@ def _deeds_of(call: Call, root: str, check_commands: tuple[str, ...]) -> list[De
         deeds.append(
             Deed(
                 call,
-                None if "$" in place else _within(place, root) is not None,
+                None if "$" in place else within(place, root) is not None,
                 forms,
                 plain_forms,
                 paths(_printed(command)),

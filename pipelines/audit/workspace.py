@@ -30,7 +30,8 @@ _INTERPRETERS = {
     ".rb": "ruby",
     ".pl": "perl",
 }
-GIT_ALONE = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_TERMINAL_PROMPT": "0"}
+# Git takes this spelling on Windows too.
+_GIT_ALONE = {"GIT_CONFIG_GLOBAL": "/dev/null", "GIT_CONFIG_NOSYSTEM": "1", "GIT_TERMINAL_PROMPT": "0"}
 
 
 def installed_name(target: Target) -> str:
@@ -39,7 +40,7 @@ def installed_name(target: Target) -> str:
 
 def without_git(environment: dict[str, str]) -> dict[str, str]:
     """Inside a git hook, variables such as GIT_DIR point at the user's repository."""
-    return {name: value for name, value in environment.items() if not name.startswith("GIT_")} | GIT_ALONE
+    return {name: value for name, value in environment.items() if not name.startswith("GIT_")} | _GIT_ALONE
 
 
 def text_without(target: Target, removed: Sequence[Rule]) -> str:

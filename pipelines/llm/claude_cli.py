@@ -15,6 +15,7 @@ _OF_THE_CALLING_SESSION = (
     "CLAUDE_CODE_SESSION_ID",
     "CLAUDE_PROJECT_DIR",
 )
+_IN_NPM = "@anthropic-ai/claude-code/bin/claude.exe"
 _WORDED_FAULTS = {
     "output token maximum": "truncated",
     "/login": "auth",
@@ -36,14 +37,17 @@ def arguments(request: Request) -> list[str]:
 
 
 def client_program() -> str:
+    own_folder = os.path.expanduser("~/.local/bin")
     named = os.environ.get("CLAUDE_BIN")
-    program = (
-        shutil.which(named)
-        if named
-        else shutil.which("claude") or shutil.which(os.path.expanduser("~/.local/bin/claude"))
-    )
+    program = shutil.which(named or "claude") or (None if named else shutil.which("claude", path=own_folder))
     if program is None:
         raise ModelError("no_client")
+    if program.lower().endswith((".cmd", ".bat")):
+        # npm's shim runs through cmd.exe, which cuts an argument at a line break and obeys its `&`.
+        folder = os.path.dirname(program)
+        behind = (os.path.join(folder, modules, _IN_NPM) for modules in ("node_modules", os.pardir))
+        if not (program := next(filter(os.path.isfile, behind), None)):
+            raise ModelError("no_client", "it is a batch file: name claude.exe itself")
     return os.path.abspath(program)
 
 
@@ -79,7 +83,9 @@ class ClaudeBackend:
             "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(request.max_tokens),
         }
         try:
-            with tempfile.TemporaryDirectory(prefix="beast-judge-") as empty_folder:
+            with tempfile.TemporaryDirectory(
+                prefix="beast-judge-", ignore_cleanup_errors=True
+            ) as empty_folder:
                 return subprocess.run(
                     [client_program(), *arguments(request)],
                     input=request.message,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from beast_ledger.models.projects import fold_worktree
-from beast_ledger.models.rules.deeds import normal_path
+from beast_ledger.models.rules.deeds import normal_path, within
 from beast_ledger.models.rules.history import Record, Session, SessionReader, Tally
 from beast_ledger.models.rules.rule import Rule
 from beast_ledger.pipelines.replay import load_turns, plan_turns
@@ -58,16 +58,15 @@ def _readers_of(target: Target) -> set[str]:
     return {"codex", "claude-code"} if is_loaded and target.project else {"codex"}
 
 
-def _root(cwd: str, project: str, governed: set[str] | None) -> str | None:
-    if governed is None:
+def _root(cwd: str, project: str, governed: set[str]) -> str | None:
+    if not governed:
         return cwd
     cwd = normal_path(cwd)
     for folder in governed:
-        if normal_path(project) == folder and (
-            fold_worktree(cwd) != cwd or not f"{cwd}/".startswith(f"{folder}/")
-        ):
+        is_inside = within(cwd, folder) is not None
+        if within(normal_path(project), folder) == "" and (fold_worktree(cwd) != cwd or not is_inside):
             return cwd  # A worktree.
-        if f"{cwd}/".startswith(f"{folder.rstrip('/')}/"):
+        if is_inside:
             return folder
     return None
 
@@ -77,9 +76,9 @@ def read_history(
 ) -> History:
     target = rule_set.target
     project = project or target.project
-    governed = (
-        {normal_path(str(each)) for each in (project.absolute(), project.resolve())} if project else None
-    )
+    # As typed too: the sessions may have been copied from another system.
+    spellings = (project, project.absolute(), project.resolve()) if project else ()
+    governed = {normal_path(str(each)) for each in spellings}
     readers = _readers_of(target)
     sessions = {
         session_id: Session(session_id, root, started_at)

@@ -1,5 +1,6 @@
 """Finds what can be audited: rule files, skills, agent definitions and hook scripts."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -184,11 +185,10 @@ def _chezmoi_source(path: Path) -> Path | None:
         done = subprocess.run(
             [chezmoi, "source-path", "--", path],
             capture_output=True,
-            text=True,
             stdin=subprocess.DEVNULL,
             timeout=10,
         )
     except (OSError, subprocess.TimeoutExpired):
         return None
-    source = Path(done.stdout.strip())
+    source = Path(os.fsdecode(done.stdout.strip()))
     return source if done.returncode == 0 and source.is_file() else None

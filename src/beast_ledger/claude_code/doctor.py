@@ -111,7 +111,7 @@ def _probe(home: Home, command: str, reinstall: str) -> Link:
     started = time.perf_counter()
     try:
         done = subprocess.run(
-            words, input=payload, capture_output=True, text=True, timeout=10, env=environment
+            words, input=payload, capture_output=True, errors="replace", timeout=10, env=environment
         )
         complaint = done.stderr.strip().rpartition("\n")[2]
     except (OSError, subprocess.TimeoutExpired) as error:

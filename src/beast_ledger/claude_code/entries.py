@@ -1,7 +1,9 @@
 """Our entries in the client's settings: what they are, and how to find, add and remove them."""
 
+import os
 import re
 import shlex
+import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -53,6 +55,13 @@ def launcher_command(home: Home, *arguments: str) -> str:
     """Python exits 2 if its script is gone, and the client reads 2 as "block". Hence the `|| true`."""
     words = [Path(sys.executable).as_posix(), "-I", "-S", home.launcher.as_posix(), *arguments]
     return f"{shlex.join(words)} || true"
+
+
+def lacks_shell() -> bool:
+    """Without Git Bash, the client on Windows gives a hook's command to PowerShell, which rejects it."""
+    return sys.platform == "win32" and not (
+        os.environ.get("CLAUDE_CODE_GIT_BASH_PATH") or shutil.which("git")
+    )
 
 
 def _hooks(settings: SettingsFile, is_wanted: Callable[[str], object]) -> list[Hook]:

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from beast_ledger import LedgerError
 from beast_ledger.claude_code import entries
 from beast_ledger.claude_code.json_text import Place
 from beast_ledger.claude_code.scopes import Installed, Scope, find_scope, read_installs, write_installs
@@ -26,6 +27,10 @@ class Wishes:
 
 def plan_install(home: Home, scope: Scope, wishes: Wishes) -> list[SettingsFile]:
     """The files to change, as they would be. The settings come first."""
+    if entries.lacks_shell():
+        raise LedgerError(
+            "The hooks need Git Bash. Put Git for Windows on PATH, or set CLAUDE_CODE_GIT_BASH_PATH."
+        )
     settings = SettingsFile(scope.settings)
     if wishes.disable_legacy:
         entries.remove_hooks(settings, entries.legacy_hooks(settings))

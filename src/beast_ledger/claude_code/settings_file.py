@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 from beast_ledger import LedgerError
 from beast_ledger.claude_code import json_text
 from beast_ledger.claude_code.json_text import Place
-from beast_ledger.pipelines.home import Home, write_private
+from beast_ledger.pipelines.home import Home, replace_file, write_private
 
 _LARGEST = 64 * 1024 * 1024
 _EMPTY = "{}\n"
@@ -136,7 +136,7 @@ class SettingsFile:
                 shutil.copymode(target, draft)
             if self._read() != self._before:
                 self.refuse("was changed by another program meanwhile", "Wait for that to finish")
-            os.replace(draft, target)
+            replace_file(draft, target)
         except OSError as error:
             self.refuse(
                 f"cannot be written ({error.strerror})", "Check its folder's permissions and free space"
