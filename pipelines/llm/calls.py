@@ -4,8 +4,6 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-import jsonschema
-
 from beast_ledger import LedgerError
 from beast_ledger.pipelines import journal
 from beast_ledger.pipelines.config import Config, Price
@@ -27,6 +25,8 @@ def backend_for(name: str, timeout_seconds: float) -> Backend:
 
 def checked_answer(backend: Backend, request: Request) -> tuple[Any, Usage]:
     answer, usage = backend.ask(request)
+    import jsonschema  # Takes 3 seconds where Jupyter has installed its extras.
+
     if not jsonschema.Draft202012Validator(request.schema).is_valid(answer):
         raise ModelError("malformed", usage=usage)
     return answer, usage
