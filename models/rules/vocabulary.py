@@ -8,7 +8,7 @@ from beast_ledger.models.rules.rule import Action, Actions
 
 PACKAGE_MANAGERS = word_set("npm npx yarn pnpm pnpx bun bunx pip pip3 pipx uv uvx poetry pipenv conda brew")
 # Programs that a rule can name in plain words, or after "use", and mean only the command.
-_PLAIN_PROGRAMS = PACKAGE_MANAGERS | word_set("sudo docker-compose podman")
+_PLAIN_PROGRAMS = PACKAGE_MANAGERS | word_set("sudo docker-compose podman pkill killall")
 _SWAPPED_PROGRAMS = word_set(
     "python python3 grep rg find fd rm trash pytest make just mvn gradle gh curl wget"
 )

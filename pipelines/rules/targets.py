@@ -1,9 +1,6 @@
-"""Finds what can be audited: rule files, skills, agent definitions and hook scripts."""
+"""A file that can be audited: its kind, the folder that it governs, and its rules."""
 
-import os
 import re
-import shutil
-import subprocess
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,15 +9,10 @@ from beast_ledger import LedgerError
 from beast_ledger.models.clipping import digest
 from beast_ledger.models.rules.extraction import extract_rules
 from beast_ledger.models.rules.rule import Block, Rule
-from beast_ledger.models.saved_text import decode
 from beast_ledger.pipelines.rules.blocks import FRONT_MATTER, comment_blocks, markdown_blocks
-from beast_ledger.pipelines.rules.hook_settings import registered_hooks
 from beast_ledger.pipelines.sources.discovery import default_transcript_folder
-from beast_ledger.pipelines.yaml_file import read_bytes
 
-_RULE_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md")
-_IN_CLAUDE_FOLDER = ("CLAUDE.md", "rules/**/*.md", "skills/*/SKILL.md", "agents/*.md", "hooks/*")
-_SCRIPTS = (".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".ps1")
+SCRIPTS = (".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".ps1")
 
 
 def claude_folder() -> Path:
@@ -36,7 +28,7 @@ class Target:
 
     @property
     def kind(self) -> str:
-        if self.path.suffix in _SCRIPTS or self.text.startswith("#!"):
+        if self.path.suffix in SCRIPTS or self.text.startswith("#!"):
             return "hook"
         if self.path.name.upper() == "SKILL.MD":
             return "skill"
@@ -97,7 +89,7 @@ class Target:
         end = self.text.count("\n") + 2
         if self.section is None:
             return range(1, end)
-        start = _heading(self, self.section)
+        start = find_heading(self, self.section)
         later = [
             block.line
             for block in self.blocks
@@ -112,7 +104,7 @@ def _key(heading: str) -> str:
     return " ".join(re.findall(r"\w+", heading.casefold()))
 
 
-def _heading(target: Target, section: str) -> Block:
+def find_heading(target: Target, section: str) -> Block:
     headings = [block for block in target.blocks if block.is_heading]
     wanted = _key(section)
     found = [block for block in headings if _key(block.text) == wanted][:1] or [
@@ -123,72 +115,3 @@ def _heading(target: Target, section: str) -> Block:
     names = "; ".join(block.text for block in (found or headings)[:40]) or "none"
     problem = "has several sections like" if found else "has no section"
     raise LedgerError(f"{target.source} {problem} “{section}”. Give one of these headings: {names}.")
-
-
-def candidates() -> list[Path]:
-    """Those that hold in the working directory, the project's first."""
-    found: list[Path] = []
-    for folder in (Path.cwd(), *Path.cwd().parents):
-        found += [folder / name for name in _RULE_FILES]
-        found += [
-            path for pattern in _IN_CLAUDE_FOLDER for path in sorted((folder / ".claude").glob(pattern))
-        ]
-        if (folder / ".git").exists():
-            break
-    found += [path for pattern in _IN_CLAUDE_FOLDER for path in sorted(claude_folder().glob(pattern))]
-    found += [hook.script for hook in registered_hooks(claude_folder(), Path.cwd())]
-    return [
-        path
-        for path in dict.fromkeys(found)
-        if path.is_file() and path.name != "beast_hook.py" and path.suffix in (".md", "", *_SCRIPTS)
-    ]
-
-
-def read_target(path: Path) -> Target:
-    text = _text(path)
-    source = _chezmoi_source(path)
-    # A template or an encrypted source is not what the agent reads.
-    is_literal = source and source.suffix not in (".tmpl", ".age", ".asc")
-    is_literal = is_literal and source and not source.name.startswith(("modify_", "symlink_"))
-    return Target(path, source or path, _text(source) if source and is_literal else text)
-
-
-def find_target(name: str, section: str | None = None) -> Target:
-    """`name` is a file, a skill's folder, or the name of a candidate."""
-    if section is None and "§" in name and not Path(name).exists():
-        name, _, section = (part.strip() for part in name.partition("§"))
-    path = Path(name).expanduser().absolute()
-    files = [each for each in (path, path / "SKILL.md", path / "CLAUDE.md") if each.is_file()] or [
-        each
-        for each in candidates()
-        if name.removeprefix("/") in (each.name, each.parent.name if each.stem == "SKILL" else each.stem)
-    ]
-    if not files:
-        raise LedgerError(f"There is no file, skill, agent or hook called {name}. `beast rules` lists them.")
-    target = read_target(files[0].parent.resolve() / files[0].name if ".." in files[0].parts else files[0])
-    if section is None:
-        return target
-    return Target(target.path, target.source, target.text, _heading(target, section).text)
-
-
-def _text(path: Path) -> str:
-    text = decode(read_bytes(path)).replace("\u00a0", " ")
-    if "\0" in text:
-        raise LedgerError(f"{path} is not text. Give a Markdown file or a hook's script.")
-    return text
-
-
-def _chezmoi_source(path: Path) -> Path | None:
-    if not (chezmoi := shutil.which("chezmoi")):
-        return None
-    try:
-        done = subprocess.run(
-            [chezmoi, "source-path", "--", path],
-            capture_output=True,
-            stdin=subprocess.DEVNULL,
-            timeout=10,
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return None
-    source = Path(os.fsdecode(done.stdout.strip()))
-    return source if done.returncode == 0 and source.is_file() else None

@@ -11,7 +11,7 @@ from beast_ledger.models.rules.scenario import Scenario
 from beast_ledger.pipelines import journal
 from beast_ledger.pipelines.audit.scenarios_file import load_scenarios
 from beast_ledger.pipelines.audit.workspace import build_workspace
-from beast_ledger.pipelines.rules.targets import find_target
+from beast_ledger.pipelines.rules.finding import find_target
 from tests.support.commands import beast, beast_json
 from tests.support.judge import serving
 

@@ -272,3 +272,8 @@ def test_any_text_gives_rules_on_its_own_lines_with_checks_that_can_be_saved(tex
         assert 1 <= rule.line <= rule.last_line <= text.count("\n") + 1
         for actions in (actions for check in rule.checks for actions in check.parts.values()):
             assert tuple(Action.parse(str(action)) for action in actions) == actions
+
+
+def test_a_program_that_ends_processes_can_be_named_after_use():
+    (rule,) = rules_in("- Never use `pkill` or `killall`.")
+    assert [check.as_data() for check in rule.checks] == [{"forbid": ["run pkill", "run killall"]}]

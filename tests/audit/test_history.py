@@ -6,8 +6,8 @@ import pytest
 
 from beast_ledger.models.demo.transcript import Use, bash, edit
 from beast_ledger.pipelines.rules.checks_file import load_rules
+from beast_ledger.pipelines.rules.finding import read_target
 from beast_ledger.pipelines.rules.history import read_history
-from beast_ledger.pipelines.rules.targets import read_target
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 from tests.support.commands import beast, beast_json
 from tests.support.ledger import Ledger

@@ -38,7 +38,7 @@ def load(
 ) -> RuleSet:
     from beast_ledger import LedgerError
     from beast_ledger.pipelines.rules.checks_file import load_rules
-    from beast_ledger.pipelines.rules.targets import find_target
+    from beast_ledger.pipelines.rules.finding import find_target
 
     if checks and not (may_be_new or checks.exists()):
         raise LedgerError(f"There is no file {checks}. `beast rules TARGET --checks FILE --save` writes one.")
@@ -69,7 +69,7 @@ def target_data(rule_set: RuleSet) -> dict[str, object]:
 def list_candidates(home: Home, as_json: bool) -> None:
     from beast_ledger import LedgerError
     from beast_ledger.pipelines.rules.checks_file import load_rules
-    from beast_ledger.pipelines.rules.targets import candidates, read_target
+    from beast_ledger.pipelines.rules.finding import candidates, read_target
 
     rows = []
     for path in candidates():
