@@ -96,7 +96,7 @@ def shown_prompt(kind: str, prompt: str | None) -> str:
     if kind == "notification":
         return "(a background job finished)"
     if kind == "command":
-        return " ".join(_SLASH_COMMAND.findall(prompt or ""))
+        return " ".join(_SLASH_COMMAND.findall(prompt or "")) or prompt or ""
     return (prompt or "").replace("<bash-input>", "! ").replace("</bash-input>", "")
 
 

@@ -51,7 +51,7 @@ class ReadSoFar(NamedTuple):
         ]
 
     def has_lost_files(self, listing: Listing) -> bool:
-        return not self.files.keys() <= {file.name for file in listing.files}
+        return len(self.files) > sum(self.known(file) is not None for file in listing.files)
 
     def problems(self, listing: Listing) -> list[str]:
         unread = [

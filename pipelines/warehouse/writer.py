@@ -12,14 +12,13 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from beast_ledger import LedgerError
-from beast_ledger.pipelines.home import Home, make_private_folder
+from beast_ledger.pipelines.home import Home, make_private_folder, replace_file
 from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.spool import Spool, spooled
 from beast_ledger.pipelines.warehouse import migrations
 from beast_ledger.pipelines.warehouse.catalog import Table
 from beast_ledger.pipelines.warehouse.reader import OFFLINE, quote, unusable_ledger
 
-_RENAME_DELAYS = (0.1, 0.2, 0.5, 1.0, 2.0, 0.0)
 _THREADS = min(4, os.cpu_count() or 1)
 _MEMORY_MB = 256  # DuckDB spills to disk beyond this.
 _MOST_MEMORY_MB = 8192
@@ -166,12 +165,9 @@ def _publish(finished: Path, target: Path) -> None:
     os.chmod(finished, 0o600)
     with finished.open("rb+") as file:
         os.fsync(file.fileno())
-    for delay in _RENAME_DELAYS:
-        try:
-            os.replace(finished, target)
-            return
-        except PermissionError:
-            time.sleep(delay)  # Windows refuses while a reader holds the file.
-    raise LedgerError(
-        f"{target} is held by another program, so it was left as it was. Close that and run again."
-    )
+    try:
+        replace_file(finished, target)
+    except PermissionError:
+        raise LedgerError(
+            f"{target} is held by another program, so it was left as it was. Close that and run again."
+        ) from None

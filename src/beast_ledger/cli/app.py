@@ -51,7 +51,8 @@ def run() -> None:
     os.umask(0o077)  # All that we write holds the user's history.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # Windows would write its code page to a pipe or a file.
+            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="replace")
     # Dagster and Altair make a million objects that live until exit. Collecting among them costs a second.
     gc.set_threshold(50_000)
     try:
