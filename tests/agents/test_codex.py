@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from beast_ledger.pipelines.sources.agents.codex.compressed import zstd
 from beast_ledger.pipelines.sources.agents.codex.scripts import calls_in
 from tests.agents.writers import APP, Rollout, patch, read, said, update
 from tests.support.transcripts import lines
@@ -149,6 +150,38 @@ def test_only_what_a_person_typed_is_a_prompt():
         ("shell_output", "a"),
         ("command_output", "Tests pass."),
     ]
+
+
+def test_newer_releases_write_events_as_items():
+    rollout = Rollout()
+    rollout.event("task_started", turn_id=rollout.new_id())
+    rollout.message("user", "<my_task>Test.</my_task>")
+    rollout.completed("UserMessage", content=[{"type": "text", "text": "<my_task>Test.</my_task>"}])
+    for ended in ("make test", "an earlier server"):
+        rollout.use(("exec", 'await tools.exec_command({cmd: "make test"})', "Script completed\nOutput:\n"))
+        answer = rollout.rows.pop()
+        rollout.completed("CommandExecution", command=["bash", "-lc", ended], exit_code=2)
+        rollout.rows.append(answer)
+    rollout.respond("Done.")
+    rollout.completed("EnteredReviewMode", user_facing_hint="changes")
+    rollout.respond("Tests pass.")
+    recorder = read(rollout.data())
+    assert said(recorder, "prompt") == [("human", "<my_task>Test.</my_task>"), ("command", "/review changes")]
+    assert said(recorder, "result") == [("failed", "Exit code 2"), ("ok", "")]
+    assert said(recorder, "event") == [("command_output", "Tests pass.")]
+
+
+def test_a_compressed_rollout_reads_as_the_plain_one_up_to_any_damage():
+    rollout = Rollout()
+    rollout.prompt("Look.")
+    for number in range(8):
+        rollout.run(f"cat {number}.py", "a = 1\n" * 5_000)
+    packed = zstd.compress(rollout.data())
+    assert read(packed).entries == read(rollout.data()).entries
+    cut = read(packed[:-9])
+    assert cut.rejected == {0: "the compressed file is damaged"}
+    assert said(cut, "call") and said(cut, "event") == [("gap", None)]
+    assert "is not Codex's" in read(zstd.compress(b'{"uuid": "a"}')).rejected[0]
 
 
 def test_the_first_releases_bare_rows():

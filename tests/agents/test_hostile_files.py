@@ -1,7 +1,11 @@
-"""Whatever a file holds, its reader ends, and gives entries that the archive can store."""
+"""Whatever a file holds, its reader ends, and gives entries that the archive can store.
+
+`--hypothesis-profile long` runs more examples.
+"""
 
 import io
 import json
+import re
 
 import msgspec
 import pytest
@@ -9,9 +13,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from beast_ledger.pipelines.sources.agents import other_agents
+from beast_ledger.pipelines.sources.agents.codex.compressed import zstd
 from beast_ledger.pipelines.sources.entry import Entry
 from beast_ledger.pipelines.sources.recorder import Recorder
 from tests.agents.writers import Chat, Rollout, read, update
+from tests.live.test_fuzz import mutated, survives
 from tests.support.transcripts import lines
 
 SECRET = "ghp_" + "a1B2" * 9
@@ -26,6 +32,10 @@ def rollout_with(text):
     rollout.run_slowly(text, text, 1)
     rollout.event("thread_rolled_back", num_turns=1)
     rollout.respond(text)
+    rollout = rollout.fork(2)
+    rollout.completed("EnteredReviewMode", user_facing_hint=text)
+    rollout.completed("CommandExecution", command=["sh", "-c", text], exit_code=1)
+    rollout.add("compacted", message=text)
     return rollout
 
 
@@ -39,12 +49,10 @@ def chat_with(text):
     return chat
 
 
-FILES = [
-    ("codex", rollout_with("x").data()),
-    ("gemini", chat_with("x").log()),
-    ("gemini", chat_with("x").document()),
-]
-ODD_VALUES = [None, True, -1, 10**30, 1.5, "", "\ud800", "#", "{", "x" * 300, [], [[]], [1], {}, {"text": 1}]
+CHAT = chat_with("x")
+FILES = [("codex", rollout_with("x").data()), ("gemini", CHAT.log()), ("gemini", CHAT.document())]
+COMPRESSED = "codex", zstd.compress(FILES[0][1])
+CHANGES = [{"$rewindTo": CHAT.messages[0]["id"]}, {"$set": {"messages": CHAT.messages[:1]}}]
 
 
 def check(name, data):
@@ -57,22 +65,31 @@ def check(name, data):
     return recorder
 
 
-def places(value):
-    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        yield value, key
-        yield from places(value[key])
+def test_no_session_stops_a_refresh_or_costs_a_sound_one(ledger, tmp_path):
+    sound, written = Rollout(9), []
+    turn_id = sound.prompt("Fix it.")
+    sound.apply(update("a.py"))
+    sound.respond("Fixed. All tests pass.")
+    folder = tmp_path / "home" / ".codex" / "sessions"
+    folder.mkdir(parents=True)
+    (folder / "sound.jsonl").write_bytes(sound.data())
+    codex, log = ([json.loads(line) for line in data.splitlines()] for _, data in FILES[:2])
+
+    @given(mutated(codex) | mutated(log + CHANGES) | mutated([json.loads(FILES[2][1])]))
+    def write(rows):
+        # Ids end in the file's number, or every file would be a copy of the first.
+        data = re.sub(rb'[0-9a-f]{5}(?=")', b"%05x" % len(written), b"".join(lines(rows)))
+        check("codex" if len(rows) == len(codex) else "gemini", data)
+        written.append((folder / f"{len(written)}.jsonl").write_bytes(data))
+
+    write()
+    assert survives(ledger).coverage.turns > len(written) / 2
+    assert ledger.column(f"select score from scores where turn_id = '{turn_id}'") == [0]
 
 
-@given(st.sampled_from(FILES[:2]), st.randoms(use_true_random=False))
-def test_any_field_may_hold_anything(file, random):
-    rows = [json.loads(line) for line in file[1].splitlines()]
-    for holder, key in random.sample(list(places(rows)), 12):
-        holder[key] = random.choice(ODD_VALUES)
-    check(file[0], b"".join(lines(rows)))
-
-
-@given(st.sampled_from(FILES), st.integers(0, 3000), st.integers(0, 300), st.binary(max_size=8))
-def test_any_bytes_may_be_lost(file, start, length, noise):
+@given(st.sampled_from([*FILES, COMPRESSED]), st.floats(0, 1), st.integers(0, 300), st.binary(max_size=8))
+def test_any_bytes_may_be_lost(file, share, length, noise):
+    start = int(len(file[1]) * share)
     check(file[0], file[1][:start] + noise + file[1][start + length :])
 
 

@@ -63,6 +63,9 @@ class Rollout(_Session):
     def event(self, kind, **fields):
         self.add("event_msg", type=kind, **fields)
 
+    def completed(self, kind, **fields):
+        self.event("item_completed", item={"type": kind, **fields})
+
     def message(self, role, *texts, **fields):
         content = [{"type": "input_text", "text": text} for text in texts]
         self.add("response_item", type="message", role=role, content=content, **fields)

@@ -161,6 +161,14 @@ def output_of(item: Item) -> Output:
     return Output(text)
 
 
+def with_exit_code(output: Output, use: Use, ended: Item | None) -> Output:
+    """A script need not print how its last command ended, but an event may have said."""
+    command = _command_line(ended.command) if ended else ""
+    if ended and command and f"\n{use.command}".endswith(f"\n{command}") and output == Output(output.text):
+        return output._replace(exit_code=ended.exit_code)
+    return output
+
+
 def result_of(use: Use, output: Output) -> Result:
     text, kind = output.text, tools.kind_of(use.tool)
     if kind == "edit" and output.exit_code != 0 and "Failed to find" in text[:200]:

@@ -22,15 +22,17 @@ _ELSEWHERE = "This session continues history that is kept in another file."
 
 def read(file: BinaryIO, out: Recorder) -> None:
     reader = _Reader(out)
-    for offset, row in JsonLines(file, 0, Row, rows.RECORDS):
-        try:
-            if isinstance(row, Damage):
-                raise MalformedRowError(row.reason)
-            reader.read(row)
-        except MalformedRowError as error:
-            out.reject(offset, str(error))
-            out.gap()
-    reader.responses.close(is_last=True)
+    try:
+        for offset, row in JsonLines(file, 0, Row, rows.RECORDS):
+            try:
+                if isinstance(row, Damage):
+                    raise MalformedRowError(row.reason)
+                reader.read(row)
+            except MalformedRowError as error:
+                out.reject(offset, str(error))
+                out.gap()
+    finally:  # A compressed file may break off.
+        reader.responses.close(is_last=True)
 
 
 class _Process(NamedTuple):
@@ -53,6 +55,7 @@ class _Reader:
         self._repeats: Counter[str] = Counter()
         self._open_calls: dict[str, tuple[Entry, Use]] = {}
         self._processes: dict[str, _Process] = {}
+        self._last_ended: Item | None = None  # The latest command to end since a call was sent.
 
     def read(self, row: Row) -> None:
         item, out = row.payload or row, self._out
@@ -85,7 +88,7 @@ class _Reader:
     def _follow_lineage(self, kind: str, item: Item) -> Lineage:
         out, meta = self._out, item if kind == "session_meta" else Item()
         if self._lineage is None:
-            name = os.path.splitext(os.path.basename(out.path))[0]
+            name = os.path.basename(out.path).partition(".")[0]
             # With its first line lost, the file's name still ends in the id.
             named = name[-_UUID_CHARS:] if name.startswith("rollout-") else derived_id(out.written_us)
             self._lineage = Lineage(meta.id or named, meta)
@@ -147,14 +150,21 @@ class _Reader:
                 self._end_task()
             case "error":
                 self._event("api_error", event.message or "")
-            case "user_message" if self._task_id and not (self._has_prompt or self._is_review):
-                self._hear(
-                    rows.without_editor_context(event.message or ""), lineage
-                )  # It looked like context.
-            case "entered_review_mode":
+            case "item_completed" if event.item:  # Newer releases write the next three in this form.
+                event.item.turn_id = event.turn_id
+                self._read_event(event.item, lineage)
+            case "user_message" | "UserMessage" if self._task_id and not (
+                self._has_prompt or self._is_review
+            ):
+                # As a message, it looked like the client's context.
+                typed = event.message or "\n".join(rows.texts_of(event.content))
+                self._hear(rows.without_editor_context(typed), lineage)
+            case "entered_review_mode" | "EnteredReviewMode":
                 self._start_task(event.turn_id, lineage)
                 self._open_turn("command", f"/review {event.user_facing_hint or ''}".strip(), lineage)
                 self._is_review = True
+            case "exec_command_end" | "CommandExecution":
+                self._last_ended = event
             case "thread_rolled_back" if event.num_turns and event.num_turns > 0:
                 del self._prompts[-event.num_turns :]
 
@@ -209,7 +219,7 @@ class _Reader:
         if item.type == "web_search_call":  # The server ran it, and its results are not recorded.
             self._out.result(call, Result("ok", ""))
         else:
-            self._open_calls[given] = call, use
+            self._open_calls[given], self._last_ended = (call, use), None
 
     def _read_output(self, item: Item, lineage: Lineage) -> None:
         self.responses.has_ended = True
@@ -221,6 +231,7 @@ class _Reader:
             self._end_task()
         elif opened:
             call, use = opened
+            output = calls.with_exit_code(output, use, self._last_ended)
             result = self._out.result(call, calls.result_of(use, output))
             if output.running_id and use.tool == "Bash":
                 self._processes[output.running_id] = _Process(use.command, result, [output.text], [])

@@ -13,9 +13,10 @@ RECORDS = Records(re.compile(r'\{\s?"timestamp"'), ("type", "payload"))
 CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
 OUTPUTS = ("function_call_output", "custom_tool_call_output")
 KNOWN_TYPES = frozenset(CALLS + OUTPUTS).union(
-    """additional_tools agent_message compacted compaction compaction_summary context_compaction event_msg
-    ghost_snapshot image_generation_call inter_agent_communication inter_agent_communication_metadata message
-    reasoning session_meta state token_usage_record tool_search_call tool_search_output turn_context
+    """additional_tools agent_message compacted compaction compaction_summary configuration_update
+    context_compaction event_msg ghost_snapshot image_generation_call inter_agent_communication
+    inter_agent_communication_metadata message realtime_item reasoning retained_context security_risk_score
+    session_meta state token_usage_record tool_search_call tool_search_output turn_context
     world_state""".split()  # noqa: SIM905
 )
 
@@ -79,6 +80,9 @@ class Item(msgspec.Struct, gc=False):
     reason: str | None = None
     num_turns: int | None = None
     user_facing_hint: str | None = None
+    command: Any = None
+    exit_code: int | None = None
+    item: "Item | None" = None
 
 
 class Row(Item, gc=False):
