@@ -138,3 +138,10 @@ def test_a_document_over_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(records, "LONGEST_LINE", 100)
     recorder = read(worked().document())
     assert (recorder.entries, recorder.rejected) == ([], {0: "the file is one JSON document of over 64 MB"})
+
+
+def test_a_line_of_spaces_does_not_make_a_log_a_document():
+    chat = Chat()
+    chat.prompt("Look.")
+    chat.run("ls", "a.py")
+    assert read(chat.log().replace(b"\n", b"\n  \n", 1)).entries == read(chat.log()).entries

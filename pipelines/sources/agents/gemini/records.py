@@ -93,7 +93,7 @@ def text_of(content: Parts) -> str:
 def records_in(file: BinaryIO) -> Iterator[tuple[int, Record | Damage]]:
     first, _, rest = head_of(file).lstrip().partition(b"\n")
     is_one_long_line = b'"messages"' in first and not rest.strip()
-    if is_one_long_line or first.strip() == b"{" or rest.startswith((b" ", b"\t")):
+    if is_one_long_line or first.strip() == b"{" or re.match(rb'[ \t]+"', rest):
         return _document(file)
     return iter(JsonLines(file, 0, Record, _RECORDS))
 
