@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 from dataclasses import dataclass
@@ -13,12 +14,15 @@ import yaml
 from duckdb import DuckDBPyConnection
 
 from beast_ledger import LedgerError, sql
+from beast_ledger.models.saved_text import decode
 from beast_ledger.pipelines.home import Home, write_private
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.warehouse.reader import open_ledger, quote
 
 _SHORTEST_KEY = 12
+_ROUNDS = 600_000
+_PLAIN_NAME = r"[\w.+\[\]-]{1,60}([@:]\d{1,8})?"  # Vertex and Bedrock end a model's name with a number.
 _DRAFT = ".beast-export-"  # Engines pass over names that start with a dot.
 
 
@@ -37,21 +41,35 @@ def export_tables() -> dict[str, Any]:
 
 def _own_secret(home: Home) -> str:
     path = home.root / "export.key"
-    with locked(home.root / "export.lock"):
-        if not path.exists():
-            write_private(path, os.urandom(32).hex())
-        return path.read_text(encoding="utf-8").strip()
+    if not path.exists():
+        write_private(path, os.urandom(32).hex())
+    secret = decode(path.read_bytes()).strip()
+    if not re.fullmatch("[0-9a-f]{64}", secret):
+        raise LedgerError(
+            f"{path} is damaged, so its pseudonyms could be guessed. Put a copy back, or delete it to export "
+            "as a new person, and then delete your old part of the export."
+        )
+    return secret
 
 
-def _define_masks(connection: DuckDBPyConnection, secret: str, team_key: str | None) -> None:
+def _stretched(team_key: str) -> str:
+    """Whoever knows one project's name can test guesses at the key, so each guess is made slow."""
+    if len(key := team_key.strip()) < _SHORTEST_KEY:
+        raise LedgerError(
+            f"A team key needs {_SHORTEST_KEY} characters or more, or its pseudonyms can be guessed."
+        )
+    return hashlib.pbkdf2_hmac("sha256", key.encode("utf-8", "replace"), b"beast-ledger", _ROUNDS).hex()
+
+
+def _define_masks(connection: DuckDBPyConnection, secret: str, team_secret: str | None) -> None:
     # Paths differ between machines, so a team knows a project by its last folder.
-    name = r"lower(regexp_extract(path, '([^/\\]+)[/\\]*$', 1))" if team_key else "path"
+    name = r"lower(regexp_extract(path, '([^/\\]+)[/\\]*$', 1))" if team_secret else "path"
     connection.execute(
         f"""create temp macro mask(id) as left(sha256({quote(secret)} || ':' || id), 20);
         create temp macro project_mask(path) as
-        left(sha256({quote(team_key or secret)} || '/' || {name}), 12);
+        left(sha256({quote(team_secret or secret)} || '/' || {name}), 12);
         create temp macro plain(name) as
-        if(regexp_full_match(name, '[\\w.@+\\[\\]-]{{1,60}}') or name is null, name, 'other');
+        if(regexp_full_match(name, {quote(_PLAIN_NAME)}) or name is null, name, 'other');
         set memory_limit = '512MB'; set preserve_insertion_order = false"""
     )
 
@@ -68,12 +86,15 @@ def _query(table: dict[str, Any], with_text: bool) -> str:
 
 
 def export_ledger(job: Job, folder: Path, team_key: str | None, with_text: bool) -> Export:
-    if team_key is not None and len(team_key) < _SHORTEST_KEY:
-        raise LedgerError(
-            f"A team key needs {_SHORTEST_KEY} characters or more, or its pseudonyms can be guessed."
-        )
-    secret, folder = _own_secret(job.home), Path(os.path.abspath(folder.expanduser()))
-    person = hashlib.sha256(f"{secret}/person".encode()).hexdigest()[:12]
+    team_secret = None if team_key is None else _stretched(team_key)
+    with locked(job.home.root / "export.lock"):
+        return _export(job, Path(os.path.abspath(folder.expanduser())), team_secret, with_text)
+
+
+def _export(job: Job, folder: Path, team_secret: str | None, with_text: bool) -> Export:
+    secret = _own_secret(job.home)
+    # With no letter first, an engine could take the partition's value for a number.
+    person = "p" + hashlib.sha256(f"{secret}/person".encode()).hexdigest()[:12]
     made = Export(str(folder), person, {}, 0, with_text)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -83,7 +104,7 @@ def export_ledger(job: Job, folder: Path, team_key: str | None, with_text: bool)
             tempfile.TemporaryDirectory(prefix=_DRAFT + person, dir=folder) as draft,
             open_ledger(job.home) as connection,
         ):
-            _define_masks(connection, secret, team_key)
+            _define_masks(connection, secret, team_secret)
             for name, table in export_tables().items():
                 ((made.rows[name],),) = connection.execute(
                     f"""copy ({_query(table, with_text)}) to {quote(Path(draft, name))}
@@ -102,7 +123,7 @@ def export_ledger(job: Job, folder: Path, team_key: str | None, with_text: bool)
 def _move_in(draft: Path, target: Path) -> int:
     """Our files are private, but these take the permissions of the team's folder. Returns their size."""
     draft.mkdir(exist_ok=True)
-    mode = target.parent.parent.stat().st_mode & 0o2777
+    mode = target.parent.parent.stat().st_mode & 0o3777
     if not target.parent.exists():
         target.parent.mkdir(exist_ok=True)
         target.parent.chmod(mode)

@@ -63,7 +63,9 @@ tool_calls:
     session_id: [mask(session_id), Its session.]
     called_at: [called_at, When it was sent.]
     tool_kind: [tool_kind, As in the ledger.]
-    tool: ["if(tool_kind in ('mcp', 'other'), null, plain(tool))", "A built-in tool's name; null for any other."]
+    tool:
+      - if(tool_kind in ('mcp', 'other', 'delegate'), null, plain(tool))
+      - Its name; null for the kinds `mcp`, `delegate` and `other`, whose names may be your own.
     outcome: [outcome, As in the ledger.]
     is_subagent: [agent_id is not null, Whether a subagent sent it.]
     spiral_alert: [alert, "The kind of alert that it raised, if any."]

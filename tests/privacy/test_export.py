@@ -14,6 +14,14 @@ from tests.support.ledger import Ledger
 
 PAGE = (Path(__file__).parents[2] / "docs" / "teams.md").read_text(encoding="utf-8")
 KEY = "a key that the team shares"
+TYPES = {
+    "varchar": polars.String,
+    "integer": polars.Int32,
+    "bigint": polars.Int64,
+    "double": polars.Float64,
+    "boolean": polars.Boolean,
+    "timestamp": polars.Datetime("us", "UTC"),
+}
 
 
 @pytest.fixture(scope="module")
@@ -24,8 +32,8 @@ def team(tmp_path_factory):
     for name, sessions in {"first": ((2, 3), (2, 3)), "second": ((1, 4), (1, 4))}.items():
         recent_history(root / name, sessions, cwd=f"/home/{name}/shop")
         people.append(Ledger(root / f"{name}-home").refresh(root / name))
-    for person in (*people, people[0]):
-        export_ledger(person.job(), root / "team", KEY, with_text=False)
+    for person, key in zip((people[0], *people), (None, KEY, f"{KEY}\r\n"), strict=True):
+        export_ledger(person.job(), root / "team", key, with_text=key is None)
     return root, people
 
 
@@ -35,10 +43,11 @@ def read_back(folder, table):
 
 def test_a_second_engine_reads_the_documented_schema(team):
     for name, table in export_tables().items():
-        columns = read_back(team[0] / "team", name).columns
-        assert columns == [*table["columns"], *table["text"], "person", "month"]
+        schema = read_back(team[0] / "team", name).schema
+        assert list(schema) == [*table["columns"], *table["text"], "person", "month"]
         section = PAGE.split(f"### {name}\n")[1].split("##")[0]
-        assert re.findall(r"(?m)^\| `(\w+)`", section) == columns[:-2]
+        documented = re.findall(r"(?m)^\| `(\w+)` \| (\w+)", section)
+        assert [(column, TYPES[kind]) for column, kind in documented] == list(schema.items())[:-2]
     turns = read_back(team[0] / "team", "turns").to_dict(as_series=False)
     assert [len(set(turns[name])) for name in ("turn_id", "person", "project")] == [20, 2, 1]
 
@@ -69,4 +78,6 @@ def test_text_is_exported_only_on_request_and_a_bad_folder_is_explained(ledger, 
     assert beast_json("export", tmp_path / "it's here", "--with-text")["rows"]["turns"] == 10
     assert "Fix the rounding." in read_back(tmp_path / "it's here", "turns")["prompt"].to_list()
     assert "Cannot write the export" in beast("export", ledger.home.ledger / "below", code=1).stderr
+    (ledger.home.root / "export.key").write_text("")
+    assert "could be guessed" in beast("export", tmp_path, code=1).stderr
     assert "12 characters" in beast("export", tmp_path, "--team-key", "short", code=1).stderr
