@@ -1,5 +1,6 @@
 """Erases data from the whole home."""
 
+from contextlib import suppress
 from datetime import date
 
 from beast_ledger import LedgerError
@@ -8,11 +9,23 @@ from beast_ledger.pipelines.housekeeping import back_up_ledger
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.privacy import selection
+from beast_ledger.pipelines.privacy.erasures import Erasures
 from beast_ledger.pipelines.privacy.scrub import scrub_files
 from beast_ledger.pipelines.privacy.selection import Selection
 from beast_ledger.pipelines.refresh import refresh
 from beast_ledger.pipelines.reporting.gather import match_projects
 from beast_ledger.pipelines.warehouse.reader import open_ledger
+
+
+def catch_up(job: Job) -> bool:
+    """Refresh, and tell whether that finished an erasure that was cut short."""
+    was_unfinished = False
+    with suppress(LedgerError), open_ledger(job.home) as connection:  # The refresh says what is wrong.
+        was_unfinished = not Erasures.of(job.home).is_applied(connection)
+    refresh(job)
+    if was_unfinished:
+        back_up_ledger(job.home)
+    return was_unfinished
 
 
 def choose(job: Job, session: str | None, project: str | None, before: date | None) -> Selection:
@@ -29,11 +42,13 @@ def choose(job: Job, session: str | None, project: str | None, before: date | No
         projects = match_projects(connection, project or "")
         if projects[1:]:
             raise LedgerError(f"`{project}` could be {', '.join(projects[:5])}. Give its whole path.")
-        return selection.select(connection, selection.sessions_of(connection, projects), 0)
+        chosen = selection.select(connection, selection.sessions_of(connection, projects), 0)
+        chosen.spared = selection.projects_below(connection, projects[0])
+        return chosen
 
 
 def erase(job: Job, chosen: Selection) -> None:
-    """The ledger is last, so that after a kill the same command can still find what it was to erase."""
+    """After a kill, the same command can still find what it was to erase, or else any refresh finishes."""
     with locked(job.home.root / "background.lock"):
         with locked(job.home.lock):
             scrub_files(job.home, chosen)

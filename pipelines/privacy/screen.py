@@ -1,29 +1,33 @@
 """Decides, as rows arrive, which of them the archive may not hold."""
 
 import json
+import os
 from pathlib import Path
 
 from beast_ledger.models.projects import is_within
+from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.privacy.erasures import Erasures, hashed
 from beast_ledger.pipelines.spool import spooled
-from beast_ledger.pipelines.warehouse.reader import read_state
+from beast_ledger.pipelines.warehouse.reader import quote, read_state
 from beast_ledger.pipelines.warehouse.writer import Staging
 
-_ENTRY_COLUMNS = {
-    "source_id": "integer",
-    "session_id": "varchar",
-    "entry_id": "varchar",
-    "agent_id": "varchar",
-}
-_ENTRY_COLUMNS |= {"occurred_us": "bigint", "position": "bigint", "cwd": "varchar", "project": "varchar"}
+_ENTRY_COLUMNS = {"source_id": "integer", "occurred_us": "bigint", "position": "bigint"} | dict.fromkeys(
+    ("session_id", "entry_id", "opener_id", "agent_id", "cwd", "project"), "varchar"
+)
+_FILE_COLUMNS = {"source_id": "integer", "path": "varchar", "problem": "varchar"}
+
+
+def raw_folder(home: Home) -> str:
+    """How the stored path of each of our own files begins."""
+    return os.path.realpath(home.journal.parent) + os.sep
 
 
 class Screen:
     """A session is excluded by where it began. Later rows do not say, so its hash is kept."""
 
     def __init__(self, job: Job, staging: Staging) -> None:
-        self._staging = staging
+        self._staging, self._home = staging, job.home
         self._folders = [] if job.home.side else job.config.excluded_folders
         self._erasures = Erasures.of(job.home)
         state = read_state(staging.connection)
@@ -39,10 +43,10 @@ class Screen:
 
     @property
     def is_needed(self) -> bool:
-        return bool(self._folders or self._erasures.count)
+        return bool(self._folders or self._erasures.mark)
 
     def prepare(self, folder: Path) -> None:
-        """Define `is_erased`, and the table `hidden_files`: those of which nothing at all may be kept."""
+        """Define `is_erased`, and the table `hidden_files`: those that give nothing, so need no name."""
         staging, entries = self._staging, spooled(folder, "entries", _ENTRY_COLUMNS)
         hook_rows = spooled(
             folder, "hook_rows", {"session_id": "varchar", "cwd": "varchar", "occurred_us": "bigint"}
@@ -68,14 +72,17 @@ class Screen:
         Erasures(self._erasures.ids | self._excluded, self._erasures.before).declare(staging.connection)
         staging.execute(
             f"""create temp table hidden_files as
-            select source_id from {entries} group by source_id
-            having bool_and(is_erased(session_id, occurred_us / 1e6))
+            select source_id from {entries}
+            union select source_id from {spooled(folder, "source_files", _FILE_COLUMNS)} as files
+            anti join {spooled(folder, "rejected_lines", {"path": "varchar"})} as rejected using (path)
+            where problem is null and not starts_with(path, {quote(raw_folder(self._home))})
+            except select source_id from {entries} where {self.entry_condition()}
             except select source_id from internal.entries"""
         )
 
     def entry_condition(self) -> str:
-        erased_copy = "hashed(split_part(entry_id, '#', 1)) in (select hash from erased)"
-        return f"{self.row_condition()} and not {erased_copy}" if self.is_needed else "true"
+        is_erased = "is_erased_entry(session_id, entry_id, opener_id, occurred_us / 1e6)"
+        return f"not {is_erased}" if self.is_needed else "true"
 
     def row_condition(self) -> str:
         return "not is_erased(session_id, occurred_us / 1e6)" if self.is_needed else "true"

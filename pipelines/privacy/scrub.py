@@ -5,7 +5,6 @@ import re
 import shutil
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from beast_ledger.pipelines.privacy.selection import Selection
 Row = dict[str, Any]
 _DRIFT_QUOTE = re.compile(r' e\.g\. "[^"\n]*"')
 _JOURNAL_LOCKS = ("spending.lock", "blocklist.lock", "proposals.lock")
+_DRAFTS = ".*." + "[0-9a-f]" * 8  # What `write_private` leaves if it is killed.
 
 
 def scrub_files(home: Home, selection: Selection) -> None:
@@ -29,6 +29,9 @@ def scrub_files(home: Home, selection: Selection) -> None:
         for path in home.journal.glob("*.jsonl"):
             _rewrite(path, lambda row: _journal_row(row, selection))
     gone = [*home.backups.glob("*.duckdb"), *home.backups.glob("*.wal"), *home.backups.glob("unfinished")]
+    gone += home.root.glob(f"{home.ledger.name}.wal")
+    for folder in (home.root, home.raw_hooks, home.journal, home.digests, home.proposals):
+        gone += folder.glob(_DRAFTS)
     for session_id in selection.session_ids:
         if selection.erasures.covers(session_id, None):
             gone += home.markers.glob(f"{files.safe_name(session_id)}.*")
@@ -48,7 +51,7 @@ def scrub_files(home: Home, selection: Selection) -> None:
         home.staging,
         *(path for path in (home.root / "side").glob("*") if path.name != "demo"),
     ):
-        if folder.exists():
+        if folder.is_dir():
             shutil.rmtree(folder)
 
 
@@ -128,10 +131,10 @@ def _journal_row(row: Row, selection: Selection) -> Row | None:
 def _shows(path: Path, selection: Selection) -> bool:
     """Whether a digest or proposal is of an erased day, or names an erased turn or project."""
     text = path.read_text(encoding="utf-8", errors="replace")
-    day = re.search(r"(?m)^date: '?(\d{4}-\d\d-\d\d)", text[:200])
+    day = re.search(r"(?m)^date: '?(\d{4}-\d\d-\d\d)", f"date: {path.stem}\n{text[:200]}")
     names = (re.split(r"[/\\]", project.rstrip("/\\"))[-1] for project in selection.projects)
     return (
-        bool(day and date.fromisoformat(day[1]) in selection.days)
+        bool(day and day[1] in map(str, selection.days))
         or not selection.turn_ids.isdisjoint(re.findall(r"`([^`\s]+)`", text))
         or ("Confirmed change" in text and any(name in text for name in names))
     )

@@ -1,20 +1,20 @@
 """What one `beast forget` covers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from beast_ledger import LedgerError
-from beast_ledger.pipelines.privacy.erasures import Erasures
+from beast_ledger.models.projects import is_within
+from beast_ledger.pipelines.privacy.erasures import AUTOHEALTH_ID_CHARS, IMPORTED, Erasures
 
 _SHORTEST_PREFIX = 4
-_ALL_ROWS = """(
+_ALL_ROWS = f"""(
     select session_id, occurred_at from internal.entries
     union all select session_id, occurred_at from internal.hook_rows
-    union all select session_id, occurred_at from internal.journal
-    where type like 'legacy%' and session_id is not null
+    union all select session_id, occurred_at from internal.journal where type in {IMPORTED}
 )"""
 
 
@@ -25,6 +25,7 @@ class Selection:
     turn_ids: set[str]
     days: set[date]
     projects: set[str]
+    spared: list[str] = field(default_factory=list)  # Projects in folders below the one that goes.
 
 
 def _column(connection: DuckDBPyConnection, query: str, *values: object) -> set[Any]:
@@ -35,8 +36,7 @@ def sessions_named(connection: DuckDBPyConnection, name: str) -> set[str]:
     found = _column(
         connection, f"select distinct session_id from {_ALL_ROWS} where starts_with(session_id, ?)", name
     )
-    # autohealth's trace names a session by its first 12 characters.
-    found -= {each[:12] for each in found if len(each) > 12}
+    found -= {each[:AUTOHEALTH_ID_CHARS] for each in found if len(each) > AUTOHEALTH_ID_CHARS}
     found = {name} if name in found else found
     if len(found) == 1 and (name in found or len(name) >= _SHORTEST_PREFIX):
         return found
@@ -59,16 +59,25 @@ def sessions_of(connection: DuckDBPyConnection, projects: list[str]) -> set[str]
     )
 
 
+def projects_below(connection: DuckDBPyConnection, project: str) -> list[str]:
+    others = _column(connection, "select distinct project from sessions where project != ?", project)
+    return sorted(each for each in others if is_within(each, [project]))
+
+
 def select(connection: DuckDBPyConnection, session_ids: set[str], before: float) -> Selection:
-    copied = _column(
+    entry_ids = _column(
         connection,
-        """select split_part(entry_id, '#', 1) from internal.entries
-        where session_id not in (select unnest($1::varchar[])) and entry_id in (
-            select entry_id from internal.owned where session_id in (select unnest($1::varchar[]))
-        )""",
+        """with owned as (
+            select entry_id, opener_id from internal.owned where session_id in (select unnest($1::varchar[]))
+        )
+        select entry_id from owned where entry_id = opener_id
+        union select entry_id from internal.entries where entry_id = opener_id and epoch(occurred_at) < $2
+        union select split_part(entry_id, '#', 1) from internal.entries semi join owned using (entry_id)
+        where session_id not in (select unnest($1::varchar[]))""",
         sorted(session_ids),
+        before,
     )
-    erasures = Erasures.new(session_ids, copied, before)
+    erasures = Erasures.new(session_ids, entry_ids, before)
     erasures.declare(connection)
     rows = f"from {_ALL_ROWS} where is_erased(session_id, epoch(occurred_at))"
     turns = (
@@ -77,7 +86,7 @@ def select(connection: DuckDBPyConnection, session_ids: set[str], before: float)
     )
     return Selection(
         erasures,
-        _column(connection, f"select distinct session_id {rows}"),
+        _column(connection, f"select distinct session_id {rows} and session_id is not null"),
         _column(connection, f"select turn_id {turns}"),
         _column(connection, f"select distinct occurred_at::date {rows}"),
         _column(connection, f"select distinct project {turns} and project is not null"),

@@ -1,35 +1,54 @@
-"""Puts the latest sound backup in the place of a damaged ledger."""
+"""Puts the best sound copy of the archive in the place of a damaged or lost ledger."""
 
 import os
 import shutil
 import time
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
 
-from beast_ledger.pipelines.home import Home, make_private_folder
+from beast_ledger import LedgerError
+from beast_ledger.pipelines.home import Home, make_private_folder, replace_file
 from beast_ledger.pipelines.locks import locked
-from beast_ledger.pipelines.warehouse import migrations
-from beast_ledger.pipelines.warehouse.reader import OFFLINE, DamagedLedgerError, attach_read_only
+from beast_ledger.pipelines.warehouse import catalog, migrations
+from beast_ledger.pipelines.warehouse.reader import (
+    OFFLINE,
+    DamagedLedgerError,
+    attach_read_only,
+    quote,
+    scalar,
+)
+from beast_ledger.pipelines.warehouse.writer import Staging
+
+_TABLES = 'select format(\'"{}"."{}"\', schema_name, table_name) from duckdb_tables()'
 
 
 @dataclass
 class Restoration:
     was_sound: bool
+    was_archive_whole: bool = False
     backup: str | None = None
     set_aside: str | None = None
 
 
-def _is_sound(path: Path) -> bool:
+def _reading(path: Path) -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(config=OFFLINE | {"memory_limit": "512MB"})
+    attach_read_only(connection, path)
+    return connection
+
+
+def is_sound(path: Path, relations: Iterable[str] = ()) -> bool:
     """Each block's checksum is tested as it is read. A file that is held, or newer than us, raises."""
     try:
-        with duckdb.connect(config=OFFLINE | {"memory_limit": "512MB"}) as connection:
-            attach_read_only(connection, path)
+        with _reading(path) as connection:
             migrations.applied_count(connection, path)
-            tables = connection.execute("select schema_name, table_name from duckdb_tables()").fetchall()
-            for schema, table in tables:
-                connection.execute(f'select max(hash(columns(*))) from "{schema}"."{table}"').fetchall()
+            for relation in relations:
+                connection.execute(f"from {relation} limit 0")
+            for (table,) in connection.execute(_TABLES).fetchall():
+                connection.execute(f"select max(hash(columns(*))) from {table}").fetchall()
     except duckdb.OutOfMemoryException:
         raise
     except (duckdb.Error, DamagedLedgerError):
@@ -37,23 +56,66 @@ def _is_sound(path: Path) -> bool:
     return True
 
 
-def restore_backup(home: Home) -> Restoration:
-    """The next refresh adds what the backup lacks. The damaged file is kept."""
+def _latest_backup(home: Home) -> Path | None:
+    for path in sorted(home.backups.glob("ledger-*.duckdb"), key=os.path.getmtime, reverse=True):
+        with suppress(LedgerError):
+            if is_sound(path):
+                return path
+    return None
+
+
+def _lacks_turns_of(ledger: Path, backup: Path) -> bool:
+    """A ledger that was lost is made anew by the next refresh: sound, but without the old sessions."""
+    with _reading(ledger) as connection:
+        connection.execute(f"attach {quote(backup)} as backup (type duckdb, read_only)")
+        missing = """from backup.internal.entries anti join ledger.internal.entries using (entry_id)
+            where kind = 'prompt'"""
+        return bool(scalar(connection, f"select exists ({missing})"))
+
+
+def _copy_archive(ledger: Path, staging: Staging) -> bool:
+    """Tell whether it could all be read. Every other table can be built from it."""
+    try:
+        migrations.initialise(staging.connection)
+        migrations.migrate(staging.connection, 0)
+        tables = staging.execute(f"{_TABLES} where table_name != 'migrations'").fetchall()
+        staging.execute(f"attach {quote(ledger)} as old (type duckdb, read_only)")
+        if scalar(staging.connection, "select count(*) from old.internal.migrations") < len(
+            migrations.available()
+        ):
+            return False
+        for (table,) in tables:
+            staging.execute(f"insert into {table} by name from old.{table}")
+        staging.execute("delete from internal.state where key not like 'excluded%' and key != 'erasures'")
+        staging.release()
+    except duckdb.Error:
+        return False
+    finally:
+        staging.abandon()
+    return True
+
+
+def restore_ledger(home: Home) -> Restoration:
+    """The next refresh builds the tables, and adds what is missing. The file that was there is kept."""
     home.create()
     with locked(home.lock):
-        if home.ledger.exists() and _is_sound(home.ledger):
-            return Restoration(was_sound=True)
-        backups = sorted(home.backups.glob("ledger-*.duckdb"), key=os.path.getmtime, reverse=True)
-        backup = next(filter(_is_sound, backups), None)
-        done = Restoration(False, str(backup) if backup else None)
-        make_private_folder(home.backups)
-        draft = home.backups / "unfinished"
-        if backup:
-            shutil.copy(backup, draft)
-        if home.ledger.exists():
-            done.set_aside = str(
-                home.ledger.replace(home.backups / f"damaged-{time.strftime('%Y%m%d-%H%M%S')}.duckdb")
-            )
-        if backup:
-            os.replace(draft, home.ledger)
+        backup, ledger = _latest_backup(home), home.ledger
+        relations = (catalog.tables()[name].relation for name in catalog.quick_tables())
+        is_damaged = ledger.exists() and not is_sound(ledger, relations)
+        if ledger.exists() and not is_damaged and not (backup and _lacks_turns_of(ledger, backup)):
+            return Restoration(was_sound=True, was_archive_whole=True)
+        staging = Staging(home.staging / os.urandom(8).hex(), None)
+        make_private_folder(staging.folder)
+        done = Restoration(False, is_damaged and _copy_archive(ledger, staging))
+        if backup and not done.was_archive_whole:
+            done.backup = str(backup)
+            shutil.copyfile(backup, staging.path)
+        if ledger.exists():
+            make_private_folder(home.backups)
+            kept = home.backups / f"damaged-{time.strftime('%Y%m%d-%H%M%S')}.duckdb"
+            replace_file(ledger, kept)
+            done.set_aside = str(kept)
+        if done.backup or done.was_archive_whole:
+            staging.path.chmod(0o600)
+            replace_file(staging.path, ledger)
         return done

@@ -1,9 +1,5 @@
 -- Copies the archive from the database `old`, without what `is_erased` covers. Deleting in place would
 -- leave the text in the file.
-create temp table erased_turns as
-select distinct split_part(entry_id, '#', 1) as turn_id,
-from old.internal.entries
-where kind = 'prompt' and is_erased(session_id, epoch(occurred_at));
 
 -- A drift block may quote an erased turn, and cites turns by id.
 create or replace temp macro unquoted(text) as
@@ -12,7 +8,7 @@ if(contains(text, 'BEAST DRIFT'), regexp_replace(text, ' e\.g\. "[^"\n]*"', '', 
 insert into internal.entries by name
 select * replace (if(kind = 'event', unquoted(text), text) as text),
 from old.internal.entries
-where not is_erased(session_id, epoch(occurred_at)) and hashed(split_part(entry_id, '#', 1)) not in (from erased)
+where not is_erased_entry(session_id, entry_id, opener_id, epoch(occurred_at))
 order by entry_no;
 
 insert into internal.hook_rows by name
@@ -27,6 +23,12 @@ select
 from old.internal.hook_rows
 where not is_erased(session_id, epoch(occurred_at));
 
+create temp table erased_turns as
+select distinct split_part(entry_id, '#', 1) as turn_id,
+from old.internal.entries
+where kind = 'prompt'
+except select entry_id from internal.entries;
+
 insert into score_observations by name
 from old.score_observations
 anti join erased_turns using (turn_id)
@@ -40,9 +42,14 @@ where
     type not in ('blocklist', 'proposal')
     and not is_erased(session_id, if(type like 'legacy%' and type != 'legacy_constitution', epoch(occurred_at), 1e10));
 
--- A file's name and cursor say which project and session it was.
+-- A file's name and cursor say which project and session it was. One that gave no entries may be anyone's,
+-- so it keeps its name only if there is something to mend in it.
 create temp table emptied as
-select source_id from old.internal.entries except select source_id from internal.entries;
+select source_id from old.internal.entries
+union
+select source_id from old.internal.source_files anti join old.rejected_lines using (path) where problem is null
+except
+select source_id from internal.entries;
 
 insert into internal.source_files by name
 select

@@ -1,6 +1,7 @@
 """Erasure and exclusion, judged by searching every byte of the home."""
 
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 
@@ -11,6 +12,7 @@ from tests.support.commands import beast, beast_json
 from tests.support.habits import days_ago
 from tests.support.hooks import NO_BACKGROUND, recent_history
 from tests.support.judge import LEAK, always, judge, serving
+from tests.support.ledger import Ledger
 from tests.support.legacy import audit, write_lines
 from tests.support.transcripts import append, checked_fix, fork, lines, save, session, unchecked_fix
 
@@ -59,6 +61,7 @@ def test_a_session_leaves_no_trace_and_is_not_read_again(hooks, ledger, projects
     assert len(list(ledger.home.backups.glob("*.duckdb"))) == 1 and ledger.job().is_up_to_date()
 
     save(projects, copy)
+    save(projects, fork(secret, seed=98))
     path.rename(path.with_name("moved.jsonl"))
     assert beast_json("import", old)[0]["skipped"] == {"you have erased it": 1}
     assert places_of(ledger, CANARY, secret.session_id, turn_id) == []
@@ -72,14 +75,28 @@ def test_before_cuts_through_a_session_and_a_project_goes_whole(ledger, projects
     save(projects, long)
     other = session(2, days_ago(2), cwd="/home/dev/clandestine")
     checked_fix(other)
-    save(projects.with_name("-home-dev-clandestine"), other)
+    folder = save(projects.with_name("-home-dev-clandestine"), other).parent
+    write_lines(folder / "titles.jsonl", [{"type": "summary", "summary": "Only a title."}])
+    below = session(3, days_ago(2), cwd="/home/dev/clandestine/api")
+    spared_turn = checked_fix(below)
+    save(projects, below)
+    for name in (f"digests/beast-mode/{days_ago(9).date()}.md", ".snapshot.json.0123abcd", "side/.DS_Store"):
+        write_private(ledger.home.root / name, CANARY * ("side" not in name))
     assert "after tomorrow" in beast("forget", "--before", days_ago(-3).date(), "--yes", code=1).stderr
     assert "Give one of" in beast("forget", "--yes", code=2).stderr
-    beast("forget", "--before", days_ago(5).date(), "--yes")
-    beast("forget", "--project", "clandestine", "--yes")
+    with patch("beast_ledger.pipelines.privacy.forget.refresh", side_effect=[False, KeyboardInterrupt]):
+        beast("forget", "--before", days_ago(5).date(), "--yes", code=1)
     save(projects, long)
-    assert ledger.refresh().column("select turn_id from turns") == [kept_turn]
-    assert places_of(ledger, CANARY, "clandestine", other.session_id) == []
+    assert "cut short" in beast("forget", "--session", "none", code=1).stderr
+    (ledger.home.journal / "erasures.jsonl").write_text("A damaged record must not hide the next one.\n")
+    assert "leaves 1 project below" in beast("forget", "--project", "clandestine", "--yes").stderr
+    write_lines(folder / "later.jsonl", [{"type": "summary", "summary": "Another."}])
+    (projects / "torn.jsonl").write_text("{torn\n")
+    assert set(ledger.refresh().column("select turn_id from turns")) == {kept_turn, spared_turn}
+    assert ledger.value("select path from rejected_lines").endswith("torn.jsonl")
+    assert places_of(ledger, CANARY, "-clandestine", other.session_id) == []
+    side = Ledger(ledger.home.side_home_for([folder]).root).refresh()
+    assert side.value("select count(*) from internal.entries") == 0
 
 
 def test_an_excluded_project_is_neither_recorded_nor_read_until_it_is_let_back_in(hooks, ledger, projects):

@@ -29,20 +29,24 @@ def forget(
 
     The agent's own transcripts are not touched.
     """
-    from beast_ledger.pipelines.privacy.forget import choose, erase
-    from beast_ledger.pipelines.refresh import refresh
+    from beast_ledger.pipelines.privacy.forget import catch_up, choose, erase
     from beast_ledger.reports.text import counted, printable
 
     if [bool(session), bool(project), bool(before)].count(True) != 1:
         raise click.UsageError("Give one of --session, --project and --before.")
     job = common.job_for()
     with common.showing_progress(job):
-        refresh(job)
-        chosen = choose(job, session, project, before)
+        was_unfinished = catch_up(job)
+    if was_unfinished:
+        click.echo("An earlier erasure was cut short, and is now finished.", err=True)
+    chosen = choose(job, session, project, before)
     where = f", in {', '.join(sorted(chosen.projects))}" if 0 < len(chosen.projects) <= 3 else ""
     what = printable(
         f"{counted(len(chosen.turn_ids), 'turn')} of {counted(len(chosen.session_ids), 'session')}{where}"
     )
+    if chosen.spared:
+        below = f"{counted(len(chosen.spared), 'project')} below that folder: {', '.join(chosen.spared[:10])}"
+        click.echo(printable(f"This leaves {below}. Each needs its own `beast forget`."), err=True)
     if not dry_run:
         common.confirm(f"Erase {what}? This cannot be undone.", yes, f"This would erase {what} for good")
         with common.showing_progress(job):
@@ -107,13 +111,13 @@ def restore(as_json: bool) -> None:
     """Rebuild a damaged or lost ledger from its latest sound backup and the raw data."""
     from beast_ledger.pipelines.refresh import refresh
     from beast_ledger.pipelines.status import gather_status
-    from beast_ledger.pipelines.warehouse.restore import restore_backup
+    from beast_ledger.pipelines.warehouse.restore import restore_ledger
     from beast_ledger.reports.status import refresh_text
     from beast_ledger.reports.text import printable
 
     job = common.job_for()
     with common.showing_progress(job):
-        done = restore_backup(job.home)
+        done = restore_ledger(job.home)
         if not done.was_sound:
             refresh(job)
     if as_json:
@@ -121,11 +125,15 @@ def restore(as_json: bool) -> None:
     elif done.was_sound:
         click.echo("The ledger is sound, so nothing was changed.")
     else:
+        if done.was_archive_whole:
+            outcome = "The damage had spared the archive, so every table was built again from that."
+        elif done.backup:
+            outcome = f"Restored {done.backup}, and read what has happened since."
+        else:
+            outcome = "There was no sound backup, so sessions whose transcripts are gone are missing."
         lines = [
-            f"Restored {done.backup}, and read what has happened since."
-            if done.backup
-            else "There was no sound backup, so sessions whose transcripts are gone are missing.",
-            *([f"The damaged file is kept as {done.set_aside}."] if done.set_aside else []),
+            outcome,
+            *([f"The file that it replaces is kept as {done.set_aside}."] if done.set_aside else []),
             refresh_text(gather_status(job), has_run=True),
         ]
         click.echo(printable("\n".join(lines)))
