@@ -1,19 +1,16 @@
-"""Maps Codex's tools, and what they answer, onto ours."""
+"""Maps Codex's tools onto ours."""
 
-import re
 import shlex
-from typing import NamedTuple
 
 import msgspec
 
 from beast_ledger.models import tools
 from beast_ledger.models.checks.programs import SHELLS
 from beast_ledger.models.excerpts import file_name, without_cd
-from beast_ledger.pipelines.sources import standard_calls as standard
 from beast_ledger.pipelines.sources.agents.codex import patches
-from beast_ledger.pipelines.sources.agents.codex.rows import Item, texts_of
+from beast_ledger.pipelines.sources.agents.codex.rows import Item
 from beast_ledger.pipelines.sources.agents.codex.scripts import calls_in
-from beast_ledger.pipelines.sources.standard_calls import Result, Use, text_in, together
+from beast_ledger.pipelines.sources.standard_calls import Use, text_in, together
 
 _SHELL_TOOLS = ("exec_command", "shell", "shell_command", "local_shell", "container.exec")
 _SHELLS = SHELLS | {"powershell", "pwsh", "cmd"}
@@ -38,32 +35,6 @@ _TOOLS = {
 }
 _RENAMED = {"dir_path": "path", "message": "prompt", "agent_type": "subagent_type"}
 _INCIDENTAL = ("yield_time_ms", "max_output_tokens", "timeout_ms")
-
-_HEADER = re.compile(
-    r"(?m)^(?:Exit code: (?P<code>-?\d{1,10})|Process exited with code (?P<ended>-?\d{1,10})"
-    r"|(?:Process|Script) running with (?:session|cell) ID (?P<task>\w{1,64})|(?P<thrown>Script failed))"
-)
-_HEADER_OPENINGS = ("Chunk ID: ", "Command: ", "Exit code: ", "Wall time", "Script ")
-_OUTPUT_LINE = re.compile(r"\nOutput:(?:\n|\Z)")
-_USER_REFUSALS = ("exec command rejected by user", "patch rejected by user", "user rejected MCP tool call")
-_DENIALS = ("patch rejected", "rejected by configuration", "automatic approval review denied", "approval pol")
-_CLIENT_ERROR = re.compile(
-    r"[a-z]+_[a-z]+ (?:verification )?failed|failed to parse function|unsupported call|execution error"
-    r"|tool call error|failed in sandbox|unable to locate image|failed to read file"
-)
-_SPAWNED = "You are the newly spawned agent"
-
-
-class Output(NamedTuple):
-    """A tool's answer, without the timings and chunk ids that make every one differ."""
-
-    text: str
-    exit_code: int | None = None
-    running_id: str | None = None
-
-    @property
-    def ends_copied_history(self) -> bool:
-        return self.text.startswith(_SPAWNED)
 
 
 def json_object(text: object) -> dict[str, object]:
@@ -113,7 +84,7 @@ def _uses(name: str, arguments: dict[str, object]) -> list[Use]:
 
 
 def _shell_uses(arguments: dict[str, object]) -> list[Use]:
-    command = _command_line(arguments.get("cmd") or arguments.get("command"))
+    command = command_line(arguments.get("cmd") or arguments.get("command"))
     if not command:
         return [Use(tools.SCRIPT, arguments)]
     folder = text_in(arguments, "workdir", "working_directory")
@@ -128,7 +99,7 @@ def _shell_uses(arguments: dict[str, object]) -> list[Use]:
     return uses or [Use(tools.SCRIPT, arguments)]
 
 
-def _command_line(command: object) -> str:
+def command_line(command: object) -> str:
     """The line as a person would type it, without `bash -lc` around it."""
     if not isinstance(command, list):
         return command if isinstance(command, str) else ""
@@ -137,55 +108,3 @@ def _command_line(command: object) -> str:
     if program in _SHELLS and len(words) > 2 and words[-2].lower() in _SCRIPT_FLAGS:
         return words[-1]
     return "\n".join(words) if program in ("apply_patch", "applypatch") else shlex.join(words)
-
-
-def output_of(item: Item) -> Output:
-    given = item.output
-    text = text_in(given, "content") if isinstance(given, dict) else "\n".join(texts_of(given))
-    code = running_id = None
-    if text.startswith(_HEADER_OPENINGS) and (split := _OUTPUT_LINE.search(text)):
-        header, text = text[: split.start()], text[split.end() :].lstrip("\n")
-        for line in _HEADER.finditer(header):
-            number = line["code"] or line["ended"] or (line["thrown"] and "1")
-            code, running_id = int(number) if number else None, line["task"]
-        if not header.startswith("Script completed"):
-            return Output(text, code, running_id)
-    # Older releases answer in JSON, and a script may print the whole of what a command returned.
-    fields = json_object(text)
-    found = json_object(fields.get("metadata")).get("exit_code", fields.get("exit_code"))
-    if isinstance(inner := fields.get("output"), str):
-        if isinstance(found, int):
-            return Output(inner, found)
-        if isinstance(process := fields.get("session_id"), int):
-            return Output(inner, None, str(process))
-    return Output(text)
-
-
-def with_exit_code(output: Output, use: Use, ended: Item | None) -> Output:
-    """A script need not print how its last command ended, but an event may have said."""
-    command = _command_line(ended.command) if ended else ""
-    if ended and command and f"\n{use.command}".endswith(f"\n{command}") and output == Output(output.text):
-        return output._replace(exit_code=ended.exit_code)
-    return output
-
-
-def result_of(use: Use, output: Output) -> Result:
-    text, kind = output.text, tools.kind_of(use.tool)
-    if kind == "edit" and output.exit_code != 0 and "Failed to find" in text[:200]:
-        return standard.missed(text)
-    if kind == "poll" and (output.running_id or output.exit_code is not None):
-        return Result("ok", text)  # How the process ended is the result of the call that started it.
-    if output.running_id:
-        return Result("ok", text, output.running_id)
-    if output.exit_code is not None:
-        return standard.exited(use.command, output.exit_code, text)
-    if text.startswith(_USER_REFUSALS) or 'Rejected(\\"rejected by user' in text[-200:]:
-        return standard.REFUSED_BY_USER
-    if text.startswith(_DENIALS):
-        return standard.denied(text)
-    if text == "aborted" or "aborted by user" in text[:60]:
-        return Result("cancelled", text)
-    if _CLIENT_ERROR.match(text):
-        return Result("failed", text)
-    agent_id = text_in(json_object(text), "agent_id")[:256] if kind == "delegate" else ""
-    return Result("ok", text, agent_id or None)

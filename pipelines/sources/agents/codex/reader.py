@@ -7,7 +7,7 @@ import os
 from collections import Counter
 from typing import BinaryIO, NamedTuple
 
-from beast_ledger.pipelines.sources.agents.codex import calls, rows
+from beast_ledger.pipelines.sources.agents.codex import calls, outputs, rows
 from beast_ledger.pipelines.sources.agents.codex.lineage import Lineage
 from beast_ledger.pipelines.sources.agents.codex.responses import Responses
 from beast_ledger.pipelines.sources.agents.codex.rows import Item, Row
@@ -223,7 +223,7 @@ class _Reader:
 
     def _read_output(self, item: Item, lineage: Lineage) -> None:
         self.responses.has_ended = True
-        output = calls.output_of(item)
+        output = outputs.output_of(item)
         opened = self._open_calls.pop(item.call_id or "", None)
         if output.ends_copied_history and lineage.is_in_copy:
             lineage.end_copy()
@@ -231,14 +231,14 @@ class _Reader:
             self._end_task()
         elif opened:
             call, use = opened
-            output = calls.with_exit_code(output, use, self._last_ended)
-            result = self._out.result(call, calls.result_of(use, output))
+            output = outputs.with_exit_code(output, use, self._last_ended)
+            result = self._out.result(call, outputs.result_of(use, output))
             if output.running_id and use.tool == "Bash":
                 self._processes[output.running_id] = _Process(use.command, result, [output.text], [])
             else:
                 self._follow_process(call, use, output)
 
-    def _follow_process(self, call: Entry, poll: Use, output: calls.Output) -> None:
+    def _follow_process(self, call: Entry, poll: Use, output: outputs.Output) -> None:
         """A command that outlasts its first wait ends in a later poll. That end is the command's result."""
         process_id = text_in(poll.arguments, "task_id")
         process = self._processes.pop(process_id, None)
