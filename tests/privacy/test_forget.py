@@ -8,6 +8,7 @@ import pytest
 from beast_ledger.pipelines.home import write_private
 from beast_ledger.pipelines.housekeeping import back_up_ledger
 from beast_ledger.pipelines.snapshot import publish_snapshot
+from beast_ledger.pipelines.warehouse.reader import open_ledger
 from tests.support.commands import beast, beast_json
 from tests.support.habits import days_ago
 from tests.support.hooks import NO_BACKGROUND, recent_history
@@ -23,8 +24,10 @@ def places_of(ledger, *words):
     """The ledger's text is compressed, so its tables are searched as well as its bytes."""
     files = [path for path in ledger.home.root.rglob("*") if path.is_file()]
     contents = {path.name: f"{path}".encode() + path.read_bytes() for path in files}
-    for table in ledger.column("select schema_name || '.' || table_name from duckdb_tables()"):
-        contents[table] = repr(ledger.rows(f"from {table}")).encode()
+    with open_ledger(ledger.home) as connection:
+        tables = connection.execute("select schema_name || '.' || table_name from duckdb_tables()")
+        for (table,) in tables.fetchall():
+            contents[table] = repr(connection.execute(f"from {table}").fetchall()).encode()
     return sorted(name for name, data in contents.items() if any(word.encode() in data for word in words))
 
 
