@@ -7,11 +7,11 @@ only when that turns up.
 from __future__ import annotations
 
 from beast_ledger.models.patterns import lazy
-from beast_ledger.models.secret_patterns import ASSIGNMENTS, PLACES, PRIVATE_KEY, VENDOR_KEY
+from beast_ledger.models.secret_patterns import ASSIGNMENTS, PLACES, PRIVATE_KEY, VENDOR_KEY, VENDOR_OPENING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator, Sequence
     from re import Match
 
 MASK = "[REDACTED]"
@@ -23,6 +23,9 @@ _RUNS = bytes(ord("k") if byte in _KEY_CHARACTERS else ord(" ") for byte in rang
 _LONG_RUN = b"k" * 19
 
 _LITERALS = tuple({**ASSIGNMENTS, **PLACES})
+_ANY_VENDOR = len(_LITERALS)
+# Patterns, of which text with a secret in it must match one.
+CLUES = (*(b"(?i)" + literal for literal in _LITERALS), VENDOR_OPENING)
 _PATTERNS = {
     source: lazy(b"(?x)" + source)
     for source in (VENDOR_KEY, PRIVATE_KEY, *PLACES.values(), *(rule for rule, _ in ASSIGNMENTS.values()))
@@ -109,13 +112,29 @@ def _named_spans(data: bytes, lowered: bytes, literal: bytes) -> Iterator[tuple[
                 yield match.span(match.lastgroup or 0)
 
 
-def _vendor_spans(data: bytes, runs: bytes, start: int) -> Iterator[tuple[int, int]]:
-    while start >= 0:
+def _vendor_spans(data: bytes) -> Iterator[tuple[int, int]]:
+    runs = data.translate(_RUNS)
+    end = 0
+    while (start := runs.find(_LONG_RUN, end)) >= 0:
         end = runs.find(b" ", start)
         end = len(runs) if end < 0 else end
         for match in _PATTERNS[VENDOR_KEY]().finditer(data, start, end):
             yield match.span()
-        start = runs.find(_LONG_RUN, end)
+
+
+def scan_plainly(data: bytes) -> Sequence[int] | None:
+    """The places in `CLUES` of those that may match."""
+    lowered = data.lower()
+    return [*(index for index, literal in enumerate(_LITERALS) if literal in lowered), _ANY_VENDOR]
+
+
+_scan: Callable[[bytes], Sequence[int] | None] = scan_plainly
+
+
+def use_scanner(scan: Callable[[bytes], Sequence[int] | None]) -> None:
+    """Replace `scan_plainly` with something quicker than the standard library has."""
+    global _scan
+    _scan = scan
 
 
 def redact(text: str) -> str:
@@ -123,15 +142,18 @@ def redact(text: str) -> str:
     if len(text) < _SHORTEST_SECRET_TEXT:
         return text
     data = text.encode("utf-8", "replace")
-    lowered, runs = data.lower(), data.translate(_RUNS)
+    clues = _scan(data)
+    if not clues:
+        return text
+    lowered = data.lower()
     spans: list[tuple[int, int]] = []
-    for literal in _LITERALS:
-        if lowered.find(literal) >= 0:
-            spans += _named_spans(data, lowered, literal)
-            if literal == b"key" and b"PRIVATE KEY" in data:
-                spans += [match.span() for match in _PATTERNS[PRIVATE_KEY]().finditer(data)]
-    if (start := runs.find(_LONG_RUN)) >= 0:
-        spans += _vendor_spans(data, runs, start)
+    for clue in clues:
+        if clue == _ANY_VENDOR:
+            spans += _vendor_spans(data)
+            continue
+        spans += _named_spans(data, lowered, _LITERALS[clue])
+        if _LITERALS[clue] == b"key" and b"PRIVATE KEY" in data:
+            spans += [match.span() for match in _PATTERNS[PRIVATE_KEY]().finditer(data)]
     if not spans:
         return text
     pieces, done = [], 0

@@ -1,19 +1,31 @@
 """What secrets look like. All repeats are bounded or possessive, so time is linear on hostile text."""
 
+# How a key opens, and what follows. An opening has no look-around, so that any engine can search for it.
+_VENDORS = (
+    (rb"sk-(?:ant|proj|svcacct|admin|or)-", rb"[\w-]{16,}+"),
+    (rb"sk-", rb"(?=[\w-]{0,64}[0-9A-Z])(?=[\w-]{0,32}[A-Za-z0-9]{16})[\w-]{20,}+"),
+    (rb"[sr]k_(?:live|test)_", rb"\w{16,}+"),
+    (rb"whsec_|github_pat_", rb"\w{20,}+"),
+    (rb"gh[pousr]_", rb"[A-Za-z0-9]{20,}+"),
+    (rb"gl(?:pat|rt|dt|ptt)-", rb"[\w-]{16,}+"),
+    (rb"xox[abeoprs]-|xapp-\d-", rb"[\w-]{14,}+"),
+    (rb"AKIA|ASIA", rb"[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    (rb"AIza", rb"[\w-]{30,}+"),
+    (rb"(?:npm|hf|gsk|r8|sbp|shpat|shpss|dop_v1|lin_api|ntn|figd|tvly|nfp)_", rb"[A-Za-z0-9]{28,}+"),
+    (rb"(?:xai|pplx)-", rb"[A-Za-z0-9]{32,}+"),
+    (rb"GOCSPX-|pypi-Ag|dckr_pat_|tskey-|sb_secret_|sntrys_", rb"[\w-]{20,}+"),
+    (rb"dapi[0-9a-f]{4}", rb"[0-9a-f]{28}"),
+    (rb"AGE-SECRET-KEY-1", rb"[A-Z0-9]{40,}+"),
+    (rb"AA[\w-]{6}", rb"(?<=\d{6}:.{8})[\w-]{24,}+"),
+    (rb"(?:ya29|hvs)\.", rb"[\w.-]{20,}+"),
+    (rb"SG\.", rb"[\w-]{16,64}\.[\w-]{16,}+"),
+    (rb"eyJ", rb"(?<![_-]eyJ)[\w-]{8,1024}+\.[\w-]{8,}+\.[\w-]*+"),
+)
+VENDOR_OPENING = b"|".join(opening for opening, _ in _VENDORS)
 # A key may follow an escape such as `\n`, `%3D` or a colour code, though those end in a letter.
-VENDOR_KEY = rb"""(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[23][0-9A-F])|(?<=[\d\[][mK]))(?:
-      sk-(?:ant|proj|svcacct|admin|or)-[\w-]{16,}+
-    | sk-(?=[\w-]{0,64}[0-9A-Z])(?=[\w-]{0,32}[A-Za-z0-9]{16})[\w-]{20,}+
-    | [sr]k_(?:live|test)_\w{16,}+ | whsec_\w{20,}+
-    | gh[pousr]_[A-Za-z0-9]{20,}+ | github_pat_\w{20,}+ | gl(?:pat|rt|dt|ptt)-[\w-]{16,}+
-    | xox[abeoprs]-[\w-]{14,}+ | xapp-\d-[\w-]{14,}+
-    | (?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9]) | AIza[\w-]{30,}+ | GOCSPX-[\w-]{20,}+
-    | (?:npm|hf|gsk|r8|sbp|shpat|shpss|dop_v1|lin_api|ntn|figd|tvly|nfp)_[A-Za-z0-9]{28,}+
-    | (?:xai|pplx)-[A-Za-z0-9]{32,}+ | (?:pypi-Ag|dckr_pat_|tskey-|sb_secret_|sntrys_)[\w-]{20,}+
-    | dapi[0-9a-f]{32} | AGE-SECRET-KEY-1[A-Z0-9]{40,}+ | (?<=\d{6}:)AA[\w-]{30,}+
-    | (?:ya29|hvs)\.[\w.-]{20,}+ | SG\.[\w-]{16,64}\.[\w-]{16,}+
-    | (?<![_-])eyJ[\w-]{8,1024}+\.[\w-]{8,}+\.[\w-]*+
-)"""
+VENDOR_KEY = rb"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%%[23][0-9A-F])|(?<=[\d\[][mK]))(?:%s)" % b"|".join(
+    b"(?:%s)%s" % vendor for vendor in _VENDORS
+)
 PRIVATE_KEY = rb"""-----BEGIN[ A-Z0-9]{0,30}PRIVATE[ ]KEY(?:[ ]BLOCK)?-----
     (?:(?:(?!-----(?:BEGIN|END))[\s\S]){0,16384}+-----END[ A-Z0-9]{0,40}-----
     |(?:(?:\s|\\n|\d{1,6}(?:\t|\xe2\x86\x92)){0,16}+[A-Za-z0-9+/=]{16,}+)++)"""

@@ -10,18 +10,21 @@ from typing import Any, BinaryIO
 import msgspec
 
 from beast_ledger.models.clipping import keep_note
+from beast_ledger.models.redaction import use_scanner
 from beast_ledger.pipelines import journal
 from beast_ledger.pipelines.sources import hook_rows
 from beast_ledger.pipelines.sources.agents import Agent, head_of, other_agents, writer_of
 from beast_ledger.pipelines.sources.claude_code import READER_VERSION, ReaderState, TranscriptReader
 from beast_ledger.pipelines.sources.claude_code_rows import BOOKKEEPING_TYPES, CONVERSATION_TYPES, Row
 from beast_ledger.pipelines.sources.discovery import SourceFile
-from beast_ledger.pipelines.sources.entry import DAY_US, MalformedRowError
+from beast_ledger.pipelines.sources.entry import DAY_US, Entry, MalformedRowError
 from beast_ledger.pipelines.sources.lines import Damage, JsonLines
 from beast_ledger.pipelines.sources.recorder import Recorder
+from beast_ledger.pipelines.sources.scanner import clue_scanner
 from beast_ledger.pipelines.spool import Spool
 
 _SAMPLE_BYTES = 64 * 1024
+_ENTRIES_HELD = 100
 _BUFFER_BYTES = 256 * 1024
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _OWN_FORMATS: dict[str, tuple[type[Any], Callable[[Any], object]]] = {
@@ -53,6 +56,7 @@ _Read = Callable[[ReadTask, BinaryIO, Cursor, Spool], int]  # Returns the offset
 
 
 def read_files(tasks: list[ReadTask], folder: Path) -> None:
+    use_scanner(clue_scanner())
     # Entries stored in order of number let later queries skip most of the archive.
     with Spool(folder, tasks[0].first_entry_no) as spool:
         for task in tasks:
@@ -163,6 +167,7 @@ def _read_rows(task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> 
     lines = JsonLines(file, cursor.offset, Row)
     row_types: Counter[tuple[str, int]] = Counter()
     last_rejected = -1
+    entries: list[Entry] = []
     for offset, row in lines:
         reason = None
         if isinstance(row, Damage):
@@ -171,8 +176,7 @@ def _read_rows(task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> 
             reason = "the row has no type"
         else:
             try:
-                if entries := reader.read(row):
-                    spool.extend("entries", entries)
+                entries += reader.read(row)
             except MalformedRowError as error:
                 reason = str(error)
             row_types[row.type, cursor.state.occurred_us // DAY_US] += 1
@@ -180,6 +184,10 @@ def _read_rows(task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> 
             last_rejected = offset
             reader.note_damage()
             _reject(task, offset, reason, spool)
+        if len(entries) > _ENTRIES_HELD:
+            spool.extend("entries", entries)
+            entries.clear()
+    spool.extend("entries", entries)
     for (row_type, day), count in row_types.items():
         is_known = row_type in CONVERSATION_TYPES or row_type in BOOKKEEPING_TYPES
         _count_rows(task, row_type, is_known, day, count, spool)

@@ -10,6 +10,8 @@ from beast_ledger.models.projects import fold_worktree
 @lru_cache(maxsize=4096)
 def project_of(cwd: str) -> str:
     """Fold a worktree into its repository: by its path, or by its `.git` file while that exists."""
+    if cwd[1:2] == ":":  # Editors differ on a drive letter's case.
+        cwd = cwd[0].upper() + cwd[1:]
     folded = fold_worktree(cwd)
     # A transcript is untrusted, and to look at a network path is to contact its host.
     if not os.path.isabs(cwd) or cwd.startswith(("//", "\\\\")):

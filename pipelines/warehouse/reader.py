@@ -64,6 +64,8 @@ def unusable_ledger(ledger: Path, error: Exception) -> LedgerError:
         remedy = "A newer release wrote it, and it has not been touched. Upgrade beast-ledger."
     elif "permission denied" in cause.lower():
         remedy = "Check its owner and permissions."
+    elif "Cannot open file" in cause:  # As Windows refuses one that is held.
+        remedy = "Close any program that has it open for writing, and check its permissions."
     else:
         return DamagedLedgerError(f"{ledger} cannot be opened ({cause}). It has not been touched. {RESTORE}")
     return LedgerError(f"{ledger} cannot be opened ({cause}). {remedy}")
