@@ -64,11 +64,15 @@ def _load_files(staging: Staging, folder: Path, may_hide: bool) -> None:
 
 
 def _load_entries(staging: Staging, folder: Path, last_old: int, condition: str) -> None:
-    types = _column_types(staging, "internal.entries", "reader_version", "occurred_at")
+    types = _column_types(staging, "internal.entries", "reader_version", "occurred_at", "input", "result")
     staging.execute(
         f"""insert into internal.entries by name
         select
-            * exclude (occurred_us) replace (coalesce(is_copy, false) as is_copy),
+            * exclude (occurred_us) replace (
+                coalesce(is_copy, false) as is_copy, if(kind in ('call', 'result'), null, text) as text
+            ),
+            if(kind = 'call', text, null) as input,
+            if(kind = 'result', text, null) as result,
             to_timestamp(0) + to_microseconds(occurred_us) as occurred_at,
             {READER_VERSION} as reader_version
         from {spooled(folder, "entries", types | {"occurred_us": "bigint"})}

@@ -3,12 +3,14 @@
 import os
 import shutil
 import sqlite3
+import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import dagster as dg
+import sqlalchemy
 
 from beast_ledger import LedgerError
 from beast_ledger.pipelines.home import Home, write_private
@@ -54,17 +56,32 @@ def _instance(home: Home) -> Iterator[dg.DagsterInstance]:
             f"Dagster cannot use {home.dagster} ({type(error).__name__}). "
             "It holds only the history of runs: delete it and run again."
         ) from error
-    # Dagster opens this file anew for each event, and SQLite checkpoints whenever its last user leaves.
-    with instance, closing(sqlite3.connect(home.dagster / "history" / "runs" / "index.db")) as held:
-        held.execute("pragma schema_version")
+    with instance, _held_open(home, "index"):
         yield instance
+
+
+@contextmanager
+def _held_open(home: Home, log: str) -> Iterator[None]:
+    """Dagster opens its logs anew for each event, and SQLite checkpoints whenever its last user leaves."""
+    with closing(sqlite3.connect(home.dagster / "history" / "runs" / f"{log}.db")) as held:
+        held.execute("pragma journal_mode = wal")
+        held.execute("pragma schema_version")
+        yield
+
+
+@sqlalchemy.event.listens_for(sqlalchemy.Engine, "connect")
+def _sync_less(connection: object, _: object) -> None:
+    """A power cut may then lose the last events of a run, but does no damage."""
+    if isinstance(connection, sqlite3.Connection):
+        connection.execute("pragma synchronous = normal")
 
 
 def run_job(name: str, job: Job) -> dg.ExecuteInProcessResult:
     """The caller holds `command_turn`."""
-    with _instance(job.home) as instance:
+    run_id = str(uuid.uuid4())
+    with _instance(job.home) as instance, _held_open(job.home, run_id):
         return definitions.defs.resolve_job_def(name).execute_in_process(
-            _QUIET, instance, partition_for(job, name), resources={"job": job}, tags=_FROM_CLI
+            _QUIET, instance, partition_for(job, name), resources={"job": job}, tags=_FROM_CLI, run_id=run_id
         )
 
 

@@ -13,7 +13,7 @@ Tokens = Annotated[int, msgspec.Meta(ge=0, lt=2**31)] | None
 
 
 class Entry(msgspec.Struct, omit_defaults=True, gc=False):
-    """Mirrors `internal.entries`, whose migration describes the columns."""
+    """Mirrors `internal.entries`, except that `text` also stands for its `input` and `result`."""
 
     entry_no: int
     source_id: int

@@ -26,7 +26,6 @@ from beast_ledger.pipelines.spool import Spool
 _SAMPLE_BYTES = 64 * 1024
 _ENTRIES_HELD = 100
 _BUFFER_BYTES = 256 * 1024
-_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _OWN_FORMATS: dict[str, tuple[type[Any], Callable[[Any], object]]] = {
     "hook_rows": (hook_rows.HookRow, hook_rows.for_archive),
     "journal": (journal.JournalRow, journal.for_archive),
@@ -128,8 +127,6 @@ def _reader_for(task: ReadTask, file: BinaryIO, cursor: Cursor) -> _Read:
     if writer in other_agents():
         cursor.offset = 0  # Their later rows change what earlier ones mean.
         return partial(_read_other_agent, other_agents()[writer])
-    if head.startswith(_ZSTD_MAGIC):
-        return partial(_reject_file, "the file is compressed: unpack it with `zstd -d`")
     if writer is None and head.strip() and task.file.path.lower().endswith(".json"):
         cursor.offset = 0
         return partial(_reject_file, "the file is not a session of an agent that can be read")

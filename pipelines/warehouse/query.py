@@ -6,6 +6,7 @@ import duckdb
 from duckdb import DuckDBPyConnection, StatementType
 
 from beast_ledger import LedgerError
+from beast_ledger.pipelines.warehouse.reader import RESTORE
 
 # A PIVOT parses as MULTI.
 _READING = (StatementType.SELECT, StatementType.EXPLAIN, StatementType.MULTI, StatementType.PRAGMA)
@@ -34,4 +35,6 @@ def _rows(result: DuckDBPyConnection) -> Iterator[tuple[object, ...]]:
 
 
 def _mistake(error: duckdb.Error) -> LedgerError:
+    if str(error).startswith(("Corrupt database file", "IO Error: Could not read enough bytes")):
+        return LedgerError(f"The ledger is damaged ({error}). {RESTORE}")
     return LedgerError(f'{error}\nThe queries "show tables" and "describe turns" list what there is.')

@@ -46,7 +46,10 @@ create table internal.entries (
     entrypoint varchar,
     label varchar,  -- Kind of turn, tool, outcome or kind of event.
     detail varchar,  -- Kind of tool, or the source of an event.
-    text varchar,  -- For a call, its arguments as JSON.
+    -- Text has three columns, so that a query on one kind does not unpack the others.
+    text varchar,
+    input varchar,  -- A call's arguments, as JSON.
+    result varchar,
     text_chars bigint,
     digest varchar,
     message_id varchar,

@@ -5,11 +5,10 @@ with pairs as materialized (
     where turn_key in (select turn_id from wanted)
 ),
 
--- One scan for both, as unpacking the text is most of the cost.
-entries as materialized (
-    select entry_no, position, message_id, agent_id, acts_as, label, detail, text, digest, text_chars, task_id, cwd,
+results as materialized (
+    select entry_no, label, result, digest, text_chars, task_id,
     from internal.entries
-    where entry_no in (select unnest([call_no, result_no]) from pairs)
+    where entry_no in (select result_no from pairs)
 )
 
 select
@@ -20,14 +19,14 @@ select
     calls.agent_id,
     coalesce(calls.acts_as, calls.label),
     calls.detail,
-    calls.text,
+    calls.input,
     calls.digest,
     coalesce(results.label, 'unknown'),
-    coalesce(results.text, ''),
+    coalesce(results.result, ''),
     coalesce(results.digest, ''),
     coalesce(results.text_chars, 0),
     results.task_id,
     coalesce(calls.cwd, ''),
 from pairs
-inner join entries as calls on pairs.call_no = calls.entry_no
-left join entries as results on pairs.result_no = results.entry_no
+inner join internal.entries as calls on pairs.call_no = calls.entry_no
+left join results on pairs.result_no = results.entry_no

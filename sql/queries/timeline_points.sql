@@ -15,7 +15,7 @@ pairs as materialized (
 ),
 
 results as materialized (
-    select entry_no, label, text from internal.entries where entry_no in (select result_no from pairs)
+    select entry_no, label, result from internal.entries where entry_no in (select result_no from pairs)
 ),
 
 responses as materialized (
@@ -38,9 +38,9 @@ calls as materialized (
         sent.label as tool,
         sent.detail as tool_kind,
         sent.cwd,
-        sent.text as input,
+        sent.input,
         coalesce(results.label, 'unknown') as outcome,
-        results.text as result,
+        results.result,
     from pairs
     inner join internal.entries as sent on pairs.call_no = sent.entry_no
     left join results on pairs.result_no = results.entry_no

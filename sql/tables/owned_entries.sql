@@ -43,26 +43,27 @@ copied_history as (
     group by session_id
 ),
 
-shared as (
-    select identity,
+repeated as (
+    select identity, min(session_id) != max(session_id) as is_shared,
     from claims
     group by identity
-    having min(session_id) != max(session_id)
+    having count(*) > 1
 ),
 
 own_work as (
     select session_id, min(position) as diverged_at,
     from claims
-    anti join shared using (identity)
+    anti join (select identity from repeated where is_shared) as shared using (identity)
     where kind in ('prompt', 'reply', 'call') and agent_id is null
     group by session_id
 ),
 
 -- The original shows no sign of copying. Where no session does, it is the one that
 -- added nothing to the shared history, or that added to it first.
-originals as (
-    select claims.*,
+copies as (
+    select entry_no,
     from claims
+    semi join repeated using (identity)
     left join copied_history using (session_id)
     left join own_work using (session_id)
     qualify row_number() over (
@@ -79,7 +80,13 @@ originals as (
             position,
             digest,
             entry_no
-    ) = 1
+    ) > 1
+),
+
+originals as (
+    select entry_no, session_id, kind, position, agent_id, opener_id, prompt_id, task_id, identity,
+    from claims
+    anti join copies using (entry_no)
 ),
 
 prompts as (

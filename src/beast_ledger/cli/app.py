@@ -55,6 +55,8 @@ def run() -> None:
             stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="replace")
     # Dagster and Altair make a million objects that live until exit. Collecting among them costs a second.
     gc.set_threshold(50_000)
+    # Where Jupyter has installed this, jsonschema builds its grammar at import, which takes seconds.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         beast(prog_name="beast")
     finally:
