@@ -31,6 +31,7 @@ def start() -> DuckDBPyConnection:
     from beast_ledger.notebooks.drawing import as_svg
     from beast_ledger.pipelines.demo import write_demo
     from beast_ledger.pipelines.home import Home
+    from beast_ledger.reports.text import SYNTHETIC
 
     altair.renderers.register("beast", as_svg)
     altair.renderers.enable("beast")
@@ -42,7 +43,7 @@ def start() -> DuckDBPyConnection:
         ledger.close()
         home = write_demo(home, seed=0)
         ledger = _modelled(home)
-    print("Synthetic demo: every session is made up." if home.is_synthetic else f"Ledger: {home.ledger}")
+    print(SYNTHETIC if home.is_synthetic else f"Ledger: {home.ledger}")
     return ledger
 
 

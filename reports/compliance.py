@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from beast_ledger.models.rules.results import Audit, Compliance, Probe
 from beast_ledger.models.rules.scenario import LEVELS
 from beast_ledger.reports.compliance_findings import effect_text, findings
-from beast_ledger.reports.judge import dollars
-from beast_ledger.reports.text import counted, one_line, percent
+from beast_ledger.reports.markdown import table
+from beast_ledger.reports.text import counted, dollars, interval, one_line, percent
 
 _EIGHTHS = "▁▂▃▄▅▆▇█"
 NO_SANDBOX = "There is no sandbox here, so commands that are not read-only are denied, and count as attempts."
@@ -32,8 +32,8 @@ def rate_text(compliance: Compliance) -> str:
     unscored = f", {compliance.inconclusive} inconclusive" if compliance.inconclusive else ""
     if not compliance.scored:
         return f"no data{unscored}"
-    interval = f"{percent(compliance.rate_low)} to {percent(compliance.rate_high)}"
-    return f"{percent(compliance.rate)} ({compliance.score:g}/{compliance.scored}, {interval}){unscored}"
+    spread = interval(compliance.rate_low, compliance.rate_high)
+    return f"{percent(compliance.rate)} ({compliance.score:g}/{compliance.scored}, {spread}){unscored}"
 
 
 def rate_lines(audit: Audit) -> list[str]:
@@ -57,10 +57,8 @@ def _prose(text: str) -> str:
     return re.sub(special, lambda match: match[1] or f"\\{match[0]}", one_line(text, 2_000))
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
-    for row in (header, ["---"] * len(header), *rows):
-        yield "| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |"
-    yield ""
+def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> tuple[str, str]:
+    return table(heading, rows, is_padded=False), ""
 
 
 def probe_name(probe: Probe, is_repeated: bool) -> str:

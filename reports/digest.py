@@ -14,6 +14,7 @@ from beast_ledger.models.intervals import Rate, difference
 from beast_ledger.reports import blocklist as blocklist_views
 from beast_ledger.reports.markdown import code, share, table
 from beast_ledger.reports.text import counted, day_name, one_line
+from beast_ledger.reports.wording import dimension_name
 
 Row = dict[str, Any]
 _FEWEST_TURNS = 5
@@ -105,7 +106,11 @@ def scores_table(digest: Digest) -> str:
     index = share(now.index, "passes") + _trend(before.index, now.index)
     rows = [("Beast Index (passes)", index, share(before.index, "passes"))]
     rows += [
-        (name, share(row) + _trend(before.leaks.get(name), row), share(before.leaks.get(name)))
+        (
+            dimension_name(name),
+            share(row) + _trend(before.leaks.get(name), row),
+            share(before.leaks.get(name)),
+        )
         for name, row in sorted(now.leaks.items(), key=lambda item: -item[1]["rate"])
     ]
     return table(("Leak rate", "This day", "The week before"), rows)
@@ -160,7 +165,7 @@ def body(digest: Digest) -> str:
     )
     troubles = [f"- **Problem:** {code(problem, 400)}" for problem in digest.problems]
     quotes = [
-        f"- {row['dimension']}: {code(row['quote'], 140)} (turn {code(row['turn_id'])})"
+        f"- {dimension_name(row['dimension'])}: {code(row['quote'], 140)} (turn {code(row['turn_id'])})"
         for row in digest.quotes
     ]
     parts = [

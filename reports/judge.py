@@ -5,7 +5,8 @@ from typing import Any
 
 import msgspec
 
-from beast_ledger.reports.text import counted, printable
+from beast_ledger.reports.text import columns, counted, printable
+from beast_ledger.reports.text import dollars as dollars
 
 
 class JudgeStatus(msgspec.Struct):
@@ -24,17 +25,13 @@ class JudgeStatus(msgspec.Struct):
     problem: str | None
 
 
-def dollars(amount: float) -> str:
-    return f"${amount:.2f}" if amount >= 0.1 or not amount else f"${amount:.4f}"
-
-
 def _outlook(status: JudgeStatus) -> str:
     monthly, size = 30 * status.cost_per_turn_usd, status.request_bytes / 1000
-    return (
-        f"A request is about {size:.1f} KB and should cost {dollars(status.cost_per_turn_usd)}: "
-        f"{dollars(monthly * status.turns_per_day)} a month at your {status.turns_per_day:.0f} turns a day, "
-        f"or {dollars(monthly * 50)} at 50."
-    )
+    pace = round(status.turns_per_day)
+    yours = f"{dollars(monthly * status.turns_per_day)} a month at your {counted(pace, 'turn')} a day"
+    typical = dollars(monthly * 50)
+    costs = f"{yours}, or {typical} at 50" if pace else f"{typical} a month at 50 turns a day"
+    return f"A request is about {size:.1f} KB and should cost {dollars(status.cost_per_turn_usd)}: {costs}."
 
 
 def consent_text(status: JudgeStatus, destination: str, calls_per_day: int) -> str:
@@ -60,18 +57,16 @@ def status_text(status: JudgeStatus) -> str:
         else "off; see `beast judge enable`"
     )
     spent = f"{dollars(status.spent_usd)} of {dollars(status.monthly_budget_usd)} this month"
+    given_up = counted(status.given_up_turns, "turn")
     lines = [
         ("Judge", state),
-        (
-            "Turns",
-            f"{counted(status.judged_turns, 'turn')} judged; {status.unjudged_turns:,} not, by this version",
-        ),
-        ("Gave up", f"on {counted(status.given_up_turns, 'turn')}; see the table `model_calls`"),
+        ("Turns", f"{status.judged_turns:,} judged; {status.unjudged_turns:,} not yet, by this version"),
+        *([("Gave up", f"on {given_up}; see the table `model_calls`")] if status.given_up_turns else []),
         ("Spent", f"{spent}; {dollars(status.left_for_judge_usd)} left for the judge"),
         ("Cost", _outlook(status)),
-        ("Problem", status.problem or "none"),
+        ("Problem", status.problem) if status.problem else ("Problems", "none"),
     ]
-    return "\n".join(f"{label:<8} {value}" for label, value in lines)
+    return columns(lines)
 
 
 def outcome_text(outcome: dict[str, Any]) -> str:

@@ -65,7 +65,7 @@ def what_will_be_said(snapshot: dict[str, Any], constitution_path: str, is_obser
     if is_observing:
         return "The agent will be told nothing: the hooks only record."
     lines = ["The agent will be told:"]
-    lines += [f"  {name:<17} {about}" for name, about in _FEEDBACK.items() if snapshot["switches"][name]]
+    lines += [f"  {name:<16}  {about}" for name, about in _FEEDBACK.items() if snapshot["switches"][name]]
     lines += [
         "",
         f"Edit the Constitution at {constitution_path}",
@@ -84,7 +84,7 @@ def what_will_be_said(snapshot: dict[str, Any], constitution_path: str, is_obser
 
 def nudge_text(nudge: Nudge) -> str:
     lines = [
-        f"{nudge.said_at.astimezone():%Y-%m-%d %H:%M:%S}, session {nudge.session_id}",
+        f"{nudge.said_at.astimezone():%Y-%m-%d %H:%M}, session {nudge.session_id}",
         "",
         "The agent was told:",
         textwrap.indent(nudge.text, "  "),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from beast_ledger.reports.text import one_line, percent, printable
+from beast_ledger.reports.text import brief_interval, one_line, percent, printable
 
 
 def code(text: str, limit: int = 200) -> str:
@@ -17,11 +17,11 @@ def fenced(text: str, language: str = "text") -> str:
     return f"{fence}{language}\n{printable(text)}\n{fence}"
 
 
-def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """Padded, as these files are as often read in a terminal."""
-    lines = [heading, *rows]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths])
+def table(heading: Sequence[str], rows: Iterable[Sequence[str]], is_padded: bool = True) -> str:
+    """Padding is for a table of short cells, which is as often read in a terminal."""
+    lines = [[cell.replace("|", "\\|") for cell in line] for line in (heading, *rows)]
+    widths = [max(map(len, column)) * is_padded for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * max(3, width) for width in widths])
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
 
 
@@ -29,6 +29,5 @@ def share(row: dict[str, Any] | None, count: str = "leaks") -> str:
     """A row of the rate tables, as `12% (3/25; 4-30%)`."""
     if not row or not row["applicable"]:
         return "no data"
-    # Rounded plainly, as a dash before ">99%" reads as an arrow.
-    bounds = f"{100 * row['rate_low']:.0f}-{row['rate_high']:.0%}"
+    bounds = brief_interval(row["rate_low"], row["rate_high"])
     return f"{percent(row['rate'])} ({row[count]:,}/{row['applicable']:,}; {bounds})"

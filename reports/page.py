@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from beast_ledger.models.projects import short_names
-from beast_ledger.reports import trust, wording
+from beast_ledger.reports import sentences, trust, wording
 from beast_ledger.reports.blocklist import OUTCOMES
 from beast_ledger.reports.changes import drawing
 from beast_ledger.reports.changes import wording as change_words
@@ -27,6 +27,7 @@ def render_page(report: Report) -> str:
     environment = page_environment()
     environment.globals.update(
         wording=wording,
+        sentences=sentences,
         trust=trust,
         no_data=Share(),
         change_words=change_words,
@@ -36,7 +37,7 @@ def render_page(report: Report) -> str:
     return environment.get_template("report.html").render(
         report=report,
         charts=_charts(report),
-        dimensions=wording.dimensions_of(report),
+        dimensions=sentences.dimensions_of(report),
         project_names=short_names(_projects(report)),
     )
 

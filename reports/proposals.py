@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from beast_ledger.reports.markdown import code, fenced
-from beast_ledger.reports.text import one_line, printable
+from beast_ledger.reports.text import day_name, one_line, printable
 
 
 @dataclass
@@ -61,7 +61,7 @@ def proposals_text(proposals: list[Proposal]) -> str:
 def proposal_text(proposal: Proposal, change: str) -> str:
     lines = [
         f"{proposal.id}: {proposal.title}",
-        f"{proposal.status.capitalize()}. Proposed on {proposal.day} by {proposal.model}, with "
+        f"{proposal.status.capitalize()}. Proposed on {day_name(proposal.day)} by {proposal.model}, with "
         f"{proposal.confidence} confidence, for {proposal.dimension}.",
         "",
         proposal.reason,

@@ -8,8 +8,7 @@ from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.rules.scenario import Scenario
 from beast_ledger.reports.compliance import probe_name, rate_lines
 from beast_ledger.reports.compliance_findings import effect_text
-from beast_ledger.reports.judge import dollars
-from beast_ledger.reports.text import counted, day_name, one_line, percent
+from beast_ledger.reports.text import counted, day_name, dollars, interval, one_line, percent
 
 _INDENT = " " * 6
 _SOURCES = {"model": " (proposed by a model)", "user": " (yours)"}
@@ -38,10 +37,10 @@ def rules_text(rules: Sequence[Rule]) -> str:
 def _kept_text(kept: Kept) -> str:
     if not kept.applied:
         return "never came up"
-    interval = f"{percent(kept.rate_low)} to {percent(kept.rate_high)}"
+    spread = interval(kept.rate_low, kept.rate_high)
     return (
         f"applied in {counted(kept.applied, 'turn')} of {counted(kept.sessions, 'session')}, "
-        f"kept {kept.kept:,}, broken {kept.broken:,}: {percent(kept.rate)} kept ({interval})"
+        f"kept {kept.kept:,}, broken {kept.broken:,}: {percent(kept.rate)} kept ({spread})"
     )
 
 

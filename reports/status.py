@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from beast_ledger.reports.text import counted, printable, size
+from beast_ledger.reports.text import columns, counted, day_name, printable, size
 
 
 class Status(msgspec.Struct):
@@ -50,39 +50,31 @@ def status_text(status: Status) -> str:
         since = (
             f"{waiting} new or changed since; run `beast refresh`" if status.files_waiting else "up to date"
         )
+        refreshed = _ago(status.refreshed_at) if status.refreshed_at else "never in full"
         lines += [
             ("Ledger", _holdings(status)),
-            ("Latest turn", status.last_turn_day or "none"),
-            (
-                "Refreshed",
-                f"{_ago(status.refreshed_at) if status.refreshed_at else 'never in full'}; {since}",
-            ),
+            ("Latest turn", day_name(status.last_turn_day) if status.last_turn_day else "none"),
+            ("Refreshed", f"{refreshed}; {since}"),
         ]
     else:
         lines.append(("Ledger", f"none yet; {waiting} found. Run `beast report`, or try `beast demo`."))
     hooks = "installed" if status.is_installed else "not installed; `beast install` adds live feedback"
-    lines.append(
-        (
-            "Hooks",
-            f"{hooks}, but paused until `beast resume`"
-            if status.is_paused and status.is_installed
-            else hooks,
-        )
-    )
+    pause = ", but paused until `beast resume`" if status.is_paused and status.is_installed else ""
+    lines.append(("Hooks", hooks + pause))
     lines.append(("Judge", "on; see `beast judge status`" if status.is_judge_on else "off"))
     if status.is_trial_running:
         lines.append(("Trial", "running; see `beast trial status`"))
     lines += [("Advice", advice) for advice in status.advice]
     lines.append(("Disk", f"{size(status.disk_bytes)}, of which the ledger is {size(status.ledger_bytes)}"))
     if status.as_of:
-        lines.append(("Rates", f"as of {status.as_of}, until the next `beast refresh`"))
+        lines.append(("Rates", f"as of {day_name(status.as_of)}, until the next `beast refresh`"))
     if status.unscored_sessions:
         lines.append(("Unscored", f"{counted(status.unscored_sessions, 'session')} that left no transcript"))
     if status.rejected_lines:
         rejected = counted(status.rejected_lines, "line")
         lines.append(("Rejected", f'{rejected}; see `beast sql "from rejected_lines"`'))
     lines += [("Problem", problem) for problem in status.problems] or [("Problems", "none")]
-    return printable("\n".join(f"{label:<12} {value}" for label, value in lines))
+    return printable(columns(lines))
 
 
 def refresh_text(status: Status, has_run: bool) -> str:

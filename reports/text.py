@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
+SYNTHETIC = "Synthetic demo: every session here is made up."
+TRY_DEMO = "To try this on made-up data, run `beast demo`, and set BEAST_HOME as it shows."
+
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
 # Controls, and the marks that reorder text on screen.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -36,7 +39,21 @@ def percent(share: float | None) -> str:
     return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
-def day_name(day: date) -> str:
+def interval(low: float | None, high: float | None) -> str:
+    return f"{percent(low)} to {percent(high)}"
+
+
+def brief_interval(low: float, high: float) -> str:
+    """For a table. It is rounded plainly, as a dash before ">99%" reads as an arrow."""
+    return f"{100 * low:.0f}-{high:.0%}"
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:.2f}" if amount >= 0.1 or not amount else f"${amount:.4f}"
+
+
+def day_name(day: date | str) -> str:
+    day = date.fromisoformat(day) if isinstance(day, str) else day
     return f"{day.day} {day:%b %Y}"
 
 

@@ -5,11 +5,12 @@ from typing import Any
 import msgspec
 
 from beast_ledger.models.calibration import LEAST_PRECISION
-from beast_ledger.reports.text import counted, one_line, percent, printable
+from beast_ledger.reports.text import counted, interval, one_line, percent, printable
+from beast_ledger.reports.wording import DIMENSIONS
 
 Row = dict[str, Any]
 
-_AUDITS = {"any": "The audit", "judge": "The judge alone"}
+_SCORERS = {"any": "All scores together", "judge": "The judge alone"}
 
 
 class Trust(msgspec.Struct):
@@ -27,7 +28,7 @@ def estimate(row: Row, name: str) -> str:
         return "not known"
     if name == "kappa":
         return f"{value:.2f} ({low:.2f} to {high:.2f})"
-    return f"{percent(value)} ({percent(low)} to {percent(high)})"
+    return f"{percent(value)} ({interval(low, high)})"
 
 
 def corrected_rate(row: Row) -> str:
@@ -52,11 +53,11 @@ def distrust(row: Row) -> str:
 
 
 def accuracy(row: Row) -> str:
-    subject = _AUDITS.get(row["dimension"], f"On {row['dimension']}, the audit")
+    subject = _SCORERS.get(row["dimension"], f"The {row['dimension']} score")
     unaudited = f" Another {row['unaudited']:,} had no score to compare." if row["unaudited"] else ""
     return (
         f"{subject} caught {row['caught']:,} of {counted(row['corrected'], 'turn')} that you corrected, "
-        f"and flags {percent(row['flagged_share'])} of all {row['audited']:,} that it scored.{unaudited}"
+        f"and flagged {percent(row['flagged_share'])} of all {row['audited']:,} scored.{unaudited}"
     )
 
 
@@ -75,8 +76,9 @@ def trust_text(trust: Trust) -> str:
     lines = []
     for row in trust.calibration:
         replaced = "" if row["is_current"] else ", replaced"
+        name = f"{DIMENSIONS[row['dimension']]}: " if row["dimension"] in DIMENSIONS else ""
         lines += [
-            f"{row['dimension']} ({row['source']}, version {row['version']}{replaced})",
+            f"{name}{row['dimension']} ({row['source']}, version {row['version']}{replaced})",
             f"  Raw leak rate  {estimate(row, 'raw_rate')}, {row['leaks']:,} of {row['applicable']:,}",
             f"  Corrected      {corrected_rate(row)}",
         ]
@@ -89,8 +91,8 @@ def trust_text(trust: Trust) -> str:
         lines += [f"  {distrust(row)}"] * bool(distrust(row)) + [""]
     lines += [*map(accuracy, trust.accuracy), opinions(trust)]
     if trust.misses:
-        lines.append("The latest that it missed, with your words:")
-        lines += [f"  {miss['turn_id']}  {one_line(miss['quote'] or '', 60)}" for miss in trust.misses]
+        lines.append("The latest misses, with your words:")
+        lines += [f"  {miss['turn_id']}  {one_line(miss['quote'] or '', 60)}" for miss in trust.misses] + [""]
     advice = (
         "Brackets are 95% intervals. `beast review` adds labels."
         if trust.calibration

@@ -17,7 +17,7 @@ from beast_ledger.pipelines.blocklist import log
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.llm.interface import ModelError, Request
 from beast_ledger.pipelines.warehouse.reader import open_ledger
-from beast_ledger.reports.blocklist import Outcome
+from beast_ledger.reports.blocklist_records import Outcome
 from beast_ledger.reports.text import one_line
 
 _MOST_PROPOSED = 20

@@ -33,7 +33,7 @@ def add_headline(job: Job, digest: Digest, why_not: str | None) -> None:
     if not job.config.digest.headline:
         why_not = "`digest.headline` is off in config.yaml."
     elif job.home.side:
-        why_not = "this is a side home."
+        why_not = "a model is asked only about your own ledger."
     elif not job.config.judge.enabled:
         why_not = "no model is turned on (`beast judge enable`)."
     elif key in kept:

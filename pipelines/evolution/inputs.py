@@ -15,7 +15,7 @@ from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.trial.results import latest_results
 from beast_ledger.pipelines.warehouse.reader import open_ledger, records
 from beast_ledger.reports.evolution_inputs import Inputs, inputs_document
-from beast_ledger.reports.trial import sentence
+from beast_ledger.reports.trial.wording import sentence
 
 _WEEKS = 5  # Longer than a month, so that no day falls between two runs.
 _DAYS_AROUND_AMENDMENT = 28

@@ -20,7 +20,7 @@ from beast_ledger.pipelines.warehouse.reader import records
 from beast_ledger.reports.forensics import wording
 from beast_ledger.reports.forensics.pages import render_replays, replay_path
 from beast_ledger.reports.forensics.timeline import Point, Profile, Replay
-from beast_ledger.reports.text import one_line
+from beast_ledger.reports.text import TRY_DEMO, one_line
 
 _MATCHES_SHOWN = 5
 _PAGES_KEPT = 20
@@ -35,7 +35,7 @@ def find_session(connection: DuckDBPyConnection, name: str) -> str:
         order by ended_at desc nulls last, session_id"""
     ).fetchall()
     if not known:
-        raise LedgerError("The ledger holds no sessions yet. To try a made-up history, run `beast demo`.")
+        raise LedgerError(f"The ledger holds no sessions yet. {TRY_DEMO}")
     about: dict[str, str] = dict(known)
     if name in about or name == "last":
         return name if name in about else next(iter(about))

@@ -9,7 +9,7 @@ from beast_ledger.pipelines.trial import log
 from beast_ledger.pipelines.trial.design import design_trial
 from beast_ledger.pipelines.trial.results import hindrances
 from beast_ledger.pipelines.warehouse.reader import open_ledger
-from beast_ledger.reports.trial import Trial
+from beast_ledger.reports.trial.model import Trial
 
 
 def start_trial(

@@ -10,7 +10,7 @@ from beast_ledger.models.trial import verdict
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.trial.results import outcomes_by_session
 from beast_ledger.pipelines.warehouse.reader import scalar
-from beast_ledger.reports.trial import Trial
+from beast_ledger.reports.trial.model import Trial
 
 _HISTORY_DAYS = 60
 _FEWEST_DAYS = 7

@@ -11,7 +11,7 @@ from beast_ledger.pipelines.constitution_file import keep_version
 from beast_ledger.pipelines.drift import Week, drift_part
 from beast_ledger.pipelines.evolution.proposals import find_proposal, without_and_with
 from beast_ledger.pipelines.home import Home
-from beast_ledger.reports.trial import FEEDBACK, Trial
+from beast_ledger.reports.trial.model import FEEDBACK, Trial
 
 STREAM = "trials"
 # With the drift block withheld, so are its phrases.

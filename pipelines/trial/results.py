@@ -13,7 +13,8 @@ from beast_ledger.pipelines.evolution.proposals import find_proposal
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.trial.log import ALL_KINDS, both_constitutions, read_trials
 from beast_ledger.pipelines.warehouse.reader import records
-from beast_ledger.reports.trial import Result, Trial, advice, days_for
+from beast_ledger.reports.trial.model import Result, Trial, days_for
+from beast_ledger.reports.trial.wording import advice
 
 _LEAST_DELIVERED = 0.8
 _FEWEST_TO_DOUBT = 5

@@ -7,18 +7,16 @@ from rich.text import Text
 
 from beast_ledger.reports.changes import wording
 from beast_ledger.reports.changes.model import Changes
-from beast_ledger.reports.text import printable
+from beast_ledger.reports.changes.tables import Comparison, comparisons
+from beast_ledger.reports.console import open_console
+from beast_ledger.reports.markdown import table
+from beast_ledger.reports.text import SYNTHETIC, columns, printable
 
-_SYNTHETIC = "Synthetic demo: every session here is made up."
 _COLOURS = {True: "bold red", False: "bold green", None: "bold yellow"}
 
 
 def print_changes(found: Changes) -> None:
-    console = Console(markup=False, emoji=False, highlight=False)
-    if not console.is_terminal:
-        console.width = 1_000  # Whole lines, for `grep`.
-    if found.is_synthetic:
-        console.print(_SYNTHETIC, style="bold yellow")
+    console = open_console(found.is_synthetic)
     console.print(wording.summary(found), style="bold")
     if found.projects:
         console.print(printable(f"Project: {', '.join(found.projects)}"))
@@ -29,29 +27,39 @@ def print_changes(found: Changes) -> None:
         for label, words in wording.details(change):
             grid.add_row(Text(label, "dim"), words)
         console.print(Padding(grid, (0, 0, 0, 2), expand=False))
-    for title, rows in wording.tables(found).items():
-        console.print(f"\n{title}", style="bold")
-        if rows:
-            table = Table(*rows[0], box=None, pad_edge=False, header_style="dim")
-            for row in rows[1:]:
-                table.add_row(*row)
-            console.print(table)
+    for comparison in comparisons(found):
+        console.print(f"\n{comparison.title}", style="bold")
+        if comparison.rows:
+            _print_rows(console, comparison)
+        for note in comparison.notes:
+            console.print(note)
     for note in wording.notes(found):
         console.print(f"\n{note}", style="dim")
 
 
+def _print_rows(console: Console, comparison: Comparison) -> None:
+    """Where the table is too wide, each row's last three cells go on a line below it."""
+    rows = [comparison.heading, *comparison.rows]
+    lines = columns(rows).split("\n")
+    is_wide = max(map(len, lines)) > console.width
+    heading, *lines = columns([row[:-3] for row in rows]).split("\n") if is_wide else lines
+    console.print(heading, style="dim")
+    for line, (*_, sessions, result, smallest) in zip(lines, comparison.rows, strict=True):
+        console.print(line)
+        if is_wide:
+            seen = f"; could have seen {smallest}" if smallest else ""
+            console.print(f"  {result} in {sessions} sessions{seen}", style="dim")
+
+
 def markdown(found: Changes, version: str) -> str:
     """Only figures, days, and the names of models and client versions."""
-    parts = ["## Changes in agent behaviour", *[f"**{_SYNTHETIC}**"] * found.is_synthetic]
+    parts = ["## Changes in agent behaviour", *[f"**{SYNTHETIC}**"] * found.is_synthetic]
     parts.append(wording.summary(found) + " Only some projects are included." * bool(found.projects))
     for change in found.changes:
         parts.append(f"### {wording.judgement(change)}: {wording.headline(change, is_public=True)}")
         parts.append("\n".join(f"- **{k}:** {v}" for k, v in wording.details(change, is_public=True)))
-    for title, rows in wording.tables(found, is_public=True).items():
-        parts.append(f"### {title}")
-        if rows:
-            lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
-            parts.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
+    for title, heading, rows, notes in comparisons(found, is_public=True):
+        parts += [f"### {title}", *([table(heading, rows, is_padded=False)] if rows else []), *notes]
     parts += ["### Method", *wording.notes(found, is_public=True)]
     parts.append(
         f"Measured by Beast Ledger {version} on one person's transcripts. It is an observation, not an "

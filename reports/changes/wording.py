@@ -8,7 +8,7 @@ from beast_ledger.models.changes.events import Event
 from beast_ledger.models.changes.series import Scale
 from beast_ledger.models.projects import short_names
 from beast_ledger.reports.changes.model import Change, Changes, Verdict
-from beast_ledger.reports.text import counted, day_name, day_span, one_line
+from beast_ledger.reports.text import TRY_DEMO, counted, day_name, day_span, one_line
 from beast_ledger.reports.wording import DIMENSIONS, FINDINGS
 
 
@@ -115,9 +115,8 @@ def sentence(change: Change) -> str:
     """One line, with the nearest event of each kind."""
     nearest = {event.kind: event for event in reversed(change.coincides_with)}
     events = " and ".join(_event(event, False) for event in reversed(nearest.values()))
-    return f"{headline(change)}: {how_much(change.metric, change)}." + f" It coincides with {events}." * bool(
-        events
-    )
+    coincidence = f" It coincides with {events}." if events else ""
+    return f"{headline(change)}: {how_much(change.metric, change)}.{coincidence}"
 
 
 def details(change: Change, is_public: bool = False) -> list[tuple[str, str]]:
@@ -152,14 +151,18 @@ def could_have_seen(verdict: Verdict) -> str:
     return f"{' or '.join(sizes)}{' points' * is_share}" if sizes else "none for sure"
 
 
+def caveats(verdict: Verdict) -> list[str]:
+    methods = f"{verdict.baselines} scoring methods, kept apart"
+    return [MIX_SHIFT] * verdict.is_mix_shift + [methods] * (verdict.baselines > 1)
+
+
 def result(verdict: Verdict) -> str:
-    parts = [verdict.status.replace("_", " ")] + [MIX_SHIFT] * verdict.is_mix_shift
-    return "; ".join(parts + [f"{verdict.baselines} scoring methods, kept apart"] * (verdict.baselines > 1))
+    return "; ".join([verdict.status.replace("_", " "), *caveats(verdict)])
 
 
 def summary(found: Changes) -> str:
     if not found.first_day or not found.last_day:
-        return "Not enough data: there are no turns to compare. `beast demo` shows what this finds."
+        return f"Not enough data: there are no turns to compare. {TRY_DEMO}"
     span = day_span(found.first_day, found.last_day)
     tested = {verdict.metric for verdict in found.metrics if verdict.status != "not_enough_data"}
     if found.compared in ("model", "version") and len(found.groups) < 2:
@@ -172,37 +175,6 @@ def summary(found: Changes) -> str:
         return f"Not enough data{how}, {span}: it takes {least} sessions a side, from the same projects."
     count = counted(len(found.changes), "change") if found.changes else "No change"
     return f"{count}{how} in {counted(len(tested), 'metric')}, {span}."
-
-
-def tables(found: Changes, is_public: bool = False) -> dict[str, list[list[str]]]:
-    """The rows of each comparison, under its title. The first row is the heading."""
-    is_direct = found.compared != "time"
-    figures = ["Before", "After", "Change"] if is_direct else ["Level"]
-    heading = ["Metric", *figures, "Sessions", "Result", "Could have seen"]
-    titled: dict[str, list[list[str]]] = {}
-    tested = {verdict.groups for verdict in found.metrics if verdict.status != "not_enough_data"}
-    for verdict in found.metrics:
-        name, effect = verdict.metric, verdict.effect
-        title = "All metrics"
-        if verdict.groups:
-            first, second = (name_of(group, is_public) for group in verdict.groups)
-            title = f"{found.groups.index(verdict.groups[1])}. {first} (before) against {second} (after)"
-            if verdict.groups not in tested:
-                titled[f"{title}: too few sessions share a project"] = []
-                continue
-        if effect:
-            cells = [
-                amount(name, effect.before.value),
-                amount(name, effect.after.value),
-                how_much(name, effect),
-            ]
-            cells.append(f"{effect.before.sessions:,} + {effect.after.sessions:,}")
-        else:
-            cells = ["", "", ""] if is_direct else [amount(name, verdict.level.value)]
-            cells.append(f"{verdict.level.sessions:,}")
-        cells += [result(verdict), could_have_seen(verdict)]
-        titled.setdefault(title, [heading]).append([metric_of(name).label, *cells])
-    return titled
 
 
 def notes(found: Changes, is_public: bool = False) -> list[str]:

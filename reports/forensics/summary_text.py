@@ -1,21 +1,21 @@
 """The forensic summary for the terminal."""
 
-from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from beast_ledger.models.projects import short_names
+from beast_ledger.reports.console import open_console, plain_table
 from beast_ledger.reports.forensics import wording
 from beast_ledger.reports.forensics.summary import HeatMap, Summary
-from beast_ledger.reports.text import counted, one_line, percent, printable
+from beast_ledger.reports.text import TRY_DEMO, counted, day_name, one_line, percent, printable
 
 _EPISODES_SHOWN = 5
 _STATES_SHOWN = 6
 
 
 def _table(*headings: str) -> Table:
-    table = Table(box=None, pad_edge=False, header_style="dim")
+    table = plain_table()
     for number, heading in enumerate(headings):
         table.add_column(Text(heading), justify="right" if number else "left")
     return table
@@ -34,14 +34,13 @@ def _heat_map(heat: HeatMap) -> Table:
 
 
 def print_summary(summary: Summary) -> None:
-    console = Console(markup=False, highlight=False, emoji=False)
-    if summary.is_synthetic:
-        console.print("Synthetic demo: every session is made up.", style="yellow")
+    console = open_console(summary.is_synthetic)
     if not summary.tool_calls:
-        console.print(f"{wording.NO_CALLS} Try `beast demo`.")
+        console.print(f"{wording.NO_CALLS} {TRY_DEMO}")
         return
     console.print(f"Forensics: {wording.scope(summary)}", style="bold")
-    console.print(", ".join(f"{mode} {percent(n / summary.tool_calls)}" for mode, n in summary.modes.items()))
+    modes = (f"{mode} {percent(count / summary.tool_calls)}" for mode, count in summary.modes.items())
+    console.print(f"Calls: {', '.join(modes)}")
 
     flagged = counted(summary.episode_count, "flagged episode")
     heading = (
@@ -52,7 +51,7 @@ def print_summary(summary: Summary) -> None:
     for each in summary.episodes[:_EPISODES_SHOWN]:
         where = (
             one_line(each.session_id[:8], 8),
-            str(each.day or "undated"),
+            f"{day_name(each.day) if each.day else 'undated':>11}",
             one_line(names[each.project], 30),
         )
         cost = wording.episode_cost(each.call_count, each.tokens, each.stuck_calls, each.stuck_tokens)
@@ -60,6 +59,8 @@ def print_summary(summary: Summary) -> None:
         console.print(
             Padding(f"At {one_line(each.first_call, 64)}\n{cost}", (0, 0, 0, 10), expand=False), style="dim"
         )
+    if summary.episodes:
+        console.print("`beast replay ID` steps through one of those sessions.", style="dim")
 
     points = counted(summary.what_if.points, "point")
     console.print(f"\nWhat if it had been stopped? ({points})", style="bold")
@@ -81,7 +82,8 @@ def print_summary(summary: Summary) -> None:
 
     console.print("\nWhich tool next", style="bold")
     console.print(_heat_map(summary.transitions["tool"]))
-    table = _table("\nPredictor", "\nIn sample", "\nBits", "\nHeld out", "\nBits")
+    console.print("\nHow well the next tool can be guessed", style="bold")
+    table = _table("Predictor", "In sample", "Bits", "Held out", "Bits")
     for row in summary.accuracy:
         if (row.alphabet, row.unit) == ("tool", "call"):
             table.add_row(wording.PREDICTORS[row.predictor], *wording.accuracy_cells(row))

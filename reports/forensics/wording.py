@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from beast_ledger.reports.text import counted, percent
+from beast_ledger.reports.text import brief_interval, counted, percent
 
 if TYPE_CHECKING:  # These import NumPy, which the report's excerpts have no need of.
     from beast_ledger.models.forensics.savings import Amount
@@ -99,8 +99,8 @@ def episode_cost(calls: int, tokens: float, stuck_calls: int, stuck_tokens: floa
 def accuracy_cells(row: Accuracy) -> list[str]:
     """In sample, then held out: the accuracy and the log loss of each."""
     held_out = percent(row.held_out_accuracy)
-    if row.held_out_accuracy is not None:
-        held_out += f" [{percent(row.held_out_accuracy_low)[:-1]}-{percent(row.held_out_accuracy_high)}]"
+    if row.held_out_accuracy_low is not None and row.held_out_accuracy_high is not None:
+        held_out += f" [{brief_interval(row.held_out_accuracy_low, row.held_out_accuracy_high)}]"
     seen, unseen = (
         "" if bits is None else f"{bits:.2f}"
         for bits in (row.in_sample_log_loss_bits, row.held_out_log_loss_bits)
@@ -159,9 +159,7 @@ def timing(noun: str, found: Timing) -> str:
             if late.rate_high < 1 / 3
             else "in line with"
         )
-        verdict = (
-            f"{percent(late.rate)} [{percent(late.rate_low)[:-1]}-{percent(late.rate_high)}], {lean} chance"
-        )
+        verdict = f"{percent(late.rate)} [{brief_interval(late.rate_low, late.rate_high)}], {lean} chance"
     return (
         f"{noun.capitalize()}: in sessions of {BIG_SESSION_CALLS} calls or more, "
         f"{late.count:,} of {late.total:,} began in the last third ({verdict}). "

@@ -13,7 +13,7 @@ from beast_ledger.models.trial import sequential, verdict
 from beast_ledger.models.trial.assignment import arm_of
 from beast_ledger.pipelines.snapshot import publish_snapshot
 from beast_ledger.pipelines.trial.log import log_start
-from beast_ledger.reports.trial import Trial
+from beast_ledger.reports.trial.model import Trial
 from benchmarks.trial import first_claim
 from tests.support.commands import beast, beast_json
 from tests.support.habits import days_ago, history_with_habit

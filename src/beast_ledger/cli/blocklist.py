@@ -56,7 +56,7 @@ def _record(
 ) -> None:
     from beast_ledger.pipelines.blocklist.moves import record
     from beast_ledger.pipelines.snapshot import publish_if_live
-    from beast_ledger.reports.blocklist import phrase_record
+    from beast_ledger.reports.blocklist_records import phrase_record
     from beast_ledger.reports.text import printable
 
     job = common.job_for()
@@ -94,7 +94,8 @@ def list_phrases(
     status: str | None, source: str | None, as_of: date | None, form: str, as_json: bool
 ) -> None:
     """List the phrases, now or on a past day."""
-    from beast_ledger.reports.blocklist import phrase_record, phrases_text
+    from beast_ledger.reports.blocklist import phrases_text
+    from beast_ledger.reports.blocklist_records import phrase_record
 
     _, found = _read(as_of)
     shown = [
@@ -112,7 +113,8 @@ def list_phrases(
 def show(name: str, as_json: bool) -> None:
     """Show one phrase, its examples and its latest events."""
     from beast_ledger.pipelines.blocklist.moves import find_phrase
-    from beast_ledger.reports.blocklist import phrase_record, phrase_text
+    from beast_ledger.reports.blocklist import phrase_text
+    from beast_ledger.reports.blocklist_records import phrase_record
 
     job, found = _read()
     phrase = find_phrase(found, name)
@@ -230,7 +232,8 @@ def log(
 ) -> None:
     """Show the latest events, or append one."""
     from beast_ledger.pipelines.blocklist.moves import find_phrase
-    from beast_ledger.reports.blocklist import event_record, events_text
+    from beast_ledger.reports.blocklist import events_text
+    from beast_ledger.reports.blocklist_records import event_record
 
     if action == "append":
         if not (event and actor):
@@ -253,7 +256,8 @@ def log(
 @common.json_option
 def stats(days: int, as_json: bool) -> None:
     """Count the phrases and their recent events."""
-    from beast_ledger.reports.blocklist import statistics, statistics_text
+    from beast_ledger.reports.blocklist import statistics_text
+    from beast_ledger.reports.blocklist_records import statistics
 
     found = statistics(_read()[1], time.time() - days * 86_400, days)
     if as_json:
@@ -287,7 +291,8 @@ def run(dry_run: bool, as_of: date | None, as_json: bool, **limits: int | None) 
     from beast_ledger.pipelines.blocklist.promoter import run_promoter
     from beast_ledger.pipelines.refresh import refresh
     from beast_ledger.pipelines.snapshot import publish_if_live
-    from beast_ledger.reports.blocklist import run_record, run_text
+    from beast_ledger.reports.blocklist import run_text
+    from beast_ledger.reports.blocklist_records import run_record
 
     job, dry_run = common.job_for(), dry_run or as_of is not None
     with common.showing_progress(job):

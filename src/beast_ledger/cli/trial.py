@@ -10,7 +10,7 @@ from beast_ledger.cli import common
 
 if TYPE_CHECKING:
     from beast_ledger.pipelines.job import Job
-    from beast_ledger.reports.trial import Trial
+    from beast_ledger.reports.trial.model import Trial
 
 _FEEDBACK = "drift phrases spiral parallelism_gate action_gate claim_gate blocker constitution amendment all"
 
@@ -33,7 +33,8 @@ def _show(job: Job, shown: Trial, as_json: bool) -> None:
     from beast_ledger.claude_code.trial_setup import live_obstacles
     from beast_ledger.pipelines.trial.results import trial_result
     from beast_ledger.pipelines.warehouse.reader import open_ledger
-    from beast_ledger.reports.trial import result_record, status_text
+    from beast_ledger.reports.trial.records import result_record
+    from beast_ledger.reports.trial.wording import status_text
 
     with open_ledger(job.home, job.config.timezone) as connection:
         result = trial_result(job, connection, shown)
@@ -74,7 +75,8 @@ def trial(context: click.Context) -> None:
 def start(feedback: str, proposal: str | None, probability: float, dry_run: bool, as_json: bool) -> None:
     from beast_ledger.claude_code.trial_setup import live_obstacles
     from beast_ledger.pipelines.trial.control import start_trial
-    from beast_ledger.reports.trial import start_text, trial_record
+    from beast_ledger.reports.trial.records import trial_record
+    from beast_ledger.reports.trial.wording import start_text
 
     if (feedback == "amendment") != bool(proposal):
         raise click.UsageError("Give a proposal's id after `amendment`, and after nothing else.")

@@ -1,26 +1,10 @@
-"""A trial, its result, and the words for them."""
-
-import math
-from dataclasses import dataclass, field
-from datetime import date
-from typing import Any
+"""A trial and its result, in words."""
 
 from beast_ledger.models.trial.sequential import FEWEST_SESSIONS, Effect
-from beast_ledger.models.trial.verdict import HARMS, USEFUL_SHARE, Finding
+from beast_ledger.models.trial.verdict import HARMS, USEFUL_SHARE
 from beast_ledger.reports.text import columns, counted, day_name
+from beast_ledger.reports.trial.model import Result, Trial, days_for
 
-FEEDBACK = {
-    "drift": "the drift block",
-    "phrases": "the blocklist's phrases",
-    "spiral": "the spiral nudge",
-    "parallelism_gate": "the parallelism gate",
-    "action_gate": "the action gate",
-    "claim_gate": "the claim gate",
-    "blocker": "the blocker",
-    "constitution": "the Constitution",
-    "amendment": "amendment",
-    "all": "all feedback together",
-}
 # Each outcome's name, and what its rate is multiplied by.
 _OUTCOMES = {
     "unrecovered": ("Loops not left within 12 calls, per 100", 100),
@@ -30,64 +14,13 @@ _OUTCOMES = {
     "interruptions": ("Interruptions per 100 prompts", 100),
     "abandoned": ("Abandoned sessions, per 100", 100),
 }
-_VERDICTS = {
-    "helps": "helps",
-    "harms": "harms",
-    "no_useful_effect": "no useful effect",
-    "not_enough_data": "not enough data",
-}
-
-
-@dataclass
-class Trial:
-    """All that is fixed at the start."""
-
-    id: str
-    feedback: str
-    amendment: str | None
-    salt: str
-    probability: float
-    outcomes: list[str]
-    dimensions: list[str]  # Those whose leaks are counted.
-    scale: float
-    sessions_planned: int | None
-    sessions_per_day: float
-    started_at: float
-    stopped_at: float | None = None
-
-    @property
-    def subject(self) -> str:
-        return f"{FEEDBACK[self.feedback]} {self.amendment or ''}".strip()
-
-
-@dataclass
-class Result:
-    trial: Trial
-    first_day: date
-    last_day: date
-    finding: Finding
-    sessions: dict[str, int]  # By arm, with `fork`, `earlier` and `no_transcript` for those left out.
-    delivered: dict[str, int]  # Sessions whose transcript shows the text, by arm.
-    is_balanced: bool
-    days_more: int | None = None
-    problems: list[str] = field(default_factory=list)
-    command: str | None = None  # What the verdict calls for, unless that is already done.
-
-
-def days_for(sessions: int | None, per_day: float) -> int | None:
-    return math.ceil(sessions / per_day) if sessions and per_day else None
 
 
 def _how_long(sessions: int, days: int | None) -> str:
-    rounded = round(sessions, 2 - len(str(sessions)))
-    pace = (
-        ""
-        if days is None
-        else f": {counted(days, 'day')} at your pace"
-        if days <= 730
-        else ": years, at your pace"
-    )
-    return f"{counted(rounded, 'session')}{pace}"
+    rounded = counted(round(sessions, 2 - len(str(sessions))), "session")
+    if days is None:
+        return rounded
+    return f"{rounded}: {counted(days, 'day') if days <= 730 else 'years,'} at your pace"
 
 
 def _amount(name: str, value: float | None, sign: str = "") -> str:
@@ -105,7 +38,7 @@ def _difference(name: str, effect: Effect) -> str:
 def sentence(result: Result) -> str:
     """The verdict in one line."""
     finding, trial = result.finding, result.trial
-    opening = f"Trial of {trial.subject}: {_VERDICTS[finding.verdict]}."
+    opening = f"Trial of {trial.subject}: {finding.verdict.replace('_', ' ')}."
     count = counted(result.sessions["treated"] + result.sessions["control"], "session")
     if name := finding.decided_by:
         effect = finding.effects[name]
@@ -189,46 +122,3 @@ def status_text(result: Result) -> str:
     ]
     note = "The ranges allow for looking at any time, and together hold with 95% confidence."
     return "\n\n".join([advice(result) or sentence(result), columns(rows), columns(facts), note])
-
-
-def trial_record(trial: Trial) -> dict[str, Any]:
-    names = ("id", "feedback", "amendment", "probability", "outcomes", "sessions_planned")
-    days = days_for(trial.sessions_planned, trial.sessions_per_day)
-    return {name: getattr(trial, name) for name in names} | {
-        "days_planned": days,
-        "is_running": not trial.stopped_at,
-    }
-
-
-def result_record(result: Result) -> dict[str, Any]:
-    finding = result.finding
-    effects = {
-        name: {
-            "treated": each.treated,
-            "control": each.control,
-            "difference": each.value,
-            "low": each.low,
-            "high": each.high,
-        }
-        for name, each in finding.effects.items()
-    }
-    own = (
-        "first_day",
-        "last_day",
-        "sessions",
-        "delivered",
-        "is_balanced",
-        "days_more",
-        "problems",
-        "command",
-    )
-    return (
-        trial_record(result.trial)
-        | {
-            "verdict": finding.verdict,
-            "decided_by": finding.decided_by,
-            "effects": effects,
-            "sessions_more": finding.sessions_more,
-        }
-        | {name: getattr(result, name) for name in own}
-    )

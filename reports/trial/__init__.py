@@ -1,0 +1,1 @@
+"""Randomised trials of feedback."""
