@@ -57,10 +57,10 @@ def status_text(status: JudgeStatus) -> str:
         else "off; see `beast judge enable`"
     )
     spent = f"{dollars(status.spent_usd)} of {dollars(status.monthly_budget_usd)} this month"
-    given_up = counted(status.given_up_turns, "turn")
+    judged, given_up = counted(status.judged_turns, "turn"), counted(status.given_up_turns, "turn")
     lines = [
         ("Judge", state),
-        ("Turns", f"{status.judged_turns:,} judged; {status.unjudged_turns:,} not yet, by this version"),
+        ("Turns", f"{judged} judged; {status.unjudged_turns:,} not yet, by this version"),
         *([("Gave up", f"on {given_up}; see the table `model_calls`")] if status.given_up_turns else []),
         ("Spent", f"{spent}; {dollars(status.left_for_judge_usd)} left for the judge"),
         ("Cost", _outlook(status)),

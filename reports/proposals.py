@@ -58,7 +58,7 @@ def proposals_text(proposals: list[Proposal]) -> str:
     )
 
 
-def proposal_text(proposal: Proposal, change: str) -> str:
+def proposal_text(proposal: Proposal) -> str:
     lines = [
         f"{proposal.id}: {proposal.title}",
         f"{proposal.status.capitalize()}. Proposed on {day_name(proposal.day)} by {proposal.model}, with "
@@ -70,7 +70,7 @@ def proposal_text(proposal: Proposal, change: str) -> str:
         "",
         *([f"It no longer fits: {proposal.misfit}.", ""] if proposal.misfit else []),
     ]
-    return printable("\n".join(lines)) + f"\n{change}"
+    return printable("\n".join(lines))
 
 
 def run_document(run: Evolution, day: date) -> str:

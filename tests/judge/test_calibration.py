@@ -123,7 +123,7 @@ def test_corrections_alone_give_recall_and_list_the_misses(ledger, projects):
         transcript.respond("I see.")
     checked_fix(transcript)
     save(projects, transcript)
-    assert "The audit caught 1 of 3 turns that you corrected, and flags 25% of all 4" in beast_calibration(
+    assert "together caught 1 of 3 turns that you corrected, and flagged 25% of all 4" in beast_calibration(
         ledger
     )
     by_dimension = "select caught, corrected, missed_turn_ids from judge_accuracy where dimension = '{}'"

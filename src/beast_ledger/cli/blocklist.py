@@ -2,94 +2,41 @@
 
 from __future__ import annotations
 
-import re
 import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from beast_ledger.cli import common
-from beast_ledger.models.blocklist.events import ACTOR_ALIASES, ACTORS, EVENTS, SOURCES, STATUSES, VERBS
+from beast_ledger.cli.blocklist_log import log
+from beast_ledger.cli.blocklist_shared import echo_records, format_options, read_blocklist, record_event
+from beast_ledger.cli.output import say, warn
+from beast_ledger.models.blocklist.events import SOURCES, STATUSES, VERBS
 
 if TYPE_CHECKING:
     from datetime import date
 
-    from beast_ledger.models.blocklist.life_cycle import Blocklist
-    from beast_ledger.pipelines.job import Job
 
-_SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400}
 _id_argument = click.argument("name", metavar="ID")
 
 
-def _format_options(command: Callable[..., None]) -> Callable[..., None]:
-    formats = click.Choice(["table", "text", "json", "jsonl", "yaml"])
-    option = click.option(
-        "--format", "form", type=formats, default="table", help="`--json` is `--format json`."
-    )
-    return option(common.json_option(command))
-
-
-def _echo_records(records: list[dict[str, Any]], text: str, form: str) -> None:
-    import json
-
-    import yaml
-
-    if form == "json":
-        common.echo_json(records)
-    elif form == "jsonl":
-        click.echo("".join(f"{json.dumps(record)}\n" for record in records), nl=False)
-    else:
-        click.echo(yaml.safe_dump(records, sort_keys=False).rstrip() if form == "yaml" else text)
-
-
-def _read(as_of: date | None = None) -> tuple[Job, Blocklist]:
-    from beast_ledger.pipelines.blocklist.log import current_blocklist
-
-    job = common.job_for()
-    job.as_of = as_of
-    return job, current_blocklist(job)
-
-
-def _record(
-    event: str, name: str | None, details: dict[str, Any], as_json: bool, actor: str = "user"
-) -> None:
-    from beast_ledger.pipelines.blocklist.moves import record
-    from beast_ledger.pipelines.snapshot import publish_if_live
-    from beast_ledger.reports.blocklist_records import phrase_record
-    from beast_ledger.reports.text import printable
-
-    job = common.job_for()
-    phrase = record(
-        job, event, name, actor, {key: value for key, value in details.items() if value is not None}
-    )
-    publish_if_live(job)
-    if as_json:
-        common.echo_json(phrase and phrase_record(phrase))
-    elif phrase is None:
-        click.echo("Logged.")
-    else:
-        wait = f" It becomes active in {job.config.blocklist.auto_promote_days} days, or on `promote`."
-        state = f"a candidate.{wait}" if phrase.status == "candidate" else f"{phrase.status}."
-        click.echo(printable(f'{phrase.id} "{phrase.phrase}" is {state}'))
-
-
 @click.group(invoke_without_command=True)
+@common.json_option
 @click.pass_context
-def blocklist(context: click.Context) -> None:
-    """List and manage the phrases that go with your agent's leaks.
+def blocklist(context: click.Context, as_json: bool) -> None:
+    """Manage the phrases that go with your agent's leaks.
 
     ID is a phrase's id, the start of it, or its words.
     """
     if context.invoked_subcommand is None:
-        context.invoke(list_phrases)
+        context.invoke(list_phrases, as_json=as_json)
 
 
 @blocklist.command("list")
 @click.option("--status", type=click.Choice([*STATUSES, "all"]), help="Only phrases in this state.")
 @click.option("--source", type=click.Choice([*SOURCES, "all"]), help="Only phrases found this way.")
 @common.as_of_option
-@_format_options
+@format_options
 def list_phrases(
     status: str | None, source: str | None, as_of: date | None, form: str, as_json: bool
 ) -> None:
@@ -97,14 +44,14 @@ def list_phrases(
     from beast_ledger.reports.blocklist import phrases_text
     from beast_ledger.reports.blocklist_records import phrase_record
 
-    _, found = _read(as_of)
+    _, found = read_blocklist(as_of)
     shown = [
         phrase
         for phrase in found.phrases.values()
         if status in (None, "all", phrase.status) and source in (None, "all", phrase.source)
     ]
     shown.sort(key=lambda p: (p.status != "active", p.status, -p.hits, p.id))
-    _echo_records(list(map(phrase_record, shown)), phrases_text(shown, found), "json" if as_json else form)
+    echo_records(list(map(phrase_record, shown)), phrases_text(shown, found), "json" if as_json else form)
 
 
 @blocklist.command()
@@ -116,19 +63,24 @@ def show(name: str, as_json: bool) -> None:
     from beast_ledger.reports.blocklist import phrase_text
     from beast_ledger.reports.blocklist_records import phrase_record
 
-    job, found = _read()
+    job, found = read_blocklist()
     phrase = find_phrase(found, name)
     if as_json:
         common.echo_json(phrase_record(phrase))
     else:
         events = [event for event in found.events if event.phrase_id == phrase.id]
-        click.echo(phrase_text(phrase, events[-10:], job.config.zone))
+        say(phrase_text(phrase, events[-10:], job.config.zone))
 
 
 @blocklist.command()
 @click.argument("phrase")
 @click.option(
-    "--dim", required=True, metavar="NAME", help="The dimension that it is a sign of, such as scope."
+    "--dimension",
+    "--dim",
+    "dim",
+    required=True,
+    metavar="NAME",
+    help="The dimension that it is a sign of, such as scope.",
 )
 @click.option("--label", help="A name for the habit.")
 @click.option("--rationale", help="Why it is listed.")
@@ -139,11 +91,11 @@ def add(phrase: str, dim: str, label: str | None, rationale: str | None, as_json
     from beast_ledger.models.dimensions import ALL
 
     details = {"phrase": trimmed(phrase), "dim_primary": dim, "via": "manual_add"}
-    _record(
+    record_event(
         "candidate_added", None, details | {"cluster_label": label, "cluster_rationale": rationale}, as_json
     )
     if dim not in ALL:
-        click.echo(f"Warning: nothing is scored as {dim!r}, so only its wording can be followed.", err=True)
+        warn(f"nothing is scored as {dim!r}, so only its wording can be followed.")
 
 
 @blocklist.command()
@@ -151,7 +103,7 @@ def add(phrase: str, dim: str, label: str | None, rationale: str | None, as_json
 @common.json_option
 def promote(name: str, as_json: bool) -> None:
     """Make a candidate active now."""
-    _record(VERBS["promote"], name, {}, as_json)
+    record_event(VERBS["promote"], name, {}, as_json)
 
 
 @blocklist.command()
@@ -160,7 +112,7 @@ def promote(name: str, as_json: bool) -> None:
 @common.json_option
 def retire(name: str, reason: str | None, as_json: bool) -> None:
     """Retire a phrase until you revive it."""
-    _record(VERBS["retire"], name, {"reason": reason}, as_json)
+    record_event(VERBS["retire"], name, {"reason": reason}, as_json)
 
 
 @blocklist.command()
@@ -168,102 +120,35 @@ def retire(name: str, reason: str | None, as_json: bool) -> None:
 @common.json_option
 def revive(name: str, as_json: bool) -> None:
     """Make a retired phrase a candidate again."""
-    _record(VERBS["revive"], name, {}, as_json)
+    record_event(VERBS["revive"], name, {}, as_json)
 
 
 @blocklist.command(hidden=True)
 def seed() -> None:
     """beast-mode needed this first."""
-    _record("seed_initialized", None, {}, as_json=False)
-
-
-def _since(text: str | None, job: Job) -> float:
-    from datetime import datetime
-
-    if not text:
-        return 0
-    if span := re.fullmatch(r"(\d{1,9})\s*([smhd])", text.strip().lower()):
-        return time.time() - int(span[1]) * _SECONDS[span[2]]
-    try:
-        moment = datetime.fromisoformat(text.strip())
-        return (moment if moment.tzinfo else moment.replace(tzinfo=job.config.zone)).timestamp()
-    except (ValueError, OverflowError):
-        raise click.BadParameter(
-            "give a span such as 90m, 12h or 7d, or an ISO time.", param_hint="--since"
-        ) from None
-
-
-def _json_object(text: str | None) -> dict[str, Any]:
-    import json
-
-    try:
-        details = json.loads(text or "{}", parse_constant=str)
-    except (ValueError, RecursionError):
-        details = None
-    if not isinstance(details, dict):
-        raise click.BadParameter('give a JSON object, such as {"reason": "…"}.', param_hint="--details")
-    return details
+    record_event("seed_initialized", None, {}, as_json=False)
 
 
 @blocklist.command()
-@click.argument("action", type=click.Choice(["tail", "append"]), default="tail")
-@click.option("--n", "-n", "count", type=click.IntRange(1), default=20, show_default=True, help="How many.")
-@click.option("--event", type=click.Choice(EVENTS), metavar="EVENT", help=f"One of: {', '.join(EVENTS)}.")
-@click.option("--id", "name", metavar="ID", help="The phrase.")
-@click.option("--since", metavar="WHEN", help="A span such as 12h or 7d, or an ISO time.")
 @click.option(
-    "--actor",
-    type=click.Choice([*ACTORS, *ACTOR_ALIASES]),
-    metavar="ACTOR",
-    help=f"For `append`. One of: {', '.join(ACTORS)}.",
+    "--days",
+    type=click.IntRange(1, 36_500),
+    default=7,
+    show_default=True,
+    metavar="N",
+    help="Count the last N days' events.",
 )
-@click.option("--details", metavar="JSON", help="For `append`.")
-@_format_options
-def log(
-    action: str,
-    count: int,
-    event: str | None,
-    name: str | None,
-    since: str | None,
-    actor: str | None,
-    details: str | None,
-    form: str,
-    as_json: bool,
-) -> None:
-    """Show the latest events, or append one."""
-    from beast_ledger.pipelines.blocklist.moves import find_phrase
-    from beast_ledger.reports.blocklist import events_text
-    from beast_ledger.reports.blocklist_records import event_record
-
-    if action == "append":
-        if not (event and actor):
-            raise click.UsageError("`log append` needs --event and --actor.")
-        _record(event, name, _json_object(details), as_json, ACTOR_ALIASES.get(actor, actor))
-        return
-    job, found = _read()
-    key, start = name and find_phrase(found, name).id, _since(since, job)
-    shown = [
-        e for e in found.events if event in (None, e.event) and key in (None, e.phrase_id) and e.at >= start
-    ]
-    shown = shown[-count:]
-    _echo_records(
-        list(map(event_record, shown)), events_text(shown, job.config.zone), "json" if as_json else form
-    )
-
-
-@blocklist.command()
-@click.option("--days", type=click.IntRange(1, 36_500), default=7, show_default=True, help="For the events.")
 @common.json_option
 def stats(days: int, as_json: bool) -> None:
     """Count the phrases and their recent events."""
     from beast_ledger.reports.blocklist import statistics_text
     from beast_ledger.reports.blocklist_records import statistics
 
-    found = statistics(_read()[1], time.time() - days * 86_400, days)
+    found = statistics(read_blocklist()[1], time.time() - days * 86_400, days)
     if as_json:
         common.echo_json(found)
     else:
-        click.echo(statistics_text(found))
+        say(statistics_text(found))
 
 
 @blocklist.command()
@@ -305,9 +190,10 @@ def run(dry_run: bool, as_of: date | None, as_json: bool, **limits: int | None) 
     if as_json:
         common.echo_json(run_record(outcome, dry_run))
     else:
-        click.echo(run_text(outcome, current_blocklist(job), job.config.blocklist.days, dry_run))
+        say(run_text(outcome, current_blocklist(job), job.config.blocklist.days, dry_run))
 
 
+blocklist.add_command(log)
 blocklist.add_command(
     click.Command("run-promoter", callback=run.callback, params=run.params, help=run.help, hidden=True)
 )

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
 import click
 
 from beast_ledger import __version__
 from beast_ledger.cli import common
+from beast_ledger.cli.jobs import fresh_ledger
+from beast_ledger.cli.output import say
 
 
 @click.command()
@@ -16,12 +18,7 @@ from beast_ledger.cli import common
     type=click.Choice(["model", "version"]),
     help="Compare each model or client version with the last.",
 )
-@click.option(
-    "--split",
-    type=click.DateTime(["%Y-%m-%d"]),
-    metavar="DATE",
-    help="Compare the sessions before this day (YYYY-MM-DD) with the rest.",
-)
+@common.day_option("--split", "Compare the sessions before this day (YYYY-MM-DD) with the rest.")
 @click.option("--days", type=click.IntRange(1, 36_500), metavar="N", help="Look at the last N days alone.")
 @click.option("--project", metavar="NAME", help="Look at one project: its path, or its last folders.")
 @common.as_of_option
@@ -29,14 +26,14 @@ from beast_ledger.cli import common
 @click.option("--markdown", is_flag=True, help="Print a summary with no prompts, paths or project names.")
 def changes(
     by: str | None,
-    split: datetime | None,
+    split: date | None,
     days: int | None,
     project: str | None,
     as_of: date | None,
     as_json: bool,
     markdown: bool,
 ) -> None:
-    """Find whether the agent's behaviour changed, when, and by how much.
+    """Find whether the agent changed, when, and by how much.
 
     Every leak rate and behaviour signal is tested, and each change is lined up with what else happened then.
     """
@@ -45,29 +42,25 @@ def changes(
     if as_json and markdown:
         raise click.UsageError("Give --json or --markdown, not both.")
     from beast_ledger.pipelines.changes import gather
-    from beast_ledger.pipelines.refresh import refresh
     from beast_ledger.pipelines.reporting.gather import match_projects
-    from beast_ledger.pipelines.warehouse.reader import open_ledger
     from beast_ledger.reports.changes import views
 
     job = common.job_for()
-    with common.showing_progress(job):
-        refresh(job)
-    with open_ledger(job.home, job.config.timezone) as connection:
+    with fresh_ledger(job) as connection:
         today = as_of or job.today(connection)
         first_day = today - timedelta(days - 1) if days else date.min
         scope = gather.Scope(today, first_day, match_projects(connection, project) if project else [])
         if by:
             found = gather.changes_by(connection, scope, by)
         elif split:
-            found = gather.changes_at(connection, scope, split.date())
+            found = gather.changes_at(connection, scope, split)
         else:
             found = gather.changes_over_time(connection, scope)
     found.is_synthetic = job.home.is_synthetic
     if as_json:
         common.echo_json(found.summary())
     elif markdown:
-        click.echo(views.markdown(found, __version__))
+        say(views.markdown(found, __version__))
     else:
         views.print_changes(found)
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.output import say
 
 if TYPE_CHECKING:
     from datetime import date
@@ -52,4 +53,4 @@ def digest(as_of: date | None, since: date | None, no_lm: bool, dry_run: bool, a
         common.echo_json(front_matter(last) | {"file": path and str(path), "text": body(last)})
     else:
         others = f", and the {len(days) - 1:,} before it" if days[1:] else ""
-        click.echo(body(last) + (f"\nWritten to {path}{others}." if path else ""))
+        say(body(last) + (f"\nWritten to {path}{others}." if path else ""))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.output import say
 
 if TYPE_CHECKING:
     from datetime import date
@@ -32,9 +33,7 @@ def _record(proposal: Proposal) -> dict[str, object]:
 @click.command()
 @common.as_of_option
 @click.option("--no-lm", is_flag=True, help="Only assemble the inputs.")
-@click.option(
-    "--yes", is_flag=True, hidden=True, expose_value=False
-)  # It never asks, as the budget bounds it.
+@click.option("--yes", is_flag=True, hidden=True, expose_value=False)  # It never asks: the budget bounds it.
 @common.json_option
 def evolve(as_of: date | None, no_lm: bool, as_json: bool) -> None:
     """Look for amendments to your Constitution.
@@ -48,7 +47,6 @@ def evolve(as_of: date | None, no_lm: bool, as_json: bool) -> None:
     from beast_ledger.pipelines.evolution.inputs import publish_inputs
     from beast_ledger.pipelines.refresh import refresh
     from beast_ledger.reports.proposals import proposals_text
-    from beast_ledger.reports.text import printable
 
     job = common.job_for()
     with common.showing_progress(job):
@@ -61,9 +59,7 @@ def evolve(as_of: date | None, no_lm: bool, as_json: bool) -> None:
     else:
         lines = [run.message, *(f"  {reason}" for reason in run.dropped), f"Inputs: {run.inputs}"]
         lines += [f"Result: {run.file}"] if run.file else []
-        click.echo(
-            printable("\n".join(lines + (["", proposals_text(run.proposals)] if run.proposals else [])))
-        )
+        say("\n".join(lines + (["", proposals_text(run.proposals)] if run.proposals else [])))
     sys.exit(1 if run.outcome == "llm_failed" else 0)
 
 
@@ -87,7 +83,7 @@ def list_proposals(as_json: bool) -> None:
     if as_json:
         common.echo_json(list(map(_record, found)))
     else:
-        click.echo(proposals_text(found))
+        say(proposals_text(found))
 
 
 @proposals.command()
@@ -110,7 +106,8 @@ def show(name: str, as_json: bool) -> None:
     else:
         colours = {"+": "green", "-": "red"}
         lines = (click.style(line, fg=colours.get(line[:1])) for line in change.split("\n"))
-        click.echo(proposal_text(proposal, "\n".join(lines)))
+        say(proposal_text(proposal))
+        click.echo("\n".join(lines))
 
 
 def _add_decision(verb: str, meaning: str) -> None:
@@ -124,7 +121,7 @@ def _add_decision(verb: str, meaning: str) -> None:
         job = common.job_for()
         proposal = decide(job.home, name, verb)
         publish_if_live(job)
-        click.echo(_DONE[verb].format(id=proposal.id))
+        say(_DONE[verb].format(id=proposal.id))
 
 
 _add_decision("accept", "Apply one to your Constitution.")

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from beast_ledger import LedgerError
 from beast_ledger.cli import common
+from beast_ledger.cli.jobs import fresh_ledger
+from beast_ledger.cli.output import open_page, say
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -39,7 +39,7 @@ def replay(session: str, as_text: bool, as_json: bool, no_open: bool) -> None:
         write_replay,
     )
     from beast_ledger.reports.forensics.replay_text import replay_heading, replay_lines
-    from beast_ledger.reports.text import printable
+    from beast_ledger.reports.text import SYNTHETIC, printable
 
     job = common.job_for()
     with _modelled_ledger(job) as connection:
@@ -49,22 +49,26 @@ def replay(session: str, as_text: bool, as_json: bool, no_open: bool) -> None:
         return
     width = shutil.get_terminal_size((160, 0)).columns
     if job.home.is_synthetic:
-        click.echo("Synthetic demo: this session is made up.")
-    click.echo("\n".join(replay_heading(found, width)))
+        click.echo(SYNTHETIC)
+    say("\n".join(replay_heading(found, width)))
     if as_text:
         click.echo("\n".join(replay_lines(found, width)))
     else:
         page = write_replay(job.home, found)
         prune_replays(job.home)
         click.echo(f"\nPage: {printable(str(page))}")
-        _open(page, no_open)
+        if not no_open:
+            open_page(page)
 
 
 @click.command()
 @common.json_option
 @common.no_open_option
 def forensics(as_json: bool, no_open: bool) -> None:
-    """Show the costliest episodes, the agent's habits, and what intervening might save."""
+    """Show the costliest episodes, and the agent's habits.
+
+    It also simulates what intervening might have saved.
+    """
     from beast_ledger.pipelines.forensics.summary import publish_summary
     from beast_ledger.reports.forensics.summary_text import print_summary
 
@@ -75,7 +79,8 @@ def forensics(as_json: bool, no_open: bool) -> None:
         common.echo_json(summary)
     else:
         print_summary(summary)
-        _open(Path(summary.page), no_open or not summary.tool_calls)
+        if summary.tool_calls and not no_open:
+            open_page(Path(summary.page))
 
 
 @click.command()
@@ -108,54 +113,21 @@ def notebook(no_open: bool) -> None:
 
     A copy is never overwritten. Delete it to get the original again.
     """
-    import signal
-    import subprocess
-    from importlib.util import find_spec
 
     from beast_ledger.notebooks.copies import copy_notebooks
+    from beast_ledger.notebooks.lab import run_lab
     from beast_ledger.pipelines.home import Home
 
     home = Home.from_environment()
     folder = copy_notebooks(home)
     click.echo(f"Notebooks: {folder}")
-    if no_open:
-        return
-    if missing := " ".join(name for name in ("jupyterlab", "ipywidgets") if not find_spec(name)):
-        raise LedgerError(
-            "JupyterLab comes with the `notebook` extra, which is not installed. Add it with either of:\n"
-            f'  "{sys.executable}" -m pip install {missing}\n'
-            f'  uv pip install --python "{sys.executable}" {missing}'
-        )
-    # Its news feed, update check and list of extensions would each reach the network.
-    offline = [
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
-    environment = os.environ | {"BEAST_HOME": str(home.root)}
-    with subprocess.Popen([sys.executable, "-m", "jupyterlab", *offline], cwd=folder, env=environment) as lab:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for JupyterLab, which asks before it stops.
-    if lab.returncode:
-        raise LedgerError("JupyterLab stopped with an error. Its own message is above.")
+    if not no_open:
+        run_lab(home, folder)
 
 
 def _modelled_ledger(job: Job) -> DuckDBPyConnection:
-    from beast_ledger.pipelines.refresh import refresh
-    from beast_ledger.pipelines.warehouse.reader import open_ledger
-
     job.is_full = True
-    with common.showing_progress(job):
-        refresh(job)
-    return open_ledger(job.home, job.config.timezone)
-
-
-def _open(page: Path, no_open: bool) -> None:
-    # With no display, Python would start a text browser in this terminal.
-    has_display = sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
-    if has_display and sys.stdout.isatty() and not no_open:
-        import webbrowser
-
-        webbrowser.open(page.as_uri())
+    return fresh_ledger(job)
 
 
 COMMANDS: list[click.Command] = [replay, forensics, watch, notebook]

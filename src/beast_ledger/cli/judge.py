@@ -12,16 +12,21 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.jobs import fresh_ledger
+from beast_ledger.cli.output import say, warn
 
 if TYPE_CHECKING:
     from beast_ledger.pipelines.job import Job
     from beast_ledger.pipelines.judging.plan import Plan, Wish
-    from beast_ledger.reports.judge import JudgeStatus
 
 
-@click.group()
-def judge() -> None:
+@click.group(invoke_without_command=True)
+@common.json_option
+@click.pass_context
+def judge(context: click.Context, as_json: bool) -> None:
     """Have a model score scope, depth and boldness. It is off until you enable it."""
+    if context.invoked_subcommand is None:
+        context.invoke(status, as_json=as_json)
 
 
 def _own_job() -> Job:
@@ -37,35 +42,9 @@ def _own_job() -> Job:
 def _planned(job: Job, wish: Wish) -> Iterator[Plan]:
     from beast_ledger.claude_code.installer import DEFAULT_CONSTITUTION
     from beast_ledger.pipelines.judging.plan import Plan
-    from beast_ledger.pipelines.refresh import refresh
-    from beast_ledger.pipelines.warehouse.reader import open_ledger
 
-    with common.showing_progress(job):
-        refresh(job)
-    with open_ledger(job.home, job.config.timezone) as connection:
+    with fresh_ledger(job) as connection:
         yield Plan(job, connection, wish, DEFAULT_CONSTITUTION.read_bytes())
-
-
-def _status(plan: Plan) -> JudgeStatus:
-    from beast_ledger.pipelines.failures import failure_of
-    from beast_ledger.reports.judge import JudgeStatus
-
-    config = plan.config
-    return JudgeStatus(
-        config.judge.enabled,
-        config.judge.backend,
-        config.judge.model,
-        config.budget.monthly_usd,
-        plan.spending.usd,
-        plan.spending.left_for_judge(config),
-        len(plan.history.judged_ever),
-        len(plan.unjudged),
-        plan.given_up,
-        plan.turns_per_day,
-        round(plan.request_bytes),
-        plan.cost_per_turn,
-        failure_of(plan.home, "audit"),
-    )
 
 
 @judge.command()
@@ -75,12 +54,13 @@ def _status(plan: Plan) -> JudgeStatus:
 @click.option("--model", metavar="ID", help="Another model than the configured one.")
 @common.yes_option
 def enable(backend: str | None, model: str | None, yes: bool) -> None:
-    """Say what will be sent and what it should cost, then turn the judge on."""
+    """Say what is sent and what it costs, then turn the judge on."""
     from msgspec.structs import replace
 
     from beast_ledger.claude_code.installer import ensure_constitution
     from beast_ledger.pipelines.config_edit import set_values
     from beast_ledger.pipelines.judging.plan import Wish
+    from beast_ledger.pipelines.judging.status import judge_status
     from beast_ledger.pipelines.llm.api import known_models
     from beast_ledger.reports.judge import consent_text
 
@@ -91,16 +71,15 @@ def enable(backend: str | None, model: str | None, yes: bool) -> None:
     address = os.environ.get("ANTHROPIC_BASE_URL") or "Anthropic's API"
     with _planned(job, Wish()) as plan:
         destination = address if settings.backend == "api" else "`claude -p`"
-        click.echo(consent_text(_status(plan), destination, job.config.budget.claude_calls_per_day) + "\n")
-    if settings.model not in known_models():
         click.echo(
-            f"Warning: the SDK does not list {settings.model}. It lists {', '.join(known_models())}.",
-            err=True,
+            consent_text(judge_status(plan), destination, job.config.budget.claude_calls_per_day) + "\n"
         )
+    if settings.model not in known_models():
+        warn(f"the SDK does not list {settings.model}. It lists {', '.join(known_models())}.")
     common.confirm("Turn the judge on?", yes, "This can spend money")
     ensure_constitution(job.home)
     set_values(job.home, "judge", enabled=True, **chosen)
-    click.echo("The judge is on. `beast judge run` runs it now, and `beast judge disable` turns it off.")
+    say("The judge is on. `beast judge run` runs it now, and `beast judge disable` turns it off.")
 
 
 @judge.command()
@@ -112,7 +91,7 @@ def disable() -> None:
     home = common.job_for().home.main
     set_values(home, "judge", enabled=False)
     set_failure(home, "audit", None)
-    click.echo("The judge is off. Its verdicts stay.")
+    say("The judge is off. Its verdicts stay.")
 
 
 @judge.command()
@@ -120,14 +99,14 @@ def disable() -> None:
 def status(as_json: bool) -> None:
     """Show what has been judged and spent, and any problem."""
     from beast_ledger.pipelines.judging.plan import Wish
+    from beast_ledger.pipelines.judging.status import judge_status
     from beast_ledger.reports.judge import status_text
-    from beast_ledger.reports.text import printable
 
     with _planned(_own_job(), Wish()) as plan:
         if as_json:
-            common.echo_json(_status(plan))
+            common.echo_json(judge_status(plan))
         else:
-            click.echo(printable(status_text(_status(plan))))
+            say(status_text(judge_status(plan)))
 
 
 @judge.command()
@@ -149,6 +128,7 @@ def run(
     from beast_ledger import LedgerError
     from beast_ledger.claude_code.installer import ensure_constitution
     from beast_ledger.pipelines.judging.plan import Wish
+    from beast_ledger.pipelines.judging.status import estimate_text
 
     job = _own_job()
     job.judge_wish = Wish(days, limit, over_budget)
@@ -161,7 +141,7 @@ def run(
             _show_dry_run(plan, as_json)
             return
         if over_budget:
-            common.confirm(f"{_estimate(plan)} Go on?", yes, "This can spend money")
+            common.confirm(f"{estimate_text(plan)} Go on?", yes, "This can spend money")
     ensure_constitution(job.home)
     with common.showing_progress(job):
         job.progress("Starting", 0, 0)
@@ -173,27 +153,15 @@ def run(
     else:
         from beast_ledger.reports.judge import outcome_text
 
-        click.echo(outcome_text(outcome))
+        say(outcome_text(outcome))
     sys.exit(bool(outcome["failed"]))
 
 
-def _estimate(plan: Plan) -> str:
-    from beast_ledger.reports.judge import dollars
-
-    count = len(plan.queue)
-    price = dollars(count * plan.cost_per_turn)
-    return f"It would judge {count:,} of {len(plan.unjudged):,} turns, for about {price}."
-
-
 def _show_dry_run(plan: Plan, as_json: bool) -> None:
-    from beast_ledger.pipelines.llm.claude_cli import arguments
-    from beast_ledger.pipelines.llm.interface import api_body
+    from beast_ledger.pipelines.judging.status import estimate_text, first_request
     from beast_ledger.reports.text import printable
 
-    shown = None
-    for _, _, request in plan.requests((plan.queue or plan.unjudged)[:1]):
-        as_command = {"command": ["claude", *arguments(request)], "stdin": request.message}
-        shown = api_body(request) if plan.config.judge.backend == "api" else as_command
+    shown = first_request(plan)
     if as_json:
         common.echo_json(
             {"request": shown, "turns": len(plan.queue), "estimate_usd": len(plan.queue) * plan.cost_per_turn}
@@ -201,4 +169,4 @@ def _show_dry_run(plan: Plan, as_json: bool) -> None:
         return
     if shown:
         click.echo(printable(json.dumps(shown, indent=2, ensure_ascii=False)) + "\n")
-    click.echo(f"{_estimate(plan)} Nothing was sent.")
+    say(f"{estimate_text(plan)} Nothing was sent.")

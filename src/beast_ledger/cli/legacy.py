@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.output import say
 
 
 @click.command("import")
@@ -35,8 +36,7 @@ def import_legacy(paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> None
         if paths and not is_known:
             raise LedgerError(
                 f"There is nothing of beast-mode's or autohealth's in {', '.join(map(str, paths))}. "
-                "Give a folder "
-                "such as ~/.claude/beast-mode, or a file such as drift.jsonl. "
+                "Give a folder such as ~/.claude/beast-mode, or a file such as drift.jsonl. "
                 "Transcripts go to `beast refresh`."
             )
         if is_known and not dry_run:
@@ -45,14 +45,12 @@ def import_legacy(paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> None
         common.echo_json(reports)
     elif not is_known:
         folders = " or ".join(map(str, usual_folders()))
-        click.echo(
-            f"Nothing of beast-mode's or autohealth's is in {folders}. If it is elsewhere, give its path."
-        )
+        say(f"Nothing of beast-mode's or autohealth's is in {folders}. If it is elsewhere, give its path.")
     else:
         ending = (
             "This was a dry run."
             if dry_run
             else "Next: `beast report`, then `beast install --disable-legacy`."
         )
-        click.echo(f"{import_text(reports, dry_run)}\n\n{ending}")
+        say(f"{import_text(reports, dry_run)}\n\n{ending}")
     sys.exit(1 if any(report.problem for report in reports) else 0)

@@ -3,6 +3,7 @@
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.output import say
 
 
 @click.command()
@@ -18,11 +19,17 @@ def why(session: str, as_json: bool) -> None:
     if as_json:
         common.echo_json(nudge)
     else:
-        click.echo(nudge_text(nudge) if nudge else "The agent has not been nudged lately.")
+        say(nudge_text(nudge) if nudge else "The agent has not been nudged lately.")
+
+
+def _switch_names(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    from beast_ledger.reports.live import SWITCHES
+
+    return [name for name in SWITCHES if name.startswith(typed)]
 
 
 @click.command()
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=_switch_names)
 @click.argument("state", required=False, type=click.Choice(["on", "off"]))
 @common.json_option
 def switch(name: str | None, state: str | None, as_json: bool) -> None:
@@ -46,9 +53,9 @@ def switch(name: str | None, state: str | None, as_json: bool) -> None:
         common.echo_json({each: states[each] for each in shown})
         return
     for each in shown:
-        click.echo(f"{each:<26} {'on ' if states[each] else 'off'}  {SWITCHES[each]}")
+        say(f"{each:<25}  {'on ' if states[each] else 'off'}  {SWITCHES[each]}")
     if home.paused.exists():
-        click.echo("All of it is paused until `beast resume`.")
+        say("All of it is paused until `beast resume`.")
 
 
 @click.command()
@@ -57,7 +64,7 @@ def pause() -> None:
     from beast_ledger.pipelines.home import Home, write_private
 
     write_private(Home.from_environment().main.paused, "")
-    click.echo("Paused: the agent is told nothing until `beast resume`.")
+    say("Paused: the agent is told nothing until `beast resume`.")
 
 
 @click.command()
@@ -66,7 +73,7 @@ def resume() -> None:
     from beast_ledger.pipelines.home import Home
 
     Home.from_environment().main.paused.unlink(missing_ok=True)
-    click.echo("Feedback is on, as far as `beast switch` allows.")
+    say("Feedback is on, as far as `beast switch` allows.")
 
 
 @click.command()

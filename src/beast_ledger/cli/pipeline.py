@@ -6,6 +6,7 @@ import sys
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.output import say
 
 
 @click.command()
@@ -14,7 +15,7 @@ def check(as_json: bool) -> None:
     """Run the data-quality checks. Exits 1 if any fails."""
     from beast_ledger import connect
     from beast_ledger.pipelines.refresh import command_turn
-    from beast_ledger.reports.text import counted, printable
+    from beast_ledger.reports.text import counted
 
     connect().close()  # Say that there is no ledger before the slow imports.
     job = common.job_for()
@@ -27,15 +28,20 @@ def check(as_json: bool) -> None:
         common.echo_json(outcomes)
     else:
         for outcome in failed:
-            click.echo(printable(f"FAILED {outcome.table}.{outcome.check}: {outcome.description}"))
-            click.echo(printable(f"  Found: {outcome.problems}. {outcome.remedy}"))
-        click.echo(f"{len(outcomes) - len(failed)} of {counted(len(outcomes), 'check')} passed.")
+            say(f"FAILED {outcome.table}.{outcome.check}: {outcome.description}")
+            say(f"  Found: {outcome.problems}. {outcome.remedy}")
+        say(f"{len(outcomes) - len(failed)} of {counted(len(outcomes), 'check')} passed.")
     sys.exit(1 if failed else 0)
 
 
 @click.command()
 @click.option(
-    "--port", type=click.IntRange(1, 65_535), default=3000, show_default=True, help="The UI's port."
+    "--port",
+    type=click.IntRange(1, 65_535),
+    default=3000,
+    show_default=True,
+    metavar="N",
+    help="The UI's port.",
 )
 def dev(port: int) -> None:
     """Serve the Dagster UI: the asset graph, past runs and checks."""
@@ -50,19 +56,9 @@ def dev(port: int) -> None:
             raise LedgerError(f"Port {port} is in use. Choose another with --port.")
     home = common.job_for().home
     workspace = prepare_for_ui(home)
-    click.echo(f"Dagster is starting at http://127.0.0.1:{port} (Ctrl-C stops it).")
-    command = [
-        sys.executable,
-        "-m",
-        "dagster",
-        "dev",
-        "-w",
-        str(workspace),
-        "-h",
-        "127.0.0.1",
-        "-p",
-        str(port),
-    ]
+    say(f"Dagster is starting at http://127.0.0.1:{port} (Ctrl-C stops it).")
+    address = ["-h", "127.0.0.1", "-p", str(port)]
+    command = [sys.executable, "-m", "dagster", "dev", "-w", str(workspace), *address]
     os.environ.update(DAGSTER_HOME=str(home.dagster), BEAST_HOME=str(home.root))
     if "CLAUDE_CONFIG_DIR" in os.environ:
         os.environ["CLAUDE_CONFIG_DIR"] = os.path.abspath(os.path.expanduser(os.environ["CLAUDE_CONFIG_DIR"]))

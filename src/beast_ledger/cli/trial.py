@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.jobs import refreshed
+from beast_ledger.cli.output import say, warn
 
 if TYPE_CHECKING:
     from beast_ledger.pipelines.job import Job
@@ -18,15 +20,6 @@ _FEEDBACK = "drift phrases spiral parallelism_gate action_gate claim_gate blocke
 class _Feedback(click.Choice[str]):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
         return super().convert(value.lower().replace("-", "_"), param, ctx)
-
-
-def _refreshed() -> Job:
-    from beast_ledger.pipelines.refresh import refresh
-
-    job = common.job_for()
-    with common.showing_progress(job):
-        refresh(job)
-    return job
 
 
 def _show(job: Job, shown: Trial, as_json: bool) -> None:
@@ -43,15 +36,19 @@ def _show(job: Job, shown: Trial, as_json: bool) -> None:
     if as_json:
         common.echo_json(result_record(result))
     else:
-        click.echo(status_text(result))
+        say(status_text(result))
 
 
 @click.group(invoke_without_command=True)
+@common.json_option
 @click.pass_context
-def trial(context: click.Context) -> None:
-    """Find out whether a kind of feedback helps, by withholding it from sessions at random."""
+def trial(context: click.Context, as_json: bool) -> None:
+    """Find out whether a kind of feedback helps.
+
+    It is withheld from some sessions at random, and they are compared with the rest.
+    """
     if context.invoked_subcommand is None:
-        context.invoke(status)
+        context.invoke(status, as_json=as_json)
 
 
 @trial.command(
@@ -66,6 +63,7 @@ def trial(context: click.Context) -> None:
     "--probability",
     type=click.FloatRange(0.1, 0.9),
     default=0.5,
+    metavar="P",
     show_default=True,
     help="The share of sessions that get the feedback. A half is quickest.",
 )
@@ -82,40 +80,40 @@ def start(feedback: str, proposal: str | None, probability: float, dry_run: bool
         raise click.UsageError("Give a proposal's id after `amendment`, and after nothing else.")
     if not 0.1 <= probability <= 0.9:  # As with `nan`.
         raise click.BadParameter("give a number from 0.1 to 0.9.", param_hint="--probability")
-    job = _refreshed()
+    job = refreshed(common.job_for())
     started, warnings = start_trial(job, feedback, proposal, probability, dry_run)
     if as_json:
         common.echo_json(trial_record(started) | {"is_running": not dry_run})
     else:
-        click.echo(start_text(started, dry_run))
+        say(start_text(started, dry_run))
     for warning in warnings:
-        click.echo(f"Warning: no session will be enrolled yet. {warning}", err=True)
+        warn(f"no session will be enrolled yet. {warning}")
     for obstacle in live_obstacles(job.home, feedback):
-        click.echo(f"Warning: {obstacle}", err=True)
+        warn(obstacle)
 
 
 @trial.command()
 @click.argument("name", metavar="[ID]", required=False)
 @common.json_option
 def status(name: str | None, as_json: bool) -> None:
-    """Show the effect and the verdict of the latest trial, or of an earlier one."""
+    """Show the verdict of the latest trial, or of an earlier one."""
     from beast_ledger import LedgerError
     from beast_ledger.pipelines.trial.log import read_trials
 
     trials = read_trials(common.job_for().home)
     chosen = [each for each in trials if name in (None, each.id, each.feedback, each.amendment)]
     if chosen:
-        _show(_refreshed(), chosen[-1], as_json)
+        _show(refreshed(common.job_for()), chosen[-1], as_json)
         if not as_json and (
             others := [f"{each.id} ({each.subject})" for each in trials if each != chosen[-1]]
         ):
-            click.echo(f"Other trials: {', '.join(others)}.")
+            say(f"Other trials: {', '.join(others)}.")
     elif name:
         raise LedgerError(f"There is no trial `{name}`. `beast trial status` lists them.")
     elif as_json:
         common.echo_json(None)
     else:
-        click.echo("No trial has been run. Try `beast trial start drift --dry-run`.")
+        say("No trial has been run. Try `beast trial start drift --dry-run`.")
 
 
 @trial.command()
@@ -125,4 +123,4 @@ def stop(as_json: bool) -> None:
     from beast_ledger.pipelines.trial.control import stop_trial
 
     stopped = stop_trial(common.job_for())
-    _show(_refreshed(), stopped, as_json)
+    _show(refreshed(common.job_for()), stopped, as_json)
