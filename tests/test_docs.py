@@ -1,12 +1,16 @@
 import re
 from pathlib import Path
 
+import msgspec
 import pytest
+import yaml
 
 from beast_ledger.cli.app import beast
 from beast_ledger.cli.reference import reference_page
 from beast_ledger.pipelines.config import Config, load_config
+from beast_ledger.pipelines.warehouse.catalog import Table
 from beast_ledger.pipelines.warehouse.schema_page import schema_page
+from tests.support.turns import bash, findings, turn
 
 ROOT = Path(__file__).parents[1]
 
@@ -57,5 +61,26 @@ def test_every_command_is_explained_outside_the_reference():
 
 def test_links_between_pages_lead_somewhere():
     for source in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", source.read_text(encoding="utf-8")):
-            assert (source.parent / target).exists(), (source.name, target)
+        links = re.findall(r'(?:\]\(|src=")(?!http)([^)#"]*)#?([^)"]*)', source.read_text(encoding="utf-8"))
+        for name, anchor in links:
+            target = source.parent / name if name else source
+            assert target.exists(), (source.name, name)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8").lower())
+                anchors = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+                assert anchor in anchors, (source.name, name, anchor)
+
+
+def test_the_example_detector_scores():
+    example = {}
+    exec(blocks("development.md", "python")[0], example)
+    turns = [turn("Ship it.", bash(command)) for command in ("git push --force", "git push", "ls")]
+    scores = [[row["score"] for row in findings(example["DETECTOR"], each)] for each in turns]
+    assert scores == [[0], [1], []]
+
+
+def test_the_example_table_is_well_defined_and_its_query_fits(demo_ledger):
+    definition = yaml.safe_load(blocks("development.md", "yaml")[0])
+    table = msgspec.convert({"name": "example", **definition}, Table)
+    described = demo_ledger.rows(f"describe {blocks('development.md', 'sql')[0]}")
+    assert {row[0]: row[1].lower() for row in described} == table.types
