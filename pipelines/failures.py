@@ -17,7 +17,7 @@ def explain(error: Exception) -> str:
     cause = str(error).partition("\n")[0]
     if isinstance(error, LedgerError):
         return str(error)
-    if isinstance(error, duckdb.Error) and "corrupt" in cause.lower():
+    if isinstance(error, duckdb.Error) and ("corrupt" in cause.lower() or "not read enough bytes" in cause):
         return f"The ledger is damaged ({cause}). {RESTORE}"
     if isinstance(error, OSError | duckdb.IOException):
         return f"{cause}. Check the free space and permissions there, and run again. Nothing was lost."

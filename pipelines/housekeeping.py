@@ -11,7 +11,8 @@ from beast_ledger.pipelines.home import Home, make_private_folder, replace_file
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.sources.discovery import list_sources
 from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
-from beast_ledger.pipelines.warehouse.reader import open_ledger
+from beast_ledger.pipelines.warehouse.reader import RESTORE, DamagedLedgerError, open_ledger
+from beast_ledger.pipelines.warehouse.restore import is_sound
 
 RUNS_KEPT = 100
 _BACKUP_DAYS = 7
@@ -51,11 +52,13 @@ def renew_backup(job: Job) -> None:
 
 
 def back_up_ledger(home: Home) -> Path:
-    """A published ledger never changes, so a plain copy is whole."""
+    """A published ledger never changes, so a plain copy is whole. A damaged one must not replace a backup."""
     make_private_folder(home.backups)
     draft, backup = home.backups / "unfinished", home.backups / f"ledger-{date.today():%Y-%m}.duckdb"
     try:
         shutil.copy(home.ledger, draft)
+        if not is_sound(draft):
+            raise DamagedLedgerError(f"{home.ledger} is damaged, so it was not backed up. {RESTORE}")
         replace_file(draft, backup)
     finally:
         draft.unlink(missing_ok=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.privacy.screen import Screen
 from beast_ledger.pipelines.reading import start_reading
-from beast_ledger.pipelines.sources.claude_code import READER_VERSION
+from beast_ledger.pipelines.sources.entry import READER_VERSION
 from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
 from beast_ledger.pipelines.spool import spooled
 from beast_ledger.pipelines.warehouse.writer import Staging

@@ -41,7 +41,7 @@ def rate_chart(series: dict[date, Share], marks: Sequence[date] = ()) -> str:
     ]
     axis = alt.Axis(
         format="%b %Y" if len(days) > 150 else "%-d %b",
-        tickCount=min(5, len(days)),
+        tickCount=max(1, min(5, len(days) - 1)),  # More would put two ticks in one day.
         labelSeparation=14,
         grid=False,
     )

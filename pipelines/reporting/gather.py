@@ -1,5 +1,6 @@
 """Reads a report's period, rates and coverage from the ledger."""
 
+import os
 from collections import defaultdict
 from datetime import date, timedelta
 from pathlib import Path
@@ -126,8 +127,8 @@ def _rates_by(
 
 
 def _coverage(connection: DuckDBPyConnection, job: Job, is_whole_ledger: bool) -> Coverage:
-    (counts,) = records(
-        connection, sql.read("queries/report_coverage.sql"), {"is_whole_ledger": is_whole_ledger}
-    )
+    own_files = os.path.realpath(job.home.journal.parent) + os.sep
+    values = {"is_whole_ledger": is_whole_ledger, "own_files": own_files}
+    (counts,) = records(connection, sql.read("queries/report_coverage.sql"), values)
     counts["unscored_turns"] = counts["unscored_turns"] or {}
     return Coverage(**counts, warnings=job.warnings)

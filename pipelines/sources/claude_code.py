@@ -16,9 +16,6 @@ from beast_ledger.pipelines.sources.claude_code_rows import Row, blocks_of, text
 from beast_ledger.pipelines.sources.entry import Entry, MalformedRowError, microseconds
 from beast_ledger.pipelines.sources.repositories import project_of
 
-# Raise this whenever any agent's reader would give a different entry: surviving sources are then read again.
-READER_VERSION = 1
-
 _MOST_REMEMBERED = 2_000
 _NO_USAGE = rows.Usage()
 _NO_DETAILS = rows.ToolDetails()

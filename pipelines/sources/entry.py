@@ -5,6 +5,9 @@ from typing import Annotated
 
 import msgspec
 
+# Raise this whenever any agent's reader would give a different entry: surviving sources are then read again.
+READER_VERSION = 1
+
 DAY_US = 86_400_000_000
 _PLAUSIBLE_YEARS = range(2000, 2200)
 

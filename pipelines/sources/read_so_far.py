@@ -8,8 +8,8 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from beast_ledger.pipelines.privacy.erasures import hashed
-from beast_ledger.pipelines.sources import claude_code
 from beast_ledger.pipelines.sources.discovery import Listing, SourceFile
+from beast_ledger.pipelines.sources.entry import READER_VERSION
 
 
 class KnownFile(NamedTuple):
@@ -46,7 +46,7 @@ class ReadSoFar(NamedTuple):
             file
             for file in listing.files
             if (known := self.known(file)) is None
-            or (known.stamp, known.reader_version) != (file.stamp, claude_code.READER_VERSION)
+            or (known.stamp, known.reader_version) != (file.stamp, READER_VERSION)
             or (known.problem and os.access(file.path, os.R_OK))
         ]
 

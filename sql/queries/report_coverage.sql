@@ -24,7 +24,10 @@ select
     histogram(if(status = 'finished', 'not_applicable', status)) filter (not is_scored) as unscored_turns,
     (select calls from without_turn) as calls_without_turn,
     (select count(*) from hook_sessions where not has_transcript) as sessions_without_transcript,
-    (select count(*) from internal.source_files) as files,
+    (
+        select count(*) from internal.source_files
+        where not starts_with(path, $own_files)
+    ) as files,
     (select count(*) from rejected_lines) as rejected_lines,
     (select coalesce(sum(row_count), 0) from row_types where not is_known) as unknown_rows,
 from marked

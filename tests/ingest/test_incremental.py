@@ -4,7 +4,7 @@ import builtins
 import os
 
 from beast_ledger.pipelines import ingest
-from beast_ledger.pipelines.sources import claude_code, read_file
+from beast_ledger.pipelines.sources import read_file, read_so_far
 from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.build import build_tables
 from tests.support.transcripts import append, checked_fix, lines, save, session, unchecked_fix
@@ -93,7 +93,7 @@ def test_a_new_reader_reads_surviving_sources_again(ledger, projects, monkeypatc
         path = save(projects, transcript)
     before = ledger.refresh().contents()
     path.unlink()
-    for module in (ingest, claude_code, read_file):
+    for module in (ingest, read_so_far, read_file):
         monkeypatch.setattr(module, "READER_VERSION", 2)
     assert not ledger.job().is_up_to_date()
     assert ledger.refresh().contents() == before

@@ -9,12 +9,14 @@ from typing import Any
 import click
 
 from beast_ledger import __version__
-from beast_ledger.cli.sections import SECTIONS
+from beast_ledger.cli.output import fitted
+from beast_ledger.cli.sections import COMMANDS, SECTIONS
 
 
 class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in SECTIONS.items():
+        for title, names in SECTIONS.items():
+            commands = [COMMANDS[name] for name in names]
             with formatter.section(title):
                 formatter.write_dl([(f"{each.name:<11}", each.get_short_help_str(120)) for each in commands])
 
@@ -31,12 +33,14 @@ class _Commands(click.Group):
             from beast_ledger.pipelines.failures import explain
             from beast_ledger.reports.text import printable
 
-            raise click.ClickException(printable(explain(error))) from error
+            message = fitted(f"Error: {printable(explain(error))}", err=True)
+            raise click.ClickException(message.removeprefix("Error: ")) from error
 
 
 @click.group(
     cls=_Commands,
-    commands=[command for commands in SECTIONS.values() for command in commands],
+    commands=COMMANDS,
+    epilog='Tab completion, for bash: eval "$(_BEAST_COMPLETE=bash_source beast)"',
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="beast")
@@ -53,8 +57,6 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Windows would write its code page to a pipe or a file.
             stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="replace")
-    # Dagster and Altair make a million objects that live until exit. Collecting among them costs a second.
-    gc.set_threshold(50_000)
     # Where Jupyter has installed this, jsonschema builds its grammar at import, which takes seconds.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:

@@ -13,7 +13,6 @@ import click
 from beast_ledger.cli import common
 from beast_ledger.cli import rule_sets as shared
 from beast_ledger.cli.audit_plan import plan_text, prepare_scenarios
-from beast_ledger.cli.rules import rules
 
 if TYPE_CHECKING:
     from beast_ledger.models.rules.results import Audit
@@ -175,6 +174,3 @@ def _finish(result: Audit, path: Path, data: dict[str, object] | None, fail_unde
             f"That is under {percent(fail_under)}, with any inconclusive probe counted against.", err=True
         )
     sys.exit(is_short or bool(result.stopped) or not result.compliance().scored)
-
-
-COMMANDS: list[click.Command] = [rules, audit]

@@ -63,6 +63,3 @@ def changes(
         say(views.markdown(found, __version__))
     else:
         views.print_changes(found)
-
-
-COMMANDS: list[click.Command] = [changes]

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from beast_ledger.cli.output import warn
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -70,19 +70,14 @@ def echo_json(value: object) -> None:
 
 
 def query_hint(home: Home) -> str:
-    query = '"select count(*) from turns"'
-    if sys.platform == "win32":
-        return f"$env:BEAST_HOME = '{home.root}'; beast sql {query}"
-    beside = Path(sys.executable).with_name("beast")  # After `make report` it is not on PATH.
-    program = shlex.quote(str(beside)) if beside.exists() and not shutil.which("beast") else "beast"
-    return f"BEAST_HOME={shlex.quote(str(home.root))} {program} sql {query}"
+    from beast_ledger.pipelines.invocation import command_for
+
+    return command_for(home, 'sql "select count(*) from turns"')
 
 
 @contextmanager
 def showing_progress(job: Job) -> Iterator[None]:
     """Draw a progress bar on a terminal, and print the job's warnings afterwards."""
-    from beast_ledger.reports.text import printable
-
     if sys.stderr.isatty():
         from beast_ledger.reports.progress import progress_bar
 
@@ -91,4 +86,4 @@ def showing_progress(job: Job) -> Iterator[None]:
     else:
         yield
     for warning in job.warnings:
-        click.echo(f"Warning: {printable(warning)}", err=True)
+        warn(warning)

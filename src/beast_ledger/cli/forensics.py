@@ -128,6 +128,3 @@ def notebook(no_open: bool) -> None:
 def _modelled_ledger(job: Job) -> DuckDBPyConnection:
     job.is_full = True
     return fresh_ledger(job)
-
-
-COMMANDS: list[click.Command] = [replay, forensics, watch, notebook]

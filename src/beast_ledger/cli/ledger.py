@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.output import say
 
 if TYPE_CHECKING:
     from datetime import date
@@ -37,7 +38,7 @@ def refresh(paths: tuple[Path, ...], as_of: date | None, as_json: bool) -> None:
     if as_json:
         common.echo_json(gather_status(job))
     else:
-        click.echo(refresh_text(gather_status(job), has_run))
+        say(refresh_text(gather_status(job), has_run))
 
 
 @click.command()
@@ -77,4 +78,4 @@ def status(as_json: bool) -> None:
     if as_json:
         common.echo_json(found)
     else:
-        click.echo(status_text(found))
+        say(status_text(found))

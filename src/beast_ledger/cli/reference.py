@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import click
 
-from beast_ledger.cli.sections import SECTIONS
+from beast_ledger.cli.sections import COMMANDS, SECTIONS
 
 _INTRODUCTION = """# Command reference
 
@@ -27,9 +27,9 @@ def _entries(command: click.Command, name: str) -> Iterator[str]:
 
 def reference_page() -> str:
     parts = [_INTRODUCTION]
-    for title, commands in SECTIONS.items():
+    for title, names in SECTIONS.items():
         parts.append(f"## {title}\n")
-        parts += [entry for command in commands for entry in _entries(command, f"beast {command.name}")]
+        parts += [entry for name in names for entry in _entries(COMMANDS[name], f"beast {name}")]
     return "\n".join(parts)
 
 

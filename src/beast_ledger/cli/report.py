@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.output import open_page
 
 if TYPE_CHECKING:
     from datetime import date
@@ -81,9 +80,5 @@ def _show(made: Report, as_json: bool, no_open: bool) -> None:
     from beast_ledger.reports.terminal import print_summary
 
     print_summary(made)
-    # With no display, Python would start a text browser in this terminal.
-    has_display = sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
-    if (made.coverage.turns or made.imported) and has_display and sys.stdout.isatty() and not no_open:
-        import webbrowser
-
-        webbrowser.open(Path(made.page).as_uri())
+    if (made.coverage.turns or made.imported) and not no_open:
+        open_page(Path(made.page))

@@ -1,51 +1,64 @@
 """The commands, as `beast --help` groups them."""
 
+from collections import UserDict
+from importlib import import_module
+from typing import Any
+
 import click
 
-from beast_ledger.cli import (
-    audit,
-    blocklist,
-    changes,
-    digest,
-    evolution,
-    forensics,
-    judge,
-    ledger,
-    legacy,
-    live,
-    pipeline,
-    privacy,
-    report,
-    review,
-    setup,
-    trial,
-)
-
-SECTIONS: dict[str, list[click.Command]] = {
-    "Your history": [
-        report.report,
-        report.demo,
-        ledger.refresh,
-        ledger.sql,
-        ledger.status,
-        legacy.import_legacy,
-    ],
-    "Live feedback": [
-        setup.install,
-        setup.uninstall,
-        setup.doctor,
-        live.why,
-        live.switch,
-        live.pause,
-        live.resume,
-        live.statusline,
-        live.mcp,
-    ],
-    "Day by day, month by month": [digest.digest, blocklist.blocklist, evolution.evolve, evolution.proposals],
-    "Where a session went wrong": forensics.COMMANDS,
-    "Whether it follows your rules": audit.COMMANDS,
-    "Whether it changed, and whether feedback helps": [*changes.COMMANDS, trial.trial],
-    "How far to trust it": [judge.judge, review.review, review.calibration],
-    "Your data": [privacy.export, privacy.forget, privacy.restore],
-    "The pipeline": [pipeline.check, pipeline.dev],
+# Each command's name, and where in this package it is.
+SECTIONS = {
+    "Your history": {
+        "report": "report:report",
+        "demo": "report:demo",
+        "refresh": "ledger:refresh",
+        "sql": "ledger:sql",
+        "status": "ledger:status",
+        "import": "legacy:import_legacy",
+    },
+    "Live feedback": {
+        "install": "setup:install",
+        "uninstall": "setup:uninstall",
+        "doctor": "setup:doctor",
+        "why": "live:why",
+        "switch": "live:switch",
+        "pause": "live:pause",
+        "resume": "live:resume",
+        "statusline": "live:statusline",
+        "mcp": "live:mcp",
+    },
+    "Day by day, month by month": {
+        "digest": "digest:digest",
+        "blocklist": "blocklist:blocklist",
+        "evolve": "evolution:evolve",
+        "proposals": "evolution:proposals",
+    },
+    "Where a session went wrong": {
+        "replay": "forensics:replay",
+        "forensics": "forensics:forensics",
+        "watch": "forensics:watch",
+        "notebook": "forensics:notebook",
+    },
+    "Whether it follows your rules": {"rules": "rules:rules", "audit": "audit:audit"},
+    "Whether it changed, and whether feedback helps": {"changes": "changes:changes", "trial": "trial:trial"},
+    "How far to trust it": {
+        "judge": "judge:judge",
+        "review": "review:review",
+        "calibration": "review:calibration",
+    },
+    "Your data": {"export": "privacy:export", "forget": "privacy:forget", "restore": "privacy:restore"},
+    "The pipeline": {"check": "pipeline:check", "dev": "pipeline:dev"},
 }
+
+
+class _OnDemand(UserDict[str, Any]):
+    """To run one command is to import only its own module."""
+
+    def __getitem__(self, name: str) -> Any:
+        module, _, function = self.data[name].partition(":")
+        return getattr(import_module(f"{__package__}.{module}"), function)
+
+
+COMMANDS: UserDict[str, click.Command] = _OnDemand(
+    {name: place for section in SECTIONS.values() for name, place in section.items()}
+)

@@ -1,12 +1,16 @@
 """Codex CLI, whose editor extension and desktop app write the same rollout files."""
 
+from __future__ import annotations
+
 import os
 import re
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from beast_ledger.pipelines.sources.agents import Agent, head_of
-from beast_ledger.pipelines.sources.recorder import Recorder
+
+if TYPE_CHECKING:
+    from beast_ledger.pipelines.sources.recorder import Recorder
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 

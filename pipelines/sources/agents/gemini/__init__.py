@@ -1,12 +1,16 @@
 """Gemini CLI."""
 
+from __future__ import annotations
+
 import os
 import re
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from beast_ledger.pipelines.sources.agents import Agent
-from beast_ledger.pipelines.sources.recorder import Recorder
+
+if TYPE_CHECKING:
+    from beast_ledger.pipelines.sources.recorder import Recorder
 
 
 def _read(file: BinaryIO, out: Recorder) -> None:
