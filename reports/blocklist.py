@@ -1,6 +1,5 @@
 """The blocklist in words."""
 
-import json
 from collections.abc import Iterable
 from datetime import datetime, tzinfo
 from typing import Any
@@ -82,13 +81,17 @@ def phrase_text(phrase: Phrase, events: list[Event], zone: tzinfo | None) -> str
 
 
 def events_text(events: list[Event], zone: tzinfo | None) -> str:
-    def gist(event: Event) -> str:
-        shown = {
-            name: value for name, value in event.details.items() if name not in ("examples", "dim_counts")
-        }
-        return one_line(json.dumps(shown, ensure_ascii=False), 100) if shown else ""
-
-    rows = [(_moment(e.at, zone), e.event, one_line(e.phrase_id or "", 20), e.actor, gist(e)) for e in events]
+    """A row for each, with any reason. `--json` has the other details."""
+    rows = [
+        (
+            _moment(each.at, zone),
+            each.event,
+            one_line(each.phrase_id or "", 20),
+            each.actor,
+            one_line(str(each.details.get("reason") or each.details.get("phrase") or ""), 100),
+        )
+        for each in events
+    ]
     return columns(rows) if rows else "No events."
 
 

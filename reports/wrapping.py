@@ -6,7 +6,7 @@ import re
 _LEAD = re.compile(r" *(?:- )?")
 _GAP = re.compile(r"(?<=\S) {2,}")
 _WORD = re.compile(r" *(?:`[^`]{1,70}`|[^ ])+")  # A command in backticks stays whole, to be copied.
-_NARROWEST = 30
+_NARROWEST = 24
 
 
 def wrapped(text: str, width: int) -> str:
