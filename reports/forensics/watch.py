@@ -18,7 +18,7 @@ from beast_ledger.reports.text import one_line
 _POLL_SECONDS = 1.0
 _CHART_ROWS = 6
 _BAR_WIDTH = 12
-_NOTHING = "No session has run a hook in the last day.\nRun `beast install`, then start Claude Code."
+_NOTHING = "No hook has run in the last day.\nRun `beast install`, then start\nClaude Code."
 
 
 def _colour(health: float) -> str:
