@@ -148,7 +148,7 @@ def could_have_seen(verdict: Verdict) -> str:
         for sign, size in (("+", verdict.smallest_rise), ("-", verdict.smallest_fall))
         if size is not None
     ]
-    return f"{' or '.join(sizes)}{' points' * is_share}" if sizes else "none for sure"
+    return f"{' or '.join(sizes)}{' points' * is_share}" if sizes else "nothing for sure"
 
 
 def caveats(verdict: Verdict) -> list[str]:
