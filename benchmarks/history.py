@@ -10,6 +10,7 @@ from beast_ledger.models.demo.transcript import Transcript, bash, edit
 
 _ID = re.compile(
     rb"""(?x) [0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}
+    | [0-9a-f]{8}(?=-[\w-]{0,28}\[REDACTED)  # An id that the corpus's publishers masked in part.
     | (?:(?<=msg_)|(?<=req_)|(?<=toolu_)) \w{16,} | (?<="agentId":") \w+"""
 )
 _SESSION_ID = re.compile(rb'"sessionId": ?"[^"]*"')

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.sources.discovery import Listing
+from beast_ledger.pipelines.sources.entry import NUMBERS_PER_READ
 from beast_ledger.pipelines.sources.read_file import ReadTask, read_files
 from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
 from beast_ledger.pipelines.workers import Wait, Workers, batches
 
 _BATCH_BYTES = 12 * 1024 * 1024
-_NUMBERS_PER_READ = 2**32  # Each reader numbers its own entries, so that they can be loaded in parallel.
 
 
 class Reading(NamedTuple):
@@ -29,7 +29,7 @@ def start_reading(job: Job, so_far: ReadSoFar, folder: Path, workers: Workers) -
     own = {os.path.realpath(job.home.raw_hooks): "hook_rows", os.path.realpath(job.home.journal): "journal"}
     tasks = []
     for number, file in enumerate(so_far.changed(listing), 1):
-        first_entry_no = (so_far.last_entry_no // _NUMBERS_PER_READ + number) * _NUMBERS_PER_READ
+        first_entry_no = (so_far.last_entry_no // NUMBERS_PER_READ + number) * NUMBERS_PER_READ
         known = so_far.known(file)
         source_id, cursor, size = (
             (known.source_id, known.cursor, known.size) if known else (last_source_id + number, None, 0)

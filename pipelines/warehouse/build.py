@@ -136,10 +136,12 @@ class _Builder:
 
     def _widen_pending(self) -> None:
         """New rows can change who owns old ones, so sessions that share anything are rebuilt together."""
+        connection = self._staging.connection
         others = "select count(*) from internal.entries anti join pending using (session_id)"
         related = f"insert into pending ({sql.read('queries/related_sessions.sql')})"
-        while scalar(self._staging.connection, others) and self._staging.execute(related).fetchall()[0][0]:
+        while scalar(connection, others) and self._staging.execute(related).fetchall()[0][0]:
             pass
+        self._staging.expect_rows(scalar(connection, others.replace("anti", "semi")))
         self._enqueue(
             [step for step, tables in catalog.steps().items() if tables[0].follows_sessions], "pending"
         )

@@ -22,6 +22,7 @@ from beast_ledger.pipelines.warehouse.reader import OFFLINE, quote, unusable_led
 _THREADS = min(4, os.cpu_count() or 1)
 _MEMORY_MB = 256  # DuckDB spills to disk beyond this.
 _MOST_MEMORY_MB = 8192
+_MANY_ROWS = 500_000
 # A row group is the unit of parallel work, of skipping, and of what an append rewrites.
 _ROW_GROUP_SIZE = 16_384
 
@@ -34,11 +35,13 @@ class Staging:
         self.path = folder / "ledger.duckdb"
         self.copy_seconds = 0.0
         self._timezone = timezone
+        self._megabytes = _MEMORY_MB
         self._connection: DuckDBPyConnection | None = None
 
     @property
     def connection(self) -> DuckDBPyConnection:
         if self._connection is None:
+            self._megabytes = _MEMORY_MB
             limits: dict[str, Any] = {
                 "memory_limit": f"{_MEMORY_MB}MB",
                 "threads": _THREADS,
@@ -59,15 +62,22 @@ class Staging:
 
     def execute(self, statement: str) -> DuckDBPyConnection:
         """Run one statement. Not every operator can spill, so a vast history may be given more memory."""
-        megabytes = _MEMORY_MB
         while True:
             try:
                 return self.connection.execute(statement)
             except duckdb.OutOfMemoryException:
-                megabytes *= 2
-                if megabytes > _MOST_MEMORY_MB:
+                if self._megabytes >= _MOST_MEMORY_MB:
                     raise
-                self.connection.execute(f"set memory_limit = '{megabytes}MB'")
+                self._allow(2 * self._megabytes)
+
+    def expect_rows(self, count: int) -> None:
+        """Spilling is several times slower, so a large job is given more memory from the start."""
+        if count > _MANY_ROWS:
+            self._allow(max(self._megabytes, 2 * _MEMORY_MB))
+
+    def _allow(self, megabytes: int) -> None:
+        self.connection.execute(f"set memory_limit = '{megabytes}MB'")
+        self._megabytes = megabytes
 
     def set_state(self, values: dict[str, str]) -> None:
         rows = ", ".join(f"({quote(key)}, {quote(value)})" for key, value in values.items())

@@ -47,9 +47,9 @@ create table internal.entries (
     label varchar,  -- Kind of turn, tool, outcome or kind of event.
     detail varchar,  -- Kind of tool, or the source of an event.
     -- Text has three columns, so that a query on one kind does not unpack the others.
-    text varchar,
-    input varchar,  -- A call's arguments, as JSON.
-    result varchar,
+    text varchar using compression zstd,
+    input varchar using compression zstd,  -- A call's arguments, as JSON.
+    result varchar using compression zstd,
     text_chars bigint,
     digest varchar,
     message_id varchar,

@@ -1,16 +1,4 @@
--- tool_calls for the wanted turns. Its outer join would read every result in the archive.
-with pairs as materialized (
-    select coalesce(turn_id, 'no turn:' || session_id) as turn_key, tool_call_id, call_no, result_no,
-    from internal.call_index
-    where turn_key in (select turn_id from wanted)
-),
-
-results as materialized (
-    select entry_no, label, result, digest, text_chars, task_id,
-    from internal.entries
-    where entry_no in (select result_no from pairs)
-)
-
+-- tool_calls for the calls in `pairs`. `nearby` is the parts of the archive that hold them.
 select
     pairs.turn_key,
     pairs.tool_call_id,
@@ -28,5 +16,5 @@ select
     results.task_id,
     coalesce(calls.cwd, ''),
 from pairs
-inner join internal.entries as calls on pairs.call_no = calls.entry_no
-left join results on pairs.result_no = results.entry_no
+inner join nearby as calls on pairs.call_no = calls.entry_no
+left join nearby as results on pairs.result_no = results.entry_no

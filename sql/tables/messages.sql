@@ -1,36 +1,48 @@
 -- Each block of a response is its own row, and repeats the usage so far.
 with blocks as not materialized (
-    select *,
+    select *, kind = 'reply' and text is not null as is_prose,
     from internal.owned
     where session_id in (select session_id from pending) and kind in ('reply', 'call')
 ),
 
-prose as (
-    select message_id, string_agg(text, chr(10) || chr(10) order by position, entry_id) as text,
-    from blocks
-    where kind = 'reply' and text is not null
-    group by message_id
-),
-
-responses as (
+-- Strings in an aggregate's state are slow and large, so they are joined on afterwards.
+totals as (
     select
         message_id,
-        arg_min(session_id, (position, session_id)) as session_id,
-        arg_min(turn_id, (position, session_id)) as turn_id,
-        min(agent_id) as agent_id,
+        arg_min(entry_no, (position::hugeint << 64) + hash(session_id)) as first_no,
         min(position) as position,
         min(occurred_at) as created_at,
-        min(model) as model,
         arg_max(stop_reason, position) as stop_reason,
         count(*) filter (kind = 'call') as tool_call_count,
         max(input_tokens) as input_tokens,
         max(output_tokens) as output_tokens,
         max(cache_read_tokens) as cache_read_tokens,
         max(cache_write_tokens) as cache_write_tokens,
+        count(*) filter (is_prose) as prose_count,
+        min(entry_no) filter (is_prose) as prose_no,
     from blocks
+    group by message_id
+),
+
+responses as materialized (
+    select totals.* exclude (first_no), session_id, turn_id, agent_id, model,
+    from totals
+    inner join blocks on totals.first_no = blocks.entry_no
+),
+
+joined_prose as (
+    select message_id, string_agg(text, chr(10) || chr(10) order by position, entry_id) as text,
+    from blocks
+    where is_prose and message_id in (select message_id from responses where prose_count > 1)
     group by message_id
 )
 
-select responses.*, prose.text,
+-- Nearly all prose is one block, which can pass through without being held in memory.
+select responses.* exclude (prose_count, prose_no), entries.text,
+from internal.entries
+inner join responses on entries.entry_no = responses.prose_no and prose_count = 1
+union all
+select responses.* exclude (prose_count, prose_no), joined_prose.text,
 from responses
-left join prose using (message_id)
+left join joined_prose using (message_id)
+where prose_count != 1

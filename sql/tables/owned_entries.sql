@@ -1,5 +1,5 @@
 -- A function of the archived entries alone, never of the order in which they arrived.
-with claims as (
+with claims as not materialized (
     select
         entry_no,
         session_id,
@@ -43,27 +43,33 @@ copied_history as (
     group by session_id
 ),
 
-repeated as (
-    select identity, min(session_id) != max(session_id) as is_shared,
+-- Few rows are repeated, and hashes find them in little memory.
+repeated as materialized (
+    select *,
     from claims
+    where hash(identity) in (select hash(identity) from claims group by hash(identity) having count(*) > 1)
+),
+
+shared as (
+    select identity,
+    from repeated
     group by identity
-    having count(*) > 1
+    having min(session_id) != max(session_id)
 ),
 
 own_work as (
     select session_id, min(position) as diverged_at,
     from claims
-    anti join (select identity from repeated where is_shared) as shared using (identity)
-    where kind in ('prompt', 'reply', 'call') and agent_id is null
+    anti join shared using (identity)
+    where kind in ('prompt', 'reply', 'call') and agent_id is null and session_id in (select session_id from repeated)
     group by session_id
 ),
 
 -- The original shows no sign of copying. Where no session does, it is the one that
 -- added nothing to the shared history, or that added to it first.
-copies as (
+copies as materialized (
     select entry_no,
-    from claims
-    semi join repeated using (identity)
+    from repeated
     left join copied_history using (session_id)
     left join own_work using (session_id)
     qualify row_number() over (
@@ -83,7 +89,7 @@ copies as (
     ) > 1
 ),
 
-originals as (
+originals as not materialized (
     select entry_no, session_id, kind, position, agent_id, opener_id, prompt_id, task_id, identity,
     from claims
     anti join copies using (entry_no)
