@@ -73,8 +73,8 @@ def keep_result(text: str, kind: str) -> tuple[str, str, int]:
 def keep_input(arguments: dict[str, object]) -> tuple[dict[str, object], str]:
     """Return the stored form of a call's arguments, and a digest of those that decide what it does."""
     kept = _keep_mapping(arguments, [_MOST_VALUES], 0)
-    deciding = sorted((name, value) for name, value in kept.items() if name not in _INCIDENTAL_ARGUMENTS)
-    return kept, digest(repr(deciding))
+    deciding = [f"{name}={kept[name]}" for name in sorted(kept) if name not in _INCIDENTAL_ARGUMENTS]
+    return kept, digest("\0".join(deciding))
 
 
 def _keep_mapping(values: dict[str, object], allowance: list[int], depth: int) -> dict[str, object]:
@@ -89,10 +89,10 @@ def _keep_value(name: str, value: object, allowance: list[int], depth: int) -> o
     allowance[0] -= 1
     is_spent = allowance[0] < 0 or depth > _DEEPEST
     if isinstance(value, str):
-        if value and is_secret_name(name):
-            return MASK
         if depth == 0 and name in _WHOLE_ARGUMENTS:
             return keep_prose(value)
+        if value and is_secret_name(name):
+            return MASK
         return "…" if is_spent else clip(redact(value), EDIT_CHARS)
     if isinstance(value, dict):
         return "…" if is_spent else _keep_mapping(value, allowance, depth + 1)

@@ -41,12 +41,15 @@ def health_of(signals: dict[str, float], weights: dict[str, float]) -> float:
 
 def signals_of(window: list[Step]) -> dict[str, float]:
     """Polling is left out: it repeats by design."""
-    steps = [step for step in window if step[ROLE] != WAIT]
+    steps: list[Step] = []
     tools: dict[str, int] = {}
     calls: set[str] = set()
     on_files: list[Step] = []
     has_error = False
-    for step in steps:
+    for step in window:
+        if step[ROLE] == WAIT:
+            continue
+        steps.append(step)
         tool = step[TOOL]
         tools[tool] = tools[tool] + 1 if tool in tools else 1
         calls.add(step[CALL])

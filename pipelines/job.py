@@ -34,14 +34,18 @@ def fingerprint(*parts: object) -> str:
     return f"{zlib.crc32(repr(parts).encode()):08x}"
 
 
+def _ignore(*_: object) -> None:
+    """Not a lambda, so that a job can be sent to another process."""
+
+
 @dataclass
 class Job:
     home: Home
     config: Config
     paths: list[Path] = field(default_factory=list)  # Empty for the home's own history.
     as_of: date | None = None
-    progress: Progress = lambda stage, done, total: None
-    on_published: Callable[[], None] = lambda: None
+    progress: Progress = _ignore
+    on_published: Callable[[], None] = _ignore
     warnings: list[str] = field(default_factory=list)
     head_start: Reading | None = None
     judge_wish: Wish | None = None

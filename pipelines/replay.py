@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from itertools import chain, pairwise
-from operator import attrgetter
+from itertools import chain, groupby, pairwise
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -135,5 +135,5 @@ def run_detectors(plan: list[PlannedTurn], ledger: Path, folder: Path, config: C
             findings = [finding for detector in detectors for finding in detector.observe(turn)]
             if planned.is_owned:
                 owner = {"session_id": session_id, "turn_id": None if turn.kind == "none" else turn.id}
-                for table, row in findings:
-                    spool.add(table, owner | row)
+                for table, rows in groupby(findings, itemgetter(0)):
+                    spool.extend(table, [owner | row for _, row in rows])

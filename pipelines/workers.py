@@ -1,6 +1,6 @@
 """Spreads CPU-bound work over the machine's cores."""
 
-import gc
+import atexit
 import multiprocessing
 import os
 import signal
@@ -8,10 +8,12 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from functools import partial
 from typing import Self, TypeVar
 
 from beast_ledger import LedgerError
+from beast_ledger.pipelines.startup import tune_process
 
 _MOST_WORKERS = 3  # Each takes up to 200 MB, and a run should stay under 1 GB.
 
@@ -36,7 +38,8 @@ def batches(items: Sequence[tuple[Item, int]], batch_size: int) -> Iterator[tupl
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent reports Ctrl-C.
-    gc.set_threshold(50_000)  # Rows hold no cycles, and there are millions of them.
+    tune_process()
+    atexit.register(os._exit, 0)  # The parent waits for this process, which need not tidy its memory.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
@@ -46,17 +49,28 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
+def processes(count: int) -> ProcessPoolExecutor:
+    """Spawned, not forked: DuckDB's threads and the writer's lock must not be inherited."""
+    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
+
+
+@contextmanager
+def explaining_kills() -> Iterator[None]:
+    try:
+        yield
+    except BrokenProcessPool as error:
+        raise LedgerError(
+            "A worker process was killed, perhaps for lack of memory. Nothing was lost; run again."
+        ) from error
+
+
 def _wait(parts: Sequence[tuple[Callable[[], None], int]], on_progress: Callable[[int, int], None]) -> None:
     done, total = 0, sum(size for _, size in parts)
-    try:
+    with explaining_kills():
         for finish, size in parts:
             finish()
             done += size
             on_progress(done, total)
-    except BrokenProcessPool as error:
-        raise LedgerError(
-            "A worker process was killed, perhaps for lack of memory. The ledger is unchanged; run again."
-        ) from error
 
 
 class Workers:
@@ -72,10 +86,7 @@ class Workers:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         if len(sized_batches) < 2 or cores < 2:
             return partial(_wait, [(partial(work, batch, *arguments), size) for batch, size in sized_batches])
-        # Spawned, not forked: DuckDB's threads and the writer's lock must not be inherited.
-        self._pool = self._pool or ProcessPoolExecutor(
-            min(cores, _MOST_WORKERS), multiprocessing.get_context("spawn"), _start_worker
-        )
+        self._pool = self._pool or processes(min(cores, _MOST_WORKERS))
         submit = self._pool.submit
         return partial(
             _wait, [(submit(work, batch, *arguments).result, size) for batch, size in sized_batches]

@@ -1,5 +1,6 @@
 """The template environment that every page shares. It escapes all that it is given."""
 
+from functools import cache
 from pathlib import Path
 
 import jinja2
@@ -22,6 +23,7 @@ def _with_code(sentence: str) -> Markup:
     return Markup().join(Markup("<code>{}</code>").format(p) if i % 2 else p for i, p in enumerate(parts))
 
 
+@cache
 def page_environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
@@ -40,3 +42,10 @@ def page_environment() -> jinja2.Environment:
     )
     environment.filters["with_code"] = _with_code
     return environment
+
+
+def compile_templates() -> None:
+    """Do ahead of time what the first page would."""
+    environment = page_environment()
+    for name in environment.list_templates():
+        environment.get_template(name)

@@ -1,4 +1,5 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import settings
@@ -7,6 +8,7 @@ from beast_ledger.pipelines import refresh
 from beast_ledger.pipelines.demo import write_demo
 from beast_ledger.pipelines.failures import recording_failure
 from beast_ledger.pipelines.home import Home
+from beast_ledger.pipelines.reporting import overlap
 from beast_ledger.pipelines.snapshot import publish_if_live
 from tests.support.ledger import CORPUS, Ledger, build
 
@@ -64,6 +66,7 @@ def _without_dagster(request, monkeypatch):
 
     if not request.node.get_closest_marker("dagster"):
         monkeypatch.setattr(refresh, "_run", run)
+    monkeypatch.setattr(overlap, "processes", ThreadPoolExecutor)  # A new process would load Altair again.
 
 
 @pytest.fixture

@@ -1,40 +1,55 @@
 """A refresh and its report, with the report's work done whenever the refresh leaves a core idle."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.refresh import refresh
+from beast_ledger.pipelines.workers import explaining_kills, processes
 
 if TYPE_CHECKING:
     from beast_ledger.reports.model import Report
 
 
-def _load_charts() -> None:
+def _prepare() -> None:
     from beast_ledger.reports.charts import rate_chart
+    from beast_ledger.reports.html import compile_templates
     from beast_ledger.reports.model import Share
 
+    import_module("beast_ledger.pipelines.reporting.publish")
+    compile_templates()
     rate_chart({date.today(): Share()})
 
 
+def _write(job: Job, days: int | None, project: str | None, query_hint: str | None) -> "Report":
+    from beast_ledger.pipelines.reporting.publish import publish_report
+
+    return publish_report(job, days, project, query_hint)
+
+
 def refresh_and_report(job: Job, days: int | None, project: str | None, query_hint: str | None) -> "Report":
-    """The chart libraries load while tables are built, and the page is made while Dagster records the run."""
+    """Another process loads the chart libraries, and makes the page while Dagster records the run."""
     loading: list[Future[None]] = []
     writing: list[Future[Report]] = []
-
-    def write() -> "Report":
-        from beast_ledger.pipelines.reporting.publish import publish_report
-
-        return publish_report(job, days, project, query_hint)
+    # On a first run, the readers keep every core busy.
+    idle_stages = ("Starting",) if job.home.ledger.exists() else ("Archiving", "Building tables")
 
     def on_progress(stage: str, done: int, total: int) -> None:
-        if stage == "Building tables" and not loading:
-            loading.append(beside.submit(_load_charts))
+        if stage in idle_stages and not loading:
+            loading.append(beside.submit(_prepare))
         job.progress(stage, done, total)
 
-    with ThreadPoolExecutor(1) as beside:
-        refresh(replace(job, progress=on_progress, on_published=lambda: writing.append(beside.submit(write))))
+    def on_published() -> None:
+        plain = Job(job.home, job.config, job.paths, job.as_of, warnings=job.warnings)
+        with suppress(BrokenExecutor):  # The page is then made here.
+            writing.append(beside.submit(_write, plain, days, project, query_hint))
+
+    with processes(1) as beside, explaining_kills():
+        refresh(replace(job, progress=on_progress, on_published=on_published))
         job.progress("Writing the report", 0, 0)
-        return writing[0].result() if writing else write()
+        import_module("beast_ledger.reports.model")  # While waiting, as the answer will need it.
+        return writing[0].result() if writing else _write(job, days, project, query_hint)

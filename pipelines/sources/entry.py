@@ -1,6 +1,6 @@
 """The archive's unit: one thing that one transcript file said, redacted and clipped."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
 import msgspec
@@ -10,6 +10,7 @@ READER_VERSION = 1
 
 NUMBERS_PER_READ = 2**32  # Each reader numbers its own entries, so that they can be loaded in parallel.
 DAY_US = 86_400_000_000
+_EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 _PLAUSIBLE_YEARS = range(2000, 2200)
 
 Name = Annotated[str, msgspec.Meta(max_length=256)] | None
@@ -59,7 +60,7 @@ def microseconds(moment: datetime | None) -> int:
     """Since 1970; 0 for a time that is absent or absurd."""
     if moment is None or moment.year not in _PLAUSIBLE_YEARS:
         return 0
-    return round((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1e6)
+    return ((moment if moment.tzinfo else moment.replace(tzinfo=UTC)) - _EPOCH) // _MICROSECOND
 
 
 class MalformedRowError(Exception):

@@ -60,14 +60,16 @@ class JsonLines(Generic[Row]):
                 yield start, Damage("the line is over 64 MB")
                 continue
             try:
-                found: list[Row | Damage] = [decode(line)]
+                row = decode(line)
             except (ValueError, RecursionError):
                 found = self._read_leniently(line)
                 if not is_whole and any(isinstance(item, Damage) for item in found):
                     return  # The client may still be writing it.
-            self.offset += size
-            for item in found:
-                yield start, item
+                self.offset += size
+                yield from ((start, item) for item in found)
+            else:
+                self.offset += size
+                yield start, row
 
     def _lines(self) -> Iterator[tuple[int, bytes | None, bool]]:
         """Yield each line's size on disk, its UTF-8 bytes (None if too long), and whether it has ended."""

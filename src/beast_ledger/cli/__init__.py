@@ -1,6 +1,5 @@
 """The `beast` command. Each command imports what it needs when it runs, so that `--help` stays quick."""
 
-import gc
 import os
 import sys
 
@@ -9,8 +8,9 @@ def main() -> None:
     if sys.argv[1:] == ["statusline"]:  # The client runs it constantly, and Click is slow to import.
         print_status_line()
         return
-    # Dagster and Altair make a million objects that live until exit. Collecting among them costs a second.
-    gc.set_threshold(200_000)
+    from beast_ledger.pipelines.startup import tune_process
+
+    tune_process()
     from beast_ledger.cli.app import run
 
     run()

@@ -57,8 +57,6 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Windows would write its code page to a pipe or a file.
             stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="replace")
-    # Where Jupyter has installed this, jsonschema builds its grammar at import, which takes seconds.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         beast(prog_name="beast")
     finally:
