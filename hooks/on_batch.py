@@ -14,7 +14,7 @@ from beast_ledger.models.steps import step_of, was_interrupted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from beast_ledger.models.spirals import Alert
+    from beast_ledger.models.spiral_patterns import Alert
     from beast_ledger.models.turn import Call
 
 _MOST_CALLS = 200

@@ -9,7 +9,7 @@ from beast_ledger.models.tools import error_outcome
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from beast_ledger.models.spirals import Alert
+    from beast_ledger.models.spiral_patterns import Alert
 
 _USER_FIRST = "The user's instructions come first."
 _OTHER_STEPS = {

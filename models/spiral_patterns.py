@@ -1,0 +1,340 @@
+"""The shapes that a spiral takes in an agent's latest calls."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from beast_ledger.models.roles import ACT, EDIT, INPUT, LOOK, RUN, START, USER, WAIT
+from beast_ledger.models.steps import (
+    AFTER,
+    BASE,
+    BATCH,
+    BEFORE,
+    CALL,
+    DENIED,
+    ERROR,
+    FILE,
+    GIST,
+    ID,
+    LABEL,
+    MISSED,
+    PROMPT,
+    RESULT,
+    ROLE,
+    TOOL,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from beast_ledger.models.steps import Step
+
+_REPEATS = 4
+_ROUNDS = 3
+_LONGEST_CYCLE = 5
+_SHORTEST_TERM = 4
+_CHECK_WORDS = ("test", "spec", "build", "check", "lint", "compile", "tsc", "clippy", "vet", "make", "health")
+_CHANGES = (ACT, INPUT, START)
+
+
+class Alert:
+    __slots__ = ("call_ids", "error", "kind", "reason", "summary")
+
+    def __init__(self, kind: str, summary: str, steps: list[Step], error: str = "") -> None:
+        self.kind = kind
+        self.summary = summary  # Names the agent's own calls, and holds no tool output. No full stop.
+        self.error = error  # A line of tool output, or "".
+        self.reason = f"{summary}: {error}" if error else f"{summary}."
+        self.call_ids = [step[ID] for step in steps]
+
+
+def since_user(steps: list[Step]) -> list[Step]:
+    """What the user asks for again is not the agent repeating itself."""
+    prompt = steps[-1][PROMPT]
+    for index in range(len(steps) - 1, -1, -1):
+        if steps[index][PROMPT] != prompt or steps[index][ROLE] == USER:
+            return steps[index + 1 :]
+    return steps
+
+
+def find_pattern(steps: list[Step]) -> Alert | None:
+    last = steps[-1]
+    if not (last[ERROR] or last[MISSED] or _has_recurred(last, steps)):
+        return None
+    steps = since_user(steps)
+    for find in (
+        _repeated_call,
+        _edit_undone,
+        _cycle,
+        _same_error,
+        _rereading,
+        _fruitless_search,
+        _no_effect,
+    ):
+        if alert := find(steps):
+            return alert
+    return None
+
+
+def _has_recurred(last: Step, steps: list[Step]) -> bool:
+    """A quick test that most calls fail: every pattern without an error needs an earlier call like this."""
+    if last[ROLE] == EDIT:
+        field, fewest = AFTER, 2
+    else:
+        field, fewest = FILE if last[FILE] else BASE if last[BASE] else CALL, _ROUNDS
+    mark = last[field]
+    return len([step for step in steps if step[field] == mark]) >= fewest
+
+
+def _is_change(step: Step) -> bool:
+    return step[ROLE] in _CHANGES or (step[ROLE] in (EDIT, RUN) and not step[ERROR])
+
+
+def _may_be_waiting(steps: list[Step], first: Step) -> bool:
+    """With a job started before them, looks that succeed may be polls for what it will bring."""
+    return any(step[ROLE] == START for step in steps[: steps.index(first)][-_REPEATS:])
+
+
+def rounds(steps: list[Step]) -> int:
+    """Calls sent together could not learn from each other, so they are one try."""
+    return len({step[BATCH] for step in steps})
+
+
+def error_of(steps: list[Step]) -> str:
+    return next((step[ERROR] for step in reversed(steps) if step[ERROR]), "")
+
+
+def _repeated_call(steps: list[Step]) -> Alert | None:
+    """The same call and result, with nothing between that could have changed the result."""
+    last = steps[-1]
+    if last[ROLE] in (WAIT, INPUT) or (last[FILE] and last[ROLE] == LOOK and not last[ERROR]):
+        return None
+    same: list[Step] = []
+    for step in reversed(steps):
+        if step[CALL] == last[CALL]:
+            if step[RESULT] != last[RESULT]:
+                break
+            same.insert(0, step)
+        elif step[ROLE] == WAIT or _is_change(step):
+            break
+    if rounds(same) < _REPEATS or (not last[ERROR] and _may_be_waiting(steps, same[0])):
+        return None
+    summary = f"`{last[LABEL]}` ran {len(same)} times with the same {'error' if last[ERROR] else 'result'}"
+    return Alert("repeated_call", summary, same, last[ERROR])
+
+
+def _cycle(steps: list[Step]) -> Alert | None:
+    if [step[CALL] for step in steps].count(steps[-1][CALL]) < _ROUNDS:
+        return None
+    marks = [step[CALL] + step[RESULT] for step in steps]
+    for length in range(2, min(_LONGEST_CYCLE, len(steps) // _ROUNDS) + 1):
+        lap, involved = marks[-length:], steps[-length * _ROUNDS :]
+        if marks[-length * _ROUNDS :] != lap * _ROUNDS or len(set(lap)) == 1 or rounds(involved) < _ROUNDS:
+            continue
+        if not _is_stuck_lap(steps[-length:]):
+            continue
+        names = " then ".join(f"`{step[LABEL]}`" for step in steps[-length:][:_ROUNDS])
+        summary = f"A cycle of {length} calls, {names}, ran {_ROUNDS} times with the same results"
+        return Alert("cycle", summary, involved, error_of(involved))
+    return None
+
+
+def _is_stuck_lap(lap: list[Step]) -> bool:
+    """Waits repeat by design, unless they follow a restart. So do clicks, unless the page is seen to stay."""
+    roles = {step[ROLE] for step in lap}
+    if WAIT in roles and START not in roles:
+        return False
+    return INPUT not in roles or LOOK in roles or any(step[ERROR] for step in lap)
+
+
+def _same_error(steps: list[Step]) -> Alert | None:
+    """One error, however the agent tries to get round it."""
+    last = steps[-1]
+    if not last[ERROR]:
+        return None
+    same = _attempts(steps, RESULT)
+    if rounds(same) < _REPEATS and not _was_tried_hard(same, steps):
+        same = _attempts(steps, GIST) if last[GIST] else []
+        if rounds(same) < _REPEATS:
+            return None
+    if last[GIST] == DENIED:
+        summary = f"{len(same)} calls were denied, the last being `{last[LABEL]}`"
+    elif last[ROLE] == EDIT and len({step[RESULT] for step in same}) > 1:
+        summary = f"`{last[LABEL]}` failed in {len(same)} attempts"
+    else:
+        summary = f"`{last[LABEL]}` met the same error in {len(same)} attempts"
+    return Alert("same_error", summary, same, last[ERROR])
+
+
+def attempted(step: Step) -> str:
+    """What a call is an attempt at: a command, reading or editing a file, or using a tool."""
+    return step[BASE] or (step[ROLE] + step[FILE] if step[FILE] else step[TOOL])
+
+
+def _attempts(steps: list[Step], field: int) -> list[Step]:
+    """The failures that match the last in one field, since its subject last succeeded."""
+    last = steps[-1]
+    subject = attempted(last)
+    same: list[Step] = []
+    has_waited = has_changed = has_variant_passed = False
+    for step in reversed(steps):
+        is_same_subject = attempted(step) == subject
+        if step[ERROR] and step[field] == last[field]:
+            if not is_same_subject and (has_variant_passed or not _is_variant(step, last)):
+                continue
+            if has_waited and not (has_changed or step[ROLE] == START):
+                break
+            same.insert(0, step)
+            has_waited = has_changed = False
+        elif is_same_subject and not step[ERROR]:
+            break
+        elif last[GIST] == DENIED and _is_change(step):
+            break  # The agent found a way that is allowed.
+        elif step[ROLE] == RUN and not step[ERROR]:
+            has_variant_passed |= _verb(step) in last[LABEL]
+        has_waited |= step[ROLE] == WAIT
+        has_changed |= step[ROLE] in (EDIT, START)
+    return same
+
+
+def _verb(step: Step) -> str:
+    """The opening of a command, such as `cargo test`."""
+    return " ".join(step[LABEL].split()[:2])
+
+
+def _was_tried_hard(same: list[Step], steps: list[Step]) -> bool:
+    """Three attempts are enough where a change, or for an edit a fresh look, came before each."""
+    if rounds(same) < _ROUNDS:
+        return False
+    for old, new in pairwise(same):
+        between = steps[steps.index(old) : steps.index(new)]
+        if new[ROLE] == EDIT:
+            has_tried = any(step[ROLE] == LOOK and step[FILE] == new[FILE] for step in between)
+        else:
+            has_tried = bool(new[BASE]) and any(map(_is_change, between))
+        if not has_tried or attempted(old) != attempted(new):
+            return False
+    return True
+
+
+def _is_variant(step: Step, last: Step) -> bool:
+    """Whether two calls with one error are tries at one thing. A bare exit code says too little."""
+    if last[GIST] == DENIED:
+        return True
+    if last[BASE]:
+        return bool(step[BASE]) and not last[ERROR].startswith("Exit code")
+    return step[TOOL].startswith("mcp__") and last[TOOL].startswith("mcp__")
+
+
+def _edit_undone(steps: list[Step]) -> Alert | None:
+    last = steps[-1]
+    if last[ROLE] != EDIT or last[ERROR] or last[BEFORE] == last[AFTER]:
+        return None
+    edits = [step for step in steps if step[FILE] == last[FILE] and step[ROLE] == EDIT and not step[ERROR]]
+    flips = [last]
+    for step in reversed(edits[:-1]):
+        if last[BEFORE]:
+            is_flip = (step[BEFORE], step[AFTER]) == (flips[0][AFTER], flips[0][BEFORE])
+        else:  # Whole files written in turn: A, B, A, B.
+            is_flip = step[AFTER] != last[AFTER] if len(flips) == 1 else step[AFTER] == flips[1][AFTER]
+        if is_flip:
+            flips.insert(0, step)
+    if len(flips) < (_ROUNDS if last[BEFORE] else _REPEATS):
+        return None
+    # Taking a working fix out, to see a test fail without it, is good practice.
+    made, undone = steps.index(flips[0]), steps.index(flips[1])
+    has_run = any(step[BASE] and step[ROLE] != LOOK for step in steps[made:])
+    if len(flips) == _ROUNDS and has_run and not any(step[ERROR] for step in steps[made:undone]):
+        return None
+    summary = f"`{last[LABEL]}` made a change, undid it and made it again"
+    return Alert("edit_undone", summary, flips, error_of(steps[made:]))
+
+
+def _rereading(steps: list[Step]) -> Alert | None:
+    """The same lines read again and again while nothing changes. Paging brings new lines."""
+    last = steps[-1]
+    if last[ROLE] != LOOK or not last[FILE] or last[ERROR]:
+        return None
+    reads: list[Step] = []
+    for step in reversed(steps):
+        if step[ROLE] in (WAIT, EDIT) or _is_change(step):
+            break
+        if step[FILE] == last[FILE] and step[ROLE] == LOOK and not step[ERROR]:
+            if step[CALL] == last[CALL] and len({step[RESULT], last[RESULT]} - {""}) > 1:
+                break
+            reads.insert(0, step)
+    start, end = int(last[BEFORE]), int(last[AFTER])
+    middle = (start + end) // 2
+    same = [step for step in reads if int(step[BEFORE]) <= middle <= int(step[AFTER])]
+    if rounds(same) < _REPEATS:
+        return None
+    summary = f"`{last[LABEL]}` covered the same lines {len(same)} times, with no change between"
+    return Alert("rereading", summary, same)
+
+
+def _fruitless_search(steps: list[Step]) -> Alert | None:
+    """One name sought in several forms or places, and never found. Searches for other names are a survey."""
+    last = steps[-1]
+    term = _letters(last[MISSED])
+    if len(term) < _SHORTEST_TERM:
+        return None
+    misses: list[Step] = []
+    for step in reversed(steps):
+        other = _letters(step[MISSED])
+        if len(other) >= _SHORTEST_TERM and (term in other or other in term):
+            misses.insert(0, step)
+        elif step[ROLE] == WAIT or _is_change(step) or (not step[MISSED] and term in _letters(step[LABEL])):
+            break
+    if rounds(misses) < _REPEATS:
+        return None
+    summary = f"{len(misses)} searches for one name found nothing, the last being `{last[LABEL]}`"
+    return Alert("fruitless_search", summary, misses)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+def _no_effect(steps: list[Step]) -> Alert | None:
+    """Remedies other than edits, each followed by a look at output that stays as it was."""
+    last = steps[-1]
+    if not last[BASE] or not last[AFTER] or last[ERROR] or _is_check(last):
+        return None
+    looks: list[Step] = []
+    tries: list[Step] = []
+    for step in reversed(steps):
+        if step[ROLE] in (EDIT, INPUT) or (step[BASE] == last[BASE] and step[AFTER] != last[AFTER]):
+            break
+        if step[BASE] == last[BASE]:
+            if not looks or (tries and steps.index(tries[0]) < steps.index(looks[0])):
+                looks.insert(0, step)
+        elif _is_remedy(step, last):
+            tries.insert(0, step)
+    is_poll = last[ROLE] == WAIT and sum(step[ROLE] == START for step in tries) < _ROUNDS
+    if len(looks) < _ROUNDS or is_poll:
+        return None
+    # One remedy in several forms says more than several remedies, which may be unrelated work.
+    by_program = ([step for step in tries if step[TOOL] == each[TOOL]] for each in tries)
+    alike = max(by_program, key=rounds)
+    if rounds(alike) >= _ROUNDS:
+        tries, remedy = alike, f"with `{alike[0][TOOL]}`"
+    elif len(looks) >= _REPEATS and last[ROLE] != LOOK:
+        remedy = "to change it"
+    else:
+        return None
+    command, output = last[LABEL], "the same output"
+    if len({step[CALL] + step[RESULT] for step in looks}) > 1:
+        # Looks match by the command before its filters, and by how their output opens.
+        command, output = command.partition(" 2>&1")[0].partition(" | ")[0], "output that began the same way"
+    summary = f"`{command}` gave {output} {len(looks)} times, despite {len(tries)} tries {remedy}"
+    return Alert("no_effect", summary, [step for step in steps if step in looks or step in tries])
+
+
+def _is_remedy(step: Step, look: Step) -> bool:
+    if not step[BASE] or step[ROLE] not in (RUN, ACT, START):
+        return False
+    return not _is_check(step) if look[ROLE] == LOOK else step[TOOL] != look[TOOL]
+
+
+def _is_check(step: Step) -> bool:
+    """A test or build that keeps passing is meant to give the same output."""
+    return any(map(step[LABEL].__contains__, _CHECK_WORDS))
