@@ -8,6 +8,7 @@ import duckdb
 
 from beast_ledger import LedgerError
 from beast_ledger.pipelines.home import Home, write_private
+from beast_ledger.pipelines.interrupts import is_interrupt
 from beast_ledger.pipelines.warehouse.reader import RESTORE
 
 _JOB_NAMES = {"evol": "evolution"}
@@ -57,6 +58,7 @@ def recording_failure(home: Home, stage: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        set_failure(home, stage, explain(error))
+        if not is_interrupt(error):
+            set_failure(home, stage, explain(error))
         raise
     set_failure(home, stage, None)

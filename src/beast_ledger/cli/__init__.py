@@ -8,12 +8,15 @@ def main() -> None:
     if sys.argv[1:] == ["statusline"]:  # The client runs it constantly, and Click is slow to import.
         print_status_line()
         return
-    from beast_ledger.pipelines.startup import tune_process
+    try:
+        from beast_ledger.pipelines.startup import tune_process
 
-    tune_process()
-    from beast_ledger.cli.app import run
+        tune_process()
+        from beast_ledger.cli.app import run
 
-    run()
+        run()
+    except KeyboardInterrupt:  # Before Click is there to say so.
+        sys.exit("\nAborted!")
 
 
 def print_status_line() -> None:

@@ -25,10 +25,12 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
-        except Exception as error:
-            if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):  # As during an import.
-                raise click.Abort from None
-            if os.environ.get("BEAST_DEBUG"):
+        except BaseException as error:
+            from beast_ledger.pipelines.interrupts import is_interrupt
+
+            if is_interrupt(error) and not isinstance(error, SystemExit):
+                raise KeyboardInterrupt from None  # Which Click reports.
+            if not isinstance(error, Exception) or os.environ.get("BEAST_DEBUG"):
                 raise
             from beast_ledger.pipelines.failures import explain
             from beast_ledger.reports.text import printable
