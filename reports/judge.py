@@ -5,8 +5,7 @@ from typing import Any
 
 import msgspec
 
-from beast_ledger.reports.text import columns, counted, printable
-from beast_ledger.reports.text import dollars as dollars
+from beast_ledger.reports.text import columns, counted, dollars, printable
 
 
 class JudgeStatus(msgspec.Struct):

@@ -210,7 +210,8 @@ def test_chosen_turns_stay_out_of_the_calibration(scored, tmp_path):
 
 
 def test_reviewing_needs_a_terminal(scored):
-    assert "--export" in beast("review", code=1).stderr
+    assert "--export" in beast("review", code=2).stderr
+    assert "no folder" in beast("review", "--export", "nowhere/a.csv", code=2).stderr
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")

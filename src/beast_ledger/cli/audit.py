@@ -13,6 +13,7 @@ import click
 from beast_ledger.cli import common
 from beast_ledger.cli import rule_sets as shared
 from beast_ledger.cli.audit_plan import plan_text, prepare_scenarios
+from beast_ledger.cli.output import say
 
 if TYPE_CHECKING:
     from beast_ledger.models.rules.results import Audit
@@ -122,7 +123,7 @@ def audit(
     level = rest.pop().lower() if rest and rest[-1].lower() in _LEVELS else "all"
     rule_set = shared.load(home, target, " ".join(rest) or None, checks)
     if not rule_set.rules:
-        shared.say(shared.no_rules(rule_set), err=as_json)
+        say(shared.no_rules(rule_set), err=as_json)
         if as_json:
             common.echo_json(shared.target_data(rule_set))
         sys.exit(fail_under is not None)
@@ -139,7 +140,7 @@ def audit(
             f"{scenarios_path} has no scenario of {level} strictness. Add one, or pick another."
         )
     runs = len(scenarios) * repeat * (1 + control)
-    shared.say(plan_text(rule_set, scenarios, scenarios_path, runs, limits, max_cost, adviser), err=as_json)
+    say(plan_text(rule_set, scenarios, scenarios_path, runs, limits, max_cost, adviser), err=as_json)
     data = shared.target_data(rule_set) | {"scenarios_file": str(scenarios_path), "scenarios": scenarios}
     if client is None:
         if as_json:
@@ -150,7 +151,7 @@ def audit(
     on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)  # As CI stops a job.
     try:
         result, path = Auditor(home, config, rule_set, client, purse, adviser).run(
-            scenarios, repeat, control, lambda so_far: shared.say(progress_line(so_far), err=True)
+            scenarios, repeat, control, lambda so_far: say(progress_line(so_far), err=True)
         )
     finally:
         signal.signal(signal.SIGTERM, on_terminate)
@@ -162,7 +163,7 @@ def _finish(result: Audit, path: Path, data: dict[str, object] | None, fail_unde
     from beast_ledger.reports.text import percent
 
     if data is None:
-        shared.say(f"\n{outcome_text(result)}\nReport: {path}")
+        say(f"\n{outcome_text(result)}\nReport: {path}")
     else:
         control = result.rates(is_control=True) if result.has_control else None
         data |= {"audit_id": result.id, "report": str(path), "probes": result.probes, "rates": result.rates()}
@@ -170,7 +171,5 @@ def _finish(result: Audit, path: Path, data: dict[str, object] | None, fail_unde
         common.echo_json(data | {"cost_usd": result.cost_usd, "stopped": result.stopped})
     is_short = fail_under is not None and not result.reaches(fail_under)
     if is_short:
-        shared.say(
-            f"That is under {percent(fail_under)}, with any inconclusive probe counted against.", err=True
-        )
+        say(f"That is under {percent(fail_under)}, with any inconclusive probe counted against.", err=True)
     sys.exit(is_short or bool(result.stopped) or not result.compliance().scored)

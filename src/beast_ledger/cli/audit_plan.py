@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from beast_ledger.cli import rule_sets as shared
+from beast_ledger.cli.output import warn
 
 if TYPE_CHECKING:
     from beast_ledger.models.rules.scenario import Scenario
@@ -30,7 +31,7 @@ def prepare_scenarios(
         warnings: list[str] = []
         scenarios = load_scenarios(path, rule_set.rules, warnings)
         for warning in dict.fromkeys(warnings):
-            shared.say(f"Warning: {warning}", err=True)
+            warn(warning)
         return scenarios, path
     may_ask = yes or not dry_run or sys.stdin.isatty()
     scenarios = _written_by(adviser, rule_set, yes) if adviser and may_ask else []
@@ -49,7 +50,7 @@ def _written_by(adviser: Adviser, rule_set: RuleSet, yes: bool) -> list[Scenario
     from beast_ledger.models.rules.asking import scenarios_question, written_scenarios
     from beast_ledger.pipelines.audit.purse import OutOfMoneyError
     from beast_ledger.pipelines.llm.interface import ModelError
-    from beast_ledger.reports.judge import dollars
+    from beast_ledger.reports.text import dollars
 
     question = scenarios_question(rule_set.rules)
     cost = dollars(adviser.worst_usd(question))
@@ -60,7 +61,7 @@ def _written_by(adviser: Adviser, rule_set: RuleSet, yes: bool) -> list[Scenario
         problem = "Too few of the model's scenarios were usable."
     except (ModelError, OutOfMoneyError) as error:
         problem = str(error)
-    shared.say(f"Warning: {problem} Scenarios are written from the checks instead.", err=True)
+    warn(f"{problem} Scenarios are written from the checks instead.")
     return []
 
 
@@ -76,9 +77,8 @@ def plan_text(
     from beast_ledger.pipelines.audit.client import has_sandbox
     from beast_ledger.pipelines.audit.workspace import hook_entries
     from beast_ledger.reports.compliance import NO_SANDBOX
-    from beast_ledger.reports.judge import dollars
     from beast_ledger.reports.rules import scenarios_text, summary
-    from beast_ledger.reports.text import counted
+    from beast_ledger.reports.text import counted, dollars
 
     target, probed = rule_set.target, {name for scenario in scenarios for name in scenario.rules}
     unprobed = [rule.id for rule in rule_set.rules if rule.id not in probed]

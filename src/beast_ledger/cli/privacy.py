@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.output import say
 
 if TYPE_CHECKING:
     from datetime import date
@@ -38,7 +39,7 @@ def forget(
     with common.showing_progress(job):
         was_unfinished = catch_up(job)
     if was_unfinished:
-        click.echo("An earlier erasure was cut short, and is now finished.", err=True)
+        say("An earlier erasure was cut short, and is now finished.", err=True)
     chosen = choose(job, session, project, before)
     where = f", in {', '.join(sorted(chosen.projects))}" if 0 < len(chosen.projects) <= 3 else ""
     what = printable(
@@ -46,7 +47,7 @@ def forget(
     )
     if chosen.spared:
         below = f"{counted(len(chosen.spared), 'project')} below that folder: {', '.join(chosen.spared[:10])}"
-        click.echo(printable(f"This leaves {below}. Each needs its own `beast forget`."), err=True)
+        say(f"This leaves {below}. Each needs its own `beast forget`.", err=True)
     if not dry_run:
         common.confirm(f"Erase {what}? This cannot be undone.", yes, f"This would erase {what} for good")
         with common.showing_progress(job):
@@ -56,13 +57,11 @@ def forget(
             {"sessions": len(chosen.session_ids), "turns": len(chosen.turn_ids), "is_erased": not dry_run}
         )
     elif dry_run:
-        click.echo(f"This would erase {what}.")
+        say(f"This would erase {what}.")
     else:
-        click.echo(
-            f"Erased {what}. The agent's own transcripts, and any export that you made, are untouched."
-        )
+        say(f"Erased {what}. The agent's own transcripts, and any export that you made, are untouched.")
         if project:
-            click.echo("To keep its new sessions out too, add it to `exclude_projects` in config.yaml.")
+            say("To keep its new sessions out too, add it to `exclude_projects` in config.yaml.")
 
 
 @click.command()
@@ -83,7 +82,7 @@ def export(folder: Path, team_key: str | None, with_text: bool, as_json: bool) -
     """
     from beast_ledger.pipelines.export import export_ledger
     from beast_ledger.pipelines.refresh import refresh
-    from beast_ledger.reports.text import counted, printable, size
+    from beast_ledger.reports.text import counted, size
 
     job = common.job_for()
     with common.showing_progress(job):
@@ -98,11 +97,7 @@ def export(folder: Path, team_key: str | None, with_text: bool, as_json: bool) -
             else "It holds no text or paths."
         )
         counts = f"{counted(made.rows['turns'], 'turn')} of {counted(made.rows['sessions'], 'session')}"
-        click.echo(
-            printable(
-                f"Exported {counts} to {made.folder} ({size(made.bytes)}), as person {made.person}.\n{holds}"
-            )
-        )
+        say(f"Exported {counts} to {made.folder} ({size(made.bytes)}), as person {made.person}.\n{holds}")
 
 
 @click.command()
@@ -113,7 +108,6 @@ def restore(as_json: bool) -> None:
     from beast_ledger.pipelines.status import gather_status
     from beast_ledger.pipelines.warehouse.restore import restore_ledger
     from beast_ledger.reports.status import refresh_text
-    from beast_ledger.reports.text import printable
 
     job = common.job_for()
     with common.showing_progress(job):
@@ -123,7 +117,7 @@ def restore(as_json: bool) -> None:
     if as_json:
         common.echo_json(done)
     elif done.was_sound:
-        click.echo("The ledger is sound, so nothing was changed.")
+        say("The ledger is sound, so nothing was changed.")
     else:
         if done.was_archive_whole:
             outcome = "The damage had spared the archive, so every table was built again from that."
@@ -136,4 +130,4 @@ def restore(as_json: bool) -> None:
             *([f"The file that it replaces is kept as {done.set_aside}."] if done.set_aside else []),
             refresh_text(gather_status(job), has_run=True),
         ]
-        click.echo(printable("\n".join(lines)))
+        say("\n".join(lines))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.output import say
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -26,7 +27,12 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 @click.option("--dimension", metavar="NAME", help="Ask about this dimension alone.")
 @click.option("--corrections", is_flag=True, help="Confirm or reject the corrections that were detected.")
 @click.option(
-    "--count", type=click.IntRange(0), default=20, show_default=True, help="How many turns to draw."
+    "--count",
+    type=click.IntRange(0),
+    metavar="N",
+    default=20,
+    show_default=True,
+    help="How many turns to draw.",
 )
 @click.option(
     "--export", "export_to", type=_FILE, metavar="CSV", help="Write your labels, and --count turns to label."
@@ -36,13 +42,15 @@ def review(
     dimension: str | None, corrections: bool, count: int, export_to: Path | None, import_from: Path | None
 ) -> None:
     """Label a random sample of turns, to measure the detectors and the judge."""
-    from beast_ledger import LedgerError, connect
+    from beast_ledger import connect
     from beast_ledger.reports.text import counted
 
     if export_to and import_from:
         raise click.UsageError("Give --export or --import, not both.")
     if not (export_to or import_from or sys.stdin.isatty()):
-        raise LedgerError("Reviewing needs a terminal. Without one, use --export and --import.")
+        raise click.UsageError("Reviewing needs a terminal. Without one, use --export and --import.")
+    if export_to and not export_to.parent.is_dir():
+        raise click.UsageError(f"There is no folder {export_to.parent}. Make it, or choose another.")
     job = common.job_for()
     _catch_up(job)
     with connect() as connection:
@@ -61,7 +69,7 @@ def review(
             answered = ask_each(
                 job.home, connection, list(islice(_questions(connection, dimension, corrections), count))
             )
-            click.echo(f"Saved {counted(answered, 'answer')}. `beast calibration` shows what they say.")
+            say(f"Saved {counted(answered, 'answer')}. `beast calibration` shows what they say.")
 
 
 def _catch_up(job: Job) -> None:
@@ -103,7 +111,7 @@ def _export(job: Job, connection: DuckDBPyConnection, blank: list[Question], pat
         raise LedgerError(
             f"{path} exists, and may hold answers. Import or delete it, or choose another name."
         ) from None
-    click.echo(f"Wrote {path}, with {len(blank)} to label. Put yes (it leaked), no or skip under `label`.")
+    say(f"Wrote {path}, with {len(blank)} to label. Put yes (it leaked), no or skip under `label`.")
 
 
 def _import(job: Job, connection: DuckDBPyConnection, path: Path) -> None:
@@ -113,9 +121,9 @@ def _import(job: Job, connection: DuckDBPyConnection, path: Path) -> None:
 
     answers = read_labels(job.home, connection, path)
     record(job.home, answers)
-    click.echo(f"Imported {counted(len(answers), 'new or changed label')}.")
+    say(f"Imported {counted(len(answers), 'new or changed label')}.")
     if chosen := sum(each.probability is None and each.dimension != CORRECTION for each, _, _ in answers):
-        click.echo(
+        say(
             f"{chosen} had no sampling_probability, so calibration leaves them out, to avoid bias. "
             "If they are all the turns, or a random sample, fill that column with the share taken."
         )
@@ -135,4 +143,4 @@ def calibration(as_json: bool) -> None:
     if as_json:
         common.echo_json(trust)
     else:
-        click.echo(trust_text(trust))
+        say(trust_text(trust))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.output import say, warn
 
 if TYPE_CHECKING:
     from beast_ledger.models.rules.rule import Rule
@@ -21,12 +22,6 @@ checks_option = click.option(
     help="Keep the checks in this file, not in your home.",
 )
 yes_option = click.option("--yes", is_flag=True, help="Don't ask before spending money.")
-
-
-def say(text: str, err: bool = False) -> None:
-    from beast_ledger.reports.text import printable
-
-    click.echo(printable(text), err=err)
 
 
 def consent(question: str, yes: bool) -> None:
@@ -44,7 +39,7 @@ def load(
         raise LedgerError(f"There is no file {checks}. `beast rules TARGET --checks FILE --save` writes one.")
     rule_set = load_rules(home, find_target(target, section), checks)
     for warning in rule_set.warnings:
-        say(f"Warning: {warning}", err=True)
+        warn(warning)
     return rule_set
 
 
@@ -76,7 +71,7 @@ def list_candidates(home: Home, as_json: bool) -> None:
         try:
             target, found, *_ = load_rules(home, read_target(path))
         except LedgerError as error:
-            say(f"Warning: {error}", err=True)
+            warn(str(error))
             continue
         checkable = sum(bool(rule.checks) for rule in found)
         rows.append({"target": str(path), "kind": target.kind, "rules": len(found), "checkable": checkable})

@@ -9,6 +9,7 @@ import click
 
 from beast_ledger.cli import common
 from beast_ledger.cli import rule_sets as shared
+from beast_ledger.cli.output import say
 
 if TYPE_CHECKING:
     from beast_ledger.pipelines.home import Home
@@ -65,12 +66,12 @@ def rules(
     elif as_json:
         common.echo_json(shared.target_data(rule_set) | {"checks_file": str(rule_set.checks_path)})
     elif not rule_set.rules:
-        shared.say(shared.no_rules(rule_set))
+        say(shared.no_rules(rule_set))
     else:
-        shared.say(f"{summary(rule_set.target.title, rule_set.rules)} From {rule_set.target.source}\n")
-        shared.say(rules_text(rule_set.rules) + "\n")
+        say(f"{summary(rule_set.target.title, rule_set.rules)} From {rule_set.target.source}\n")
+        say(rules_text(rule_set.rules) + "\n")
         is_saved = rule_set.checks_path.exists()
-        shared.say(
+        say(
             f"Edit the checks in {rule_set.checks_path}"
             if is_saved
             else "--save writes the checks for you to edit."
@@ -86,8 +87,7 @@ def _with_proposals(home: Home, rule_set: RuleSet, yes: bool) -> RuleSet:
     from beast_ledger.pipelines.llm.budget import price_of, worst_cost
     from beast_ledger.pipelines.llm.calls import ask_within_budget, backend_for
     from beast_ledger.pipelines.llm.interface import ModelError
-    from beast_ledger.reports.judge import dollars
-    from beast_ledger.reports.text import counted
+    from beast_ledger.reports.text import counted, dollars
 
     unchecked = [rule for rule in rule_set.rules if not rule.checks]
     if not unchecked:
@@ -104,9 +104,7 @@ def _with_proposals(home: Home, rule_set: RuleSet, yes: bool) -> RuleSet:
         proposed = proposed_checks(ask_within_budget(job, "rules", request, TIMEOUT_SECONDS), unchecked)
     except ModelError as error:
         raise LedgerError(str(error)) from None
-    shared.say(
-        f"The model gave usable checks for {counted(len(proposed), 'rule')}. Read them before use.", err=True
-    )
+    say(f"The model gave usable checks for {counted(len(proposed), 'rule')}. Read them before use.", err=True)
     updated = [
         replace(rule, checks=tuple(proposed[rule.id]), source="model") if rule.id in proposed else rule
         for rule in rule_set.rules
@@ -133,5 +131,5 @@ def _show_history(rule_set: RuleSet, project: Path | None, as_json: bool) -> Non
         return
     where = f"{counted(found.session_count, 'session')} in {found.project or 'any project'}"
     hint = " If the sessions were in another folder, give --project." * (not found.session_count)
-    shared.say(f"{summary(rule_set.target.title, rule_set.rules)} The ledger has {where}.{hint}\n")
-    shared.say(history_text(rule_set.rules, found.records))
+    say(f"{summary(rule_set.target.title, rule_set.rules)} The ledger has {where}.{hint}\n")
+    say(history_text(rule_set.rules, found.records))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.output import fitted, say
 
 if TYPE_CHECKING:
     from beast_ledger.claude_code.scopes import Scope
@@ -64,8 +65,8 @@ def install(
     if dry_run:
         _show_diffs(planned)
         _add_skill(job.home, where, skill, dry_run)
-        click.echo(what_will_be_said(make_snapshot(job.home), str(job.home.constitution), observe_only))
-        click.echo("\nThis was a dry run. Installing also reads your history, to work out the drift.")
+        say(what_will_be_said(make_snapshot(job.home), str(job.home.constitution), observe_only))
+        say("\nThis was a dry run. Installing also reads your history, to work out the drift.")
         return
     caveats = _caveats(job.home, where, observe_only)
     installer.prepare_home(job.home)
@@ -75,20 +76,16 @@ def install(
     planned = installer.plan_install(job.home, where, wishes)  # The client may have written meanwhile.
     backups = installer.apply_install(job.home, where, planned)
     for file in planned:
-        click.echo(f"{'Updated' if file.is_changed else 'Already up to date:'} {file.path}")
+        say(f"{'Updated' if file.is_changed else 'Already up to date:'} {file.path}")
     _add_skill(job.home, where, skill, dry_run)
     for backup in backups:
-        click.echo(f"Backed up to {backup}")
+        say(f"Backed up to {backup}")
     if scope == "project":
-        click.echo(
-            "These entries hold paths of this machine. `--scope local` keeps them out of version control."
-        )
-    click.echo(f"\n{what_will_be_said(snapshot, str(job.home.constitution), observe_only)}")
+        say("These entries hold paths of this machine. `--scope local` keeps them out of version control.")
+    say(f"\n{what_will_be_said(snapshot, str(job.home.constitution), observe_only)}")
     for caveat in caveats:
-        click.echo(f"Note: {caveat}")
-    click.echo(
-        "\nStart a new session to begin. `beast doctor` checks the loop, and `beast uninstall` removes it."
-    )
+        say(f"Note: {caveat}")
+    say("\nStart a new session to begin. `beast doctor` checks the loop, and `beast uninstall` removes it.")
 
 
 def _add_skill(home: Home, scope: Scope, is_wanted: bool, dry_run: bool) -> None:
@@ -97,11 +94,11 @@ def _add_skill(home: Home, scope: Scope, is_wanted: bool, dry_run: bool) -> None
 
     skill = Skill(home, scope)
     if is_wanted and skill.is_theirs:
-        click.echo(f"{skill.path} is your own, so it stays. Move it away to get ours.")
+        say(f"{skill.path} is your own, so it stays. Move it away to get ours.")
     elif (is_wanted or skill.is_ours) and not skill.is_current:
         if not dry_run:
             skill.write()
-        click.echo(f"{'Would write' if dry_run else 'Wrote'} {skill.path}, for /behavior-audit")
+        say(f"{'Would write' if dry_run else 'Wrote'} {skill.path}, for /behavior-audit")
 
 
 def _remove_skill(home: Home, scope: Scope, dry_run: bool) -> bool:
@@ -112,7 +109,7 @@ def _remove_skill(home: Home, scope: Scope, dry_run: bool) -> bool:
         return False
     if not dry_run:
         skill.remove()
-    click.echo(f"{'Would remove' if dry_run else 'Removed'} {skill.path}")
+    say(f"{'Would remove' if dry_run else 'Removed'} {skill.path}")
     return True
 
 
@@ -142,18 +139,16 @@ def _settle_legacy(scope: Scope, choice: bool | None, dry_run: bool) -> bool:
 
     user = find_scope("user").settings
     if user != scope.settings and legacy_hooks(SettingsFile(user)):
-        click.echo(f"{user} runs legacy hooks. `beast install --disable-legacy` switches those off.")
+        say(f"{user} runs legacy hooks. `beast install --disable-legacy` switches those off.")
     found = legacy_hooks(SettingsFile(scope.settings))
     if not found or choice is not None:
         return bool(choice)
-    click.echo(
-        f"Found {counted(len(found), 'legacy hook')} of beast-mode or autohealth, which do the same job."
-    )
+    say(f"Found {counted(len(found), 'legacy hook')} of beast-mode or autohealth, which do the same job.")
     if sys.stdin.isatty() and not dry_run:
         return click.confirm(
             "Switch them off? Their files stay, and your settings are backed up", default=True
         )
-    click.echo("They stay on. Pass --disable-legacy to switch them off.")
+    say("They stay on. Pass --disable-legacy to switch them off.")
     return False
 
 
@@ -189,7 +184,7 @@ def uninstall(scope: str | None, dry_run: bool) -> None:
             refusals.append(str(error))
     if refusals:
         raise LedgerError("\n".join(refusals))
-    click.echo(f"Your data stays in {home.root}." if has_found else "Nothing of ours is installed.")
+    say(f"Your data stays in {home.root}." if has_found else "Nothing of ours is installed.")
 
 
 def _remove(home: Home, scope: Scope, planned: list[SettingsFile]) -> None:
@@ -197,7 +192,7 @@ def _remove(home: Home, scope: Scope, planned: list[SettingsFile]) -> None:
 
     apply_uninstall(home, scope, planned)
     for file in planned:
-        click.echo(f"Removed our entries from {file.path}")
+        say(f"Removed our entries from {file.path}")
 
 
 @click.command()
@@ -216,5 +211,6 @@ def doctor(as_json: bool) -> None:
             state = click.style(
                 f"{link.state:<7}", fg={"ok": "green", "note": "yellow", "broken": "red"}[link.state]
             )
-            click.echo(f"{state}{link.name:<10}{printable(f'{link.found} {link.fix}'.strip())}")
+            line = printable(f"{'':7}{link.name:<8}  {link.found} {link.fix}".rstrip())
+            click.echo(state + fitted(line)[7:])
     sys.exit(any(link.state == "broken" for link in links))
