@@ -1,6 +1,5 @@
 """Reads a report's period, rates and coverage from the ledger."""
 
-import os
 from collections import defaultdict
 from datetime import date, timedelta
 from pathlib import Path
@@ -14,6 +13,7 @@ from beast_ledger.pipelines.calibration import gather_trust
 from beast_ledger.pipelines.changes.gather import Scope, changes_over_time
 from beast_ledger.pipelines.failures import failure_of
 from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.privacy.screen import raw_folder
 from beast_ledger.pipelines.rates import choose_scores, rate_rows
 from beast_ledger.pipelines.reporting.findings import gather_findings
 from beast_ledger.pipelines.reporting.loops import gather_decays, gather_imported
@@ -127,8 +127,7 @@ def _rates_by(
 
 
 def _coverage(connection: DuckDBPyConnection, job: Job, is_whole_ledger: bool) -> Coverage:
-    own_files = os.path.realpath(job.home.journal.parent) + os.sep
-    values = {"is_whole_ledger": is_whole_ledger, "own_files": own_files}
+    values = {"is_whole_ledger": is_whole_ledger, "own_files": raw_folder(job.home)}
     (counts,) = records(connection, sql.read("queries/report_coverage.sql"), values)
     counts["unscored_turns"] = counts["unscored_turns"] or {}
     return Coverage(**counts, warnings=job.warnings)

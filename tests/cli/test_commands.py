@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from beast_ledger.pipelines import journal
 from tests.support.commands import BEAST, beast, beast_json
 from tests.support.ledger import Ledger
 from tests.support.transcripts import START, append, checked_fix, save, session, unchecked_fix
@@ -82,6 +83,7 @@ def test_a_report_on_a_path_covers_that_alone_and_spares_the_ledger(history, led
 
 
 def test_with_no_history_it_says_so_and_can_show_the_demo(ledger):
+    journal.append(ledger.home, "notes", journal.new_row("note"))  # Our own files are no history.
     assert "There is no agent history" in beast("report").stdout
     printed = beast("report", "--or-demo").stdout
     assert "so here is the demo" in printed

@@ -13,10 +13,17 @@ def test_a_reply_split_over_rows_is_one_message_with_its_final_usage(ledger, pro
     for row, tokens in zip(transcript.rows[1:4], (2, 30, 75), strict=True):
         row["message"]["usage"]["output_tokens"] = tokens
     transcript.rows.insert(3, transcript.rows.pop(4))  # A result can lie between two calls.
+    transcript.use(read("/c.py"))
+    for text in ("First.", "Second."):
+        transcript.respond(text)
+    transcript.rows[-1]["message"]["id"] = transcript.rows[-2]["message"]["id"]
     save(projects, transcript)
-    ledger.refresh()
-    assert ledger.rows("select text, tool_call_count, output_tokens from messages") == [("Reading.", 2, 75)]
-    assert ledger.column("select outcome from tool_calls") == ["ok", "ok"]
+    messages = ledger.refresh().rows(
+        "select text, tool_call_count, output_tokens from messages order by position"
+    )
+    assert messages[0] == ("Reading.", 2, 75)
+    assert [message[:2] for message in messages[1:]] == [(None, 1), ("First.\n\nSecond.", 0)]
+    assert ledger.column("select outcome from tool_calls") == ["ok"] * 3
 
 
 def test_only_prompts_open_turns(ledger, projects):

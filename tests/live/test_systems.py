@@ -15,6 +15,8 @@ from beast_ledger.hooks import background
 from beast_ledger.pipelines.home import write_private
 from beast_ledger.pipelines.llm.claude_cli import client_program
 from beast_ledger.pipelines.llm.interface import ModelError
+from beast_ledger.pipelines.sources.repositories import project_of
+from beast_ledger.pipelines.warehouse.reader import unusable_ledger
 
 # Libraries choose by platform themselves, so only our own modules find these missing.
 WITHOUT_POSIX = """
@@ -118,3 +120,13 @@ def test_on_windows_the_hooks_are_not_installed_without_git_bash(ledger, monkeyp
         installer.plan_install(*arguments)
     monkeypatch.setenv("CLAUDE_CODE_GIT_BASH_PATH", "D:\\git\\bin\\bash.exe")
     assert installer.plan_install(*arguments)[0].is_changed
+
+
+def test_a_drive_letters_case_makes_no_second_project():
+    assert project_of("c:\\App") == project_of("C:\\App") == "C:\\App"
+
+
+def test_a_ledger_that_another_program_holds_is_not_called_damaged(tmp_path):
+    error = unusable_ledger(tmp_path, Exception('IO Error: Cannot open file "l": Sharing violation.'))
+    assert type(error) is LedgerError
+    assert "Close any program" in str(error)

@@ -1,18 +1,45 @@
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from beast_ledger.models import redaction
 from beast_ledger.models.clipping import clip, keep_input, keep_result
-from beast_ledger.models.redaction import MASK, redact
+from beast_ledger.models.redaction import MASK
+from beast_ledger.pipelines.sources.scanner import clue_scanner
 
 BODY = "Qm7xT2" * 7  # Keys are put together here, so that no scanner takes this file for a leak.
+OPENINGS = """sk-ant-api03- sk-proj- sk- sk_live_ ghp_ github_pat_ sk-svcacct- sk-admin- sk-or- rk_test_
+    whsec_ gho_ ghu_ ghs_ ghr_ glpat- glrt- gldt- glptt- xoxb-1- xoxp- xapp-1- AIza npm_ hf_ gsk_ r8_ sbp_
+    shpat_ shpss_ dop_v1_ lin_api_ ntn_ figd_ tvly_ nfp_ xai- pplx- GOCSPX- pypi-Ag dckr_pat_ tskey-
+    sb_secret_ sntrys_ ya29. hvs."""
 VENDOR_KEYS = [
-    *(prefix + BODY for prefix in ("sk-ant-api03-", "sk-proj-", "sk-", "sk_live_", "ghp_", "github_pat_")),
-    *(prefix + BODY for prefix in ("glpat-", "xoxb-1-", "AIza", "npm_", "hf_", "pypi-Ag", "ya29.")),
-    "AKIA" + "Q7" * 8,
+    *(opening + BODY for opening in OPENINGS.split()),
+    *(opening + "Q7" * 8 for opening in ("AKIA", "ASIA")),
+    "dapi" + "3f" * 16,
+    "AGE-SECRET-KEY-1" + BODY.upper(),
     f"eyJ{BODY}.eyJ{BODY}.{BODY}",
     f"SG.{BODY[:22]}.{BODY}",
 ]
+
+
+def redact_with(scan, text):
+    with patch.object(redaction, "_scan", scan):
+        return redaction.redact(text)
+
+
+def redact(text):
+    """Hooks and readers look for clues in different ways, so each case here is put to both."""
+    cleaned = redact_with(redaction.scan_plainly, text)
+    assert redact_with(clue_scanner(), text) == cleaned
+    return cleaned
+
+
+def test_every_form_of_vendor_key_goes():
+    assert [key for key in VENDOR_KEYS if redact(f"use {key} now") != f"use {MASK} now"] == []
+    assert redact(f"/bot12345678:AA{BODY}/send") == f"/bot12345678:{MASK}/send"
+    assert redact(f"AA{BODY} a-eyJ{BODY}.{BODY}.") == f"AA{BODY} a-eyJ{BODY}.{BODY}."
 
 
 @given(
@@ -115,6 +142,26 @@ def test_ordinary_code_and_output_stay(text):
 @given(st.lists(st.text(max_size=8) | st.sampled_from(["password=", "://a:", "@", '"', VENDOR_KEYS[0]])))
 def test_no_surrounding_text_hides_a_key(pieces):
     assert BODY not in redact(" ".join([*pieces, VENDOR_KEYS[4], *pieces]))
+
+
+NAMES = "PASSWORD ;Pwd Secret token _KEY credentials ://a Bearer Authorization curl Cookie mysql login"
+JOINTS = ["=", ": ", " ", " -p ", " -u a:", ": Basic ", ": a=", ":", "\0", "\ud800", "K", "\n"]
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(NAMES.split()) | st.text(max_size=3),
+            st.sampled_from(JOINTS),
+            st.sampled_from([BODY, f"{BODY}@host"]) | st.sampled_from(VENDOR_KEYS),
+            st.sampled_from(JOINTS),
+        ).map("".join),
+        max_size=4,
+    )
+)
+def test_both_ways_of_looking_for_clues_redact_alike(pieces):
+    text = "".join(pieces)
+    assert redact_with(clue_scanner(), text) == redact_with(redaction.scan_plainly, text)
 
 
 def test_texts_that_differ_only_in_the_clipped_part_stay_different():

@@ -4,6 +4,7 @@ import duckdb
 import pytest
 
 from beast_ledger.pipelines.housekeeping import back_up_ledger
+from beast_ledger.pipelines.warehouse.reader import DamagedLedgerError
 from beast_ledger.pipelines.warehouse.restore import restore_ledger
 from tests.support.commands import beast, beast_json
 from tests.support.transcripts import checked_fix, save, session
@@ -52,3 +53,17 @@ def test_a_whole_archive_needs_no_backup_and_a_ledger_made_anew_does(ledger, bac
     assert ledger.refresh().value("select count(*) from sessions") == 1
     assert restore_ledger(home).backup == str(backup)
     assert home.ledger.read_bytes() == backup.read_bytes()
+
+
+def test_damage_that_opening_misses_is_named_and_never_replaces_a_backup(ledger, backup):
+    ((block, size),) = ledger.rows(
+        """select max(block_id), (select max(block_size) from pragma_database_size())
+        from pragma_storage_info('internal.entries') where column_name = 'result'"""
+    )
+    sound, data = backup.read_bytes(), bytearray(ledger.home.ledger.read_bytes())
+    data[3 * 4096 + block * size + 100] ^= 0xFF  # Blocks follow three headers.
+    ledger.home.ledger.write_bytes(data)
+    assert "beast restore" in beast("sql", "select result from tool_calls", code=1).stderr
+    with pytest.raises(DamagedLedgerError, match="not backed up"):
+        back_up_ledger(ledger.home)
+    assert [path.read_bytes() for path in ledger.home.backups.iterdir()] == [sound]
