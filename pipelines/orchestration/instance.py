@@ -5,8 +5,10 @@ from pathlib import Path
 
 from beast_ledger.pipelines.home import Home, write_private
 
-# Capturing output would take the terminal from the progress bar.
+# `nux` is a sign-up form over the UI. Capturing output would take the terminal from the progress bar.
 SETTINGS = """telemetry:
+  enabled: false
+nux:
   enabled: false
 compute_logs:
   module: dagster.core.storage.noop_compute_log_manager
