@@ -1,4 +1,4 @@
-"""Cold report, idle refresh and one new turn, against one `json.loads` pass over the same files."""
+"""Cold report, idle refresh, one new turn and quick commands, each against a baseline from the same run."""
 
 import argparse
 import shutil
@@ -13,6 +13,7 @@ from benchmarks.history import append_turn, write_copies, write_one_session
 from benchmarks.measure import measure, scratch_environment
 
 _BEAST = [sys.executable, "-m", "beast_ledger"]
+_MOST_COPIES_IN_ONE_FILE = 10
 _BASELINE = """
 import json, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
@@ -42,11 +43,28 @@ def _one_new_turn(root: Path, rounds: int) -> tuple[float, float]:
     return median(total - copy for total, copy in zip(totals, copies, strict=True)), median(copies)
 
 
+def _quick_commands(root: Path) -> str:
+    commands = {
+        "import duckdb": [sys.executable, "-c", "import duckdb"],
+        "--help": [*_BEAST, "--help"],
+        "status": [*_BEAST, "status"],
+        "sql": [*_BEAST, "sql", "select count(*) from turns"],
+    }
+    rounds = [
+        [measure(each, scratch_environment(root)).seconds for each in commands.values()] for _ in range(15)
+    ]
+    baseline, *others = map(median, zip(*rounds, strict=True))
+    ratios = (
+        f"{name} {seconds / baseline:.2f}x" for name, seconds in zip([*commands][1:], others, strict=True)
+    )
+    return f"{', '.join(ratios)} the {baseline:.2f} s of importing DuckDB"
+
+
 def run(corpus: Path, scratch: Path, copies: int, rounds: int) -> None:
     large, small = scratch / "large", scratch / "small"
     history = large / "claude" / "projects"
     write_copies(corpus, history, copies)
-    write_copies(corpus, small / "claude" / "projects", max(1, copies // 10))
+    write_copies(corpus, small / "claude" / "projects", 1)
     megabytes = sum(path.stat().st_size for path in history.rglob("*.jsonl")) / 1e6
     _, small_peak = _cold_report(small)  # Also leaves bytecode cached, as an install does.
 
@@ -64,9 +82,13 @@ def run(corpus: Path, scratch: Path, copies: int, rounds: int) -> None:
 
     turn, copy = _one_new_turn(large, rounds)
     small_turn, small_copy = _one_new_turn(small, rounds)
-    print(f"one new turn  {turn:6.2f} s  {turn / small_turn:.2f}x the {small_turn:.2f} s on a tenth")
-    print(f"  file copy   {copy:6.2f} s  and {small_copy:.2f} s on a tenth, not counted above")
-    print(f"peak memory   {max(peak for _, peak in colds):6.0f} MB and {small_peak:.0f} MB on a tenth")
+    print(f"one new turn  {turn:6.2f} s  {turn / small_turn:.2f}x the {small_turn:.2f} s on one copy")
+    print(f"  file copy   {copy:6.2f} s  and {small_copy:.2f} s on one copy, not counted above")
+    print(f"peak memory   {max(peak for _, peak in colds):6.0f} MB and {small_peak:.0f} MB on one copy")
+    print(f"commands      {_quick_commands(large)}")
+    print(f"  on one copy {_quick_commands(small)}")
+    if copies > _MOST_COPIES_IN_ONE_FILE:
+        return
 
     write_one_session(history, scratch / "one" / "claude" / "projects" / "one.jsonl")
     seconds, peak = _cold_report(scratch / "one")

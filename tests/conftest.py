@@ -17,7 +17,7 @@ settings.register_profile("long", deadline=None, database=None, max_examples=3_0
 settings.load_profile("seeded")
 
 
-def _scratch_environment(patch, root):
+def scratch_environment(patch, root):
     for name, folder in {"HOME": "home", "CLAUDE_CONFIG_DIR": "claude", "BEAST_HOME": "beast"}.items():
         patch.setenv(name, str(root / folder))
     (root / "home").mkdir()
@@ -40,13 +40,13 @@ def _scratch_environment(patch, root):
 def _scratch_session(tmp_path_factory):
     """Covers the fixtures that outlive one test."""
     with pytest.MonkeyPatch.context() as patch:
-        _scratch_environment(patch, tmp_path_factory.mktemp("session"))
+        scratch_environment(patch, tmp_path_factory.mktemp("session"))
         yield
 
 
 @pytest.fixture(autouse=True)
 def _scratch_test(tmp_path, monkeypatch):
-    _scratch_environment(monkeypatch, tmp_path)
+    scratch_environment(monkeypatch, tmp_path)
 
 
 @pytest.fixture

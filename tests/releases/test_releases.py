@@ -1,0 +1,105 @@
+"""Each release's home opens whole, and what it offered is still there. Its transcripts are long gone."""
+
+import json
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+
+import beast_ledger
+from beast_ledger.pipelines.warehouse import build
+from tests.releases import surface
+from tests.support.commands import beast, beast_json
+
+HOMES = sorted(Path(__file__).parent.glob("*.tar.xz"))
+# What happened, and what was decided. Other tables follow from these, by detectors that may improve.
+FACTS = [
+    "sessions",
+    "turns",
+    "messages",
+    "tool_calls",
+    "turn_events",
+    "rejected_lines",
+    "hook_events",
+    "hook_calls",
+    "injections",
+    "nudges",
+    "judge_verdicts",
+    "model_calls",
+    "labels",
+    "amendments",
+    "audit_probes",
+    "trial_moments",
+]
+
+
+@pytest.fixture(params=HOMES, ids=lambda path: path.name)
+def released(request, tmp_path):
+    """Unpacks a home at this test's `BEAST_HOME`, and returns what its release said of it."""
+    with tarfile.open(request.param) as archive:
+        archive.extractall(tmp_path, filter="data")
+    return json.loads((tmp_path / "expected.json").read_text())
+
+
+def assert_whole(released, tables):
+    for table in tables:
+        assert surface.rows(table, released["columns"][table]) == released["rows"][table], table
+
+
+def test_this_release_has_a_home():
+    assert f"{beast_ledger.__version__}.tar.xz" in [path.name for path in HOMES]
+
+
+def test_it_opens_as_it_is_and_after_every_table_is_rebuilt(released, ledger, monkeypatch, tmp_path):
+    assert [table for table in FACTS if not released["rows"][table]] == []
+    assert_whole(released, released["columns"])
+    monkeypatch.setattr(build, "__version__", "later")
+    ledger.refresh(is_full=True)
+    assert_whole(released, FACTS)
+    observed = surface.rows("score_observations", released["columns"]["score_observations"])
+    assert set(observed) >= set(released["rows"]["score_observations"])
+
+    columns, answers, before = surface.public_columns(), surface.answers(), released["answers"]
+    for table, types in released["columns"].items():
+        assert columns[table].items() >= types.items(), table
+    for command in ("proposals", "why"):
+        assert says_the_same(before[command], answers[command]), command
+    assert says_the_same(before["blocklist log"], answers["blocklist log"][: len(before["blocklist log"])])
+    assert answers["status"].keys() >= before["status"].keys()
+    assert beast_json("trial", "status")["feedback"] == "claim_gate"
+    beast("export", tmp_path / "team")
+    assert sorted(path.name for path in (tmp_path / "team").glob("*/person=*")) == released["people"]
+
+
+def says_the_same(old, new):
+    """A later release may add keys."""
+    if isinstance(old, dict):
+        return all(key in new and says_the_same(value, new[key]) for key, value in old.items())
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(says_the_same, old, new))
+    return old == new
+
+
+def test_its_backup_restores_it(released, ledger):
+    ledger.home.ledger.write_bytes(b"not a ledger")
+    beast("restore")
+    assert_whole(released, FACTS)
+
+
+def test_its_installed_hook_still_runs(released, ledger):
+    launcher = ledger.home.launcher
+    package = Path(beast_ledger.__file__).parents[1].as_posix()
+    launcher.write_text(launcher.read_text().replace("PACKAGE", package))
+    command = (
+        released["hook_command"].replace("HOME", str(ledger.home.root)).replace("PYTHON", sys.executable)
+    )
+    payload = {"hook_event_name": "SessionStart", "session_id": "new", "source": "startup", "cwd": "/app"}
+    done = subprocess.run(command, shell=True, input=json.dumps(payload), capture_output=True, text=True)
+    assert "Run a check after your last edit." in done.stdout
+
+
+def test_its_commands_flags_and_names_are_still_there(released):
+    assert set(released["options"]) - set(surface.options()) == set()
+    assert set(released["exports"]) <= set(beast_ledger.__all__)
