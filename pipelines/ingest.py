@@ -18,7 +18,7 @@ def ingest(job: Job, staging: Staging, workers: Workers) -> None:
     so_far = ReadSoFar.of(staging.connection)
     reading = job.head_start
     if reading is None or reading.so_far != so_far:  # Another run has published since.
-        reading = start_reading(job, so_far, staging.new_folder("ingest"), workers)
+        reading = start_reading(job, so_far, job.list_sources(so_far), staging.new_folder("ingest"), workers)
     if reading.file_count:
         reading.wait(lambda done, total: job.progress("Reading transcripts", done, total))
         job.progress("Archiving", 0, 0)
@@ -29,7 +29,7 @@ def ingest(job: Job, staging: Staging, workers: Workers) -> None:
         _load_own_rows(staging, reading.folder, "hook_rows", screen.row_condition())
         _load_own_rows(staging, reading.folder, "journal", "true")
         shutil.rmtree(reading.folder)
-    job.warnings += ReadSoFar.of(staging.connection).problems(reading.listing)
+    job.warnings += ReadSoFar.of(staging.connection, "problem is not null").problems(reading.listing)
 
 
 def _column_types(staging: Staging, table: str, *without: str) -> dict[str, str]:

@@ -48,6 +48,7 @@ class Job:
     on_published: Callable[[], None] = _ignore
     warnings: list[str] = field(default_factory=list)
     head_start: Reading | None = None
+    last_look: tuple[ReadSoFar, Listing] | None = None  # From `is_up_to_date`, if it found changes.
     judge_wish: Wish | None = None
     is_full: bool = False  # The deferred tables are wanted too.
 
@@ -87,6 +88,7 @@ class Job:
 
     def is_up_to_date(self) -> bool:
         """Answer from file sizes and times, without starting a run."""
+        self.last_look = None
         try:
             connection = open_ledger(self.home, self.config.timezone)
         except LedgerError:
@@ -100,6 +102,7 @@ class Job:
             so_far = ReadSoFar.of(connection)
         listing = self.list_sources(so_far)
         if so_far.changed(listing) or (self.home.side and so_far.has_lost_files(listing)):
+            self.last_look = so_far, listing
             return False
         self.warnings += so_far.problems(listing)
         return True

@@ -22,11 +22,12 @@ def choose_scores(connection: DuckDBPyConnection, today: date, condition: str = 
 
 
 def rate_rows(connection: DuckDBPyConnection, table: str) -> list[dict[str, Any]]:
-    """The query's last column, named for what is counted, holds one tally for each session."""
+    """The query's last column, named for what is counted, counts the sessions that have each tally."""
     rows = records(connection, sql.read(f"tables/{table}.sql"))
     for row in rows:
         name, tallies = row.popitem()
-        rate = clustered_rate(tallies or [])
+        alike = zip(tallies["key"], tallies["value"], strict=True) if tallies else ()
+        rate = clustered_rate([each for tally, count in alike for each in [tally] * count])
         row |= {name: rate.hits, "applicable": rate.total, "session_count": rate.sessions}
         row |= {"rate": rate.rate, "rate_low": rate.low, "rate_high": rate.high}
     return rows

@@ -23,8 +23,7 @@ class Reading(NamedTuple):
     wait: Wait
 
 
-def start_reading(job: Job, so_far: ReadSoFar, folder: Path, workers: Workers) -> Reading:
-    listing = job.list_sources(so_far)
+def start_reading(job: Job, so_far: ReadSoFar, listing: Listing, folder: Path, workers: Workers) -> Reading:
     last_source_id = max((known.source_id for known in so_far.files.values()), default=0)
     own = {os.path.realpath(job.home.raw_hooks): "hook_rows", os.path.realpath(job.home.journal): "journal"}
     tasks = []

@@ -13,6 +13,7 @@ from beast_ledger.pipelines.home import Home, make_private_folder
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.reading import start_reading
+from beast_ledger.pipelines.sources.discovery import Listing
 from beast_ledger.pipelines.sources.read_file import has_only_grown
 from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
 from beast_ledger.pipelines.warehouse.reader import open_ledger
@@ -22,8 +23,13 @@ from beast_ledger.pipelines.workers import Workers
 @contextmanager
 def command_turn(job: Job) -> Iterator[None]:
     """Commands that start a Dagster run take turns."""
+
+    def on_wait() -> None:
+        job.last_look = None  # It will be stale by then.
+        job.progress("Waiting for another run", 0, 0)
+
     job.home.create()
-    with locked(job.home.command_lock, lambda: job.progress("Waiting for another run", 0, 0)):
+    with locked(job.home.command_lock, on_wait):
         job.progress("Starting", 0, 0)
         yield
 
@@ -61,35 +67,36 @@ def _is_snapshot_current(home: Home) -> bool:
 def _head_start(job: Job) -> Iterator[None]:
     home = job.home
     shutil.rmtree(home.head_start, ignore_errors=True)  # What a killed run left.
-    so_far = _read_so_far(job)
-    if so_far is None:
+    look, job.last_look = job.last_look or _look(job), None
+    if look is None:
         yield
         return
-    if home.side and not _still_says_the_same(job, so_far):
+    so_far, listing = look
+    if home.side and not _still_says_the_same(so_far, listing):
         home.ledger.unlink()  # A side home is no archive.
         so_far = ReadSoFar.of(None)
     make_private_folder(home.head_start)
     try:
         with Workers() as workers:
-            job.head_start = start_reading(job, so_far, home.head_start, workers)
+            job.head_start = start_reading(job, so_far, listing, home.head_start, workers)
             yield
     finally:
         job.head_start = None
         shutil.rmtree(home.head_start, ignore_errors=True)
 
 
-def _read_so_far(job: Job) -> ReadSoFar | None:
-    if not job.home.ledger.exists():
-        return ReadSoFar.of(None)
-    try:
-        with open_ledger(job.home) as connection:
-            return ReadSoFar.of(connection)
-    except (LedgerError, duckdb.Error):
-        return None  # The run will mend it, or say what is wrong.
+def _look(job: Job) -> tuple[ReadSoFar, Listing] | None:
+    so_far = ReadSoFar.of(None)
+    if job.home.ledger.exists():
+        try:
+            with open_ledger(job.home) as connection:
+                so_far = ReadSoFar.of(connection)
+        except (LedgerError, duckdb.Error):
+            return None  # The run will mend it, or say what is wrong.
+    return so_far, job.list_sources(so_far)
 
 
-def _still_says_the_same(job: Job, so_far: ReadSoFar) -> bool:
-    listing = job.list_sources(so_far)
+def _still_says_the_same(so_far: ReadSoFar, listing: Listing) -> bool:
     return not so_far.has_lost_files(listing) and all(
         has_only_grown(file, so_far.files[file.name].cursor)
         for file in so_far.changed(listing)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from itertools import chain, groupby, pairwise
+from itertools import groupby
 from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,14 +17,13 @@ from beast_ledger.models.turn import Call, Event, Message, Turn
 from beast_ledger.pipelines.config import Config
 from beast_ledger.pipelines.detectors import all_detectors
 from beast_ledger.pipelines.sources.agents import other_agents
-from beast_ledger.pipelines.sources.entry import NUMBERS_PER_READ
 from beast_ledger.pipelines.spool import Spool
+from beast_ledger.pipelines.warehouse.nearby import entries_near
 from beast_ledger.pipelines.warehouse.reader import OFFLINE, attach_read_only, quote
 from beast_ledger.pipelines.workers import batches
 
 CALLS_IN_MEMORY = 14_000
 _MOST_SCANS = 128
-_NARROWEST_GAP = 32 * NUMBERS_PER_READ
 _CALL_COLUMNS = """entry_no, position, message_id, agent_id, acts_as, label, detail, input, result, digest,
     text_chars, task_id, cwd"""
 _PAIRED = "(select unnest([call_no, result_no]) as entry_no from pairs)"
@@ -89,31 +88,13 @@ def _call_rows(connection: DuckDBPyConnection) -> list[tuple[Any, ...]]:
         select coalesce(turn_id, '{_NO_TURN}' || session_id) as turn_key, tool_call_id, call_no, result_no,
         from internal.call_index where turn_key in (select turn_id from wanted)"""
     )
-    places = connection.execute(
-        f"""select min(entry_no), max(entry_no) from {_PAIRED}
-        where entry_no is not null group by entry_no // {NUMBERS_PER_READ} order by 1"""
-    ).fetchall()
-    if not places:
-        return []
-    # A session that went on for weeks lies all over the archive. One scan would unpack all that lies between.
-    scans = (
-        f"select {_CALL_COLUMNS} from internal.entries where entry_no between {first} and {last}"
-        for first, last in _joined(places)
-    )
     return connection.execute(
         f"""with nearby as materialized (
-            from ({" union all ".join(scans)}) where entry_no in {_PAIRED}
+            select {_CALL_COLUMNS} from {entries_near(connection, _PAIRED, _MOST_SCANS)}
+            where entry_no in {_PAIRED}
         )
         {sql.read("queries/replay_calls.sql")}"""
     ).fetchall()
-
-
-def _joined(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Cover the ordered ranges with few, leaving out only the widest gaps."""
-    gaps = [(end, start) for (_, end), (start, _) in pairwise(ranges) if start - end > _NARROWEST_GAP]
-    widest = sorted(gaps, key=lambda gap: gap[0] - gap[1])[: _MOST_SCANS - 1]
-    bounds = sorted([ranges[0][0], *chain(*widest), ranges[-1][1]])
-    return list(zip(bounds[::2], bounds[1::2], strict=True))
 
 
 def run_detectors(plan: list[PlannedTurn], ledger: Path, folder: Path, config: Config) -> None:

@@ -11,7 +11,7 @@ from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state, rec
 from beast_ledger.reports.status import Status
 
 
-def gather_status(job: Job) -> Status:
+def gather_status(job: Job, looks_at_files: bool = True) -> Status:
     home = job.home
     status = Status(
         home=str(home.root),
@@ -42,10 +42,11 @@ def gather_status(job: Job) -> Status:
         )
         for name, value in counts.items():
             setattr(status, name, value)
-        so_far = ReadSoFar.of(connection)
-        listing = job.list_sources(so_far)
-        status.files_waiting = len(so_far.changed(listing))
-        status.problems += so_far.problems(listing)
+        if looks_at_files:
+            so_far = ReadSoFar.of(connection)
+            listing = job.list_sources(so_far)
+            status.files_waiting = len(so_far.changed(listing))
+            status.problems += so_far.problems(listing)
         state = read_state(connection)
         status.as_of = state.get("as_of") or None
         if refreshed_at := state.get("refreshed_at"):

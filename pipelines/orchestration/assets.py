@@ -59,9 +59,15 @@ def warehouse(
         context.log.warning(warning)
     tables = [table for table in catalog.tables().values() if table.name in selected]
     with open_ledger(job.home) as connection:
-        counts = [scalar(connection, f"select count(*) from {table.relation}") for table in tables]
-    for table, count in zip(tables, counts, strict=True):
-        metadata = {"dagster/row_count": count, "seconds": round(seconds[table.name], 3)}
+        # To count a view is to run it, which only a public one is worth.
+        counted = (table for table in tables if not (table.is_internal and table.build == "view"))
+        counts = {
+            table.name: scalar(connection, f"select count(*) from {table.relation}") for table in counted
+        }
+    for table in tables:
+        metadata = {"seconds": round(seconds[table.name], 3)}
+        if table.name in counts:
+            metadata["dagster/row_count"] = counts[table.name]
         yield dg.MaterializeResult(asset_key=table.name, metadata=metadata)
 
 

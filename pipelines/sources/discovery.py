@@ -91,28 +91,31 @@ def list_sources(roots: Iterable[Path], known_paths: Iterable[str] = ()) -> List
     return Listing(files, problems)
 
 
-def _walk(folder: str, homes: dict[str, Agent], visited: set[str], problems: list[str]) -> Iterator[str]:
-    if folder in visited:
-        return
-    visited.add(folder)
-    if folder in homes:
-        found = (path for pattern in homes[folder].session_globs for path in Path(folder).glob(pattern))
-        yield from (os.path.realpath(path) for path in found if _has_transcript_name(path.name))
-        return
-    try:
-        with os.scandir(folder) as listing:
-            children = list(listing)
-    except OSError as error:
-        problems.append(f"{folder} cannot be listed: {error.strerror}")
-        return
-    for child in children:
-        path = os.path.realpath(child.path) if child.is_symlink() else child.path
-        if os.path.isdir(path) if child.is_symlink() else child.is_dir():
-            yield from _walk(path, homes, visited, problems)
-        elif _has_transcript_name(name := child.name.lower()) and (
-            name.endswith(_LINE_FILES) or (not _MAY_HOLD_SECRETS.search(name) and _is_session(path))
-        ):
-            yield path
+def _walk(root: str, homes: dict[str, Agent], visited: set[str], problems: list[str]) -> Iterator[str]:
+    folders = [root]
+    while folders:
+        folder = folders.pop()
+        if folder in visited:
+            continue
+        visited.add(folder)
+        if folder in homes:
+            found = (path for pattern in homes[folder].session_globs for path in Path(folder).glob(pattern))
+            yield from (os.path.realpath(path) for path in found if _has_transcript_name(path.name))
+            continue
+        try:
+            children = list(os.scandir(folder))
+        except OSError as error:
+            problems.append(f"{folder} cannot be listed: {error.strerror}")
+            continue
+        for child in children:
+            is_link = child.is_symlink()
+            path = os.path.realpath(child.path) if is_link else child.path
+            if os.path.isdir(path) if is_link else child.is_dir():
+                folders.append(path)
+            elif _has_transcript_name(name := child.name.lower()) and (
+                name.endswith(_LINE_FILES) or (not _MAY_HOLD_SECRETS.search(name) and _is_session(path))
+            ):
+                yield path
 
 
 def _has_transcript_name(name: str) -> bool:

@@ -26,12 +26,12 @@ class ReadSoFar(NamedTuple):
     last_entry_no: int
 
     @classmethod
-    def of(cls, connection: DuckDBPyConnection | None) -> ReadSoFar:
+    def of(cls, connection: DuckDBPyConnection | None, condition: str = "true") -> ReadSoFar:
         if connection is None:
             return cls({}, 0)
         rows = connection.execute(
-            """select path, source_id, size_bytes, stamp, reader_version, cursor, problem
-            from internal.source_files"""
+            f"""select path, source_id, size_bytes, stamp, reader_version, cursor, problem
+            from internal.source_files where {condition}"""
         ).fetchall()
         ((last,),) = connection.execute("select coalesce(max(entry_no), 0) from internal.entries").fetchall()
         return cls({row[0]: KnownFile(*row[1:]) for row in rows}, last)
@@ -54,9 +54,10 @@ class ReadSoFar(NamedTuple):
         return len(self.files) > sum(self.known(file) is not None for file in listing.files)
 
     def problems(self, listing: Listing) -> list[str]:
+        has_any = any(known.problem for known in self.files.values())
         unread = [
             f"{file.name} cannot be read: {known.problem}"
             for file in listing.files
-            if (known := self.known(file)) and known.problem
+            if has_any and (known := self.known(file)) and known.problem
         ]
         return [f"{problem}. It was skipped; check its permissions." for problem in listing.problems + unread]

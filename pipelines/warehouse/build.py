@@ -16,10 +16,12 @@ from beast_ledger.pipelines.rates import choose_scores, rate_rows
 from beast_ledger.pipelines.scoring import detect
 from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.catalog import Table
+from beast_ledger.pipelines.warehouse.nearby import entries_near
 from beast_ledger.pipelines.warehouse.reader import quote, read_state, scalar
 from beast_ledger.pipelines.warehouse.writer import Staging, staged_ledger
 from beast_ledger.pipelines.workers import Workers
 
+_MOST_SCANS = 12
 _ALL_SESSIONS = """(
     select session_id from internal.entries
     union select session_id from internal.hook_rows
@@ -112,7 +114,20 @@ class _Builder:
         else:
             if table.build == "identity":
                 self._widen_pending()
+            elif "pending_entries" in table.query:
+                self._define_pending_entries()
             self._staging.replace_pending(table.relation, table.query)
+
+    def _define_pending_entries(self) -> None:
+        """`internal.owned`, for the pending sessions."""
+        owners = "(from internal.owned_entries where session_id in (select session_id from pending))"
+        entries = entries_near(self._staging.connection, owners, _MOST_SCANS)
+        self._staging.execute(
+            f"""create or replace temp view pending_entries as
+            select owners.*, entries.* exclude (entry_no, session_id, kind)
+            from {owners} as owners
+            inner join {entries} as entries using (entry_no)"""
+        )
 
     def _build_whole(self, tables: list[Table]) -> None:
         table, staging = tables[0], self._staging

@@ -158,6 +158,7 @@ def _prepare(home: Home, staging: Staging) -> None:
         return
     started = time.perf_counter()
     shutil.copyfile(home.ledger, staging.path)
+    _sync(staging.path)  # The first checkpoint would, and this way the copy is timed whole.
     staging.copy_seconds = time.perf_counter() - started
     try:
         applied = migrations.applied_count(staging.connection, home.ledger)
@@ -171,10 +172,14 @@ def _prepare(home: Home, staging: Staging) -> None:
         migrations.migrate(staging.connection, applied)
 
 
+def _sync(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+
+
 def _publish(finished: Path, target: Path) -> None:
     os.chmod(finished, 0o600)
-    with finished.open("rb+") as file:
-        os.fsync(file.fileno())
+    _sync(finished)
     try:
         replace_file(finished, target)
     except PermissionError:

@@ -18,4 +18,4 @@ from counted;
 
 -- One session's counts, as models/intervals.py takes them.
 create or replace temp macro tally(is_hit, weight) as
-[count(*) filter (is_hit), count(*), sum(if(is_hit, weight, 0)), sum(weight)];
+[sum(is_hit::integer), count(*), sum(if(is_hit, weight, 0)), sum(weight)];

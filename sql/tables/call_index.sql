@@ -1,7 +1,7 @@
 with entries as (
     select entry_no, session_id, turn_id, kind, tool_call_id,
-    from internal.owned
-    where session_id in (select session_id from pending) and kind in ('call', 'result')
+    from pending_entries
+    where kind in ('call', 'result')
 )
 
 select

@@ -4,7 +4,7 @@ with per_session as (
     group by grouped_by, group_name, dimension, session_id
 )
 
-select grouped_by, group_name, dimension, list(tally) as leaks,
+select grouped_by, group_name, dimension, histogram(tally) as leaks,
 from per_session
 group by grouped_by, group_name, dimension
 order by grouped_by, group_name, dimension

@@ -4,7 +4,7 @@ with per_session as (
     group by window_end, dimension, session_id
 )
 
-select day, dimension, list(tally) filter (tally is not null) as leaks,
+select day, dimension, histogram(tally) as leaks,
 from calendar
 cross join (select distinct dimension from counted)
 left join per_session using (day, dimension)

@@ -1,8 +1,8 @@
 -- Each block of a response is its own row, and repeats the usage so far.
 with blocks as not materialized (
     select *, kind = 'reply' and text is not null as is_prose,
-    from internal.owned
-    where session_id in (select session_id from pending) and kind in ('reply', 'call')
+    from pending_entries
+    where kind in ('reply', 'call')
 ),
 
 -- Strings in an aggregate's state are slow and large, so they are joined on afterwards.
@@ -39,7 +39,7 @@ joined_prose as (
 
 -- Nearly all prose is one block, which can pass through without being held in memory.
 select responses.* exclude (prose_count, prose_no), entries.text,
-from internal.entries
+from pending_entries as entries
 inner join responses on entries.entry_no = responses.prose_no and prose_count = 1
 union all
 select responses.* exclude (prose_count, prose_no), joined_prose.text,

@@ -14,9 +14,9 @@ shown as (
     from turn_events
     where session_id in (select session_id from pending) and detail like '%:hook_additional_context'
     union all
-    select session_id, turn_id, finished_at, result, 'PreToolUse',
-    from tool_calls
-    where tool_call_id in (select tool_call_id from said where kind = 'blocker')
+    select session_id, turn_id, occurred_at, result, 'PreToolUse',
+    from pending_entries
+    where kind = 'result' and tool_call_id in (select tool_call_id from said where kind = 'blocker')
 )
 
 select

@@ -69,11 +69,9 @@ chains as (
 ),
 
 work as (
-    select
-        turn_id,
-        bool_or(tool_kind = 'edit') as has_edit,
-    from tool_calls
-    where session_id in (select session_id from pending)
+    select turn_id, bool_or(detail = 'edit') as has_edit,
+    from pending_entries
+    where kind = 'call'
     group by turn_id
 ),
 

@@ -6,9 +6,6 @@ select
     arg_min(entrypoint, position) as entrypoint,
     min(occurred_at) as started_at,
     max(occurred_at) as ended_at,
-from internal.owned
-where
-    session_id in (select session_id from pending)
-    and agent_id is null
-    and row_type in ('user', 'assistant')
+from pending_entries
+where agent_id is null and row_type in ('user', 'assistant')
 group by session_id

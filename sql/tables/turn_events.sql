@@ -9,5 +9,5 @@ select
     detail,
     text,
     tool_call_id,
-from internal.owned
-where session_id in (select session_id from pending) and owned.kind = 'event'
+from pending_entries
+where pending_entries.kind = 'event'

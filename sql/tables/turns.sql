@@ -13,8 +13,8 @@ with prompts as (
         text as prompt,
         lead(turn_id) over (partition by session_id order by position, turn_id) is not null as is_followed,
         max(position) over (partition by session_id, parent_id) as last_sibling_position,
-    from internal.owned
-    where session_id in (select session_id from pending) and owned.kind = 'prompt'
+    from pending_entries
+    where pending_entries.kind = 'prompt'
 ),
 
 -- Two prompts with one parent are a rewind: all from the first up to the second was taken back.

@@ -38,7 +38,7 @@ def refresh(paths: tuple[Path, ...], as_of: date | None, as_json: bool) -> None:
     if as_json:
         common.echo_json(gather_status(job))
     else:
-        say(refresh_text(gather_status(job), has_run))
+        say(refresh_text(gather_status(job, looks_at_files=False), has_run))
 
 
 @click.command()
