@@ -4,13 +4,14 @@ import atexit
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import partial
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from beast_ledger import LedgerError
 from beast_ledger.pipelines.startup import tune_process
@@ -49,9 +50,21 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
+class _Pool(ProcessPoolExecutor):
+    def submit(self, work: Callable[..., Item], /, *arguments: Any, **named: Any) -> Future[Item]:
+        """A worker inherits the blocked signal, so Ctrl-C cannot reach it while Python starts."""
+        if sys.platform == "win32":
+            return super().submit(work, *arguments, **named)
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            return super().submit(work, *arguments, **named)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def processes(count: int) -> ProcessPoolExecutor:
     """Spawned, not forked: DuckDB's threads and the writer's lock must not be inherited."""
-    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
+    return _Pool(count, multiprocessing.get_context("spawn"), _start_worker)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from beast_ledger.models.demo.transcript import bash
 from beast_ledger.pipelines import replay
 from beast_ledger.pipelines.sources.entry import NUMBERS_PER_READ
+from beast_ledger.pipelines.warehouse import nearby
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 from tests.support.transcripts import append, lines, session
 
@@ -18,8 +19,8 @@ def test_joined_ranges_are_few_and_cover_each_entry_once(gaps, repeats, width):
     for gap in gaps * repeats:
         start += gap * NUMBERS_PER_READ
         ranges.append((start, start + width))
-    joined = replay._joined(ranges)
-    assert len(joined) <= replay._MOST_SCANS
+    joined = nearby.covering(ranges, 12)
+    assert len(joined) <= 12
     assert all(end < start for (_, end), (start, _) in pairwise(joined))
     assert all(any(first <= low and high <= last for first, last in joined) for low, high in ranges)
 
@@ -34,7 +35,7 @@ def test_a_call_meets_its_result_however_far_apart_they_were_archived(ledger, pr
     append(projects / "c.jsonl", b"".join(lines(transcript.rows[4:])))
     ledger.refresh()
     spread = ledger.value("select max(result_no - call_no) from internal.call_index")
-    assert spread > replay._NARROWEST_GAP
+    assert spread > nearby._NARROWEST_GAP
     with open_ledger(ledger.home) as connection:
         calls = replay.load_window(connection, {turn_id})[turn_id].calls
     assert [(call.command, call.result) for call in calls] == [("ls", "a.py"), ("pwd", "/app")]
