@@ -14,6 +14,7 @@ from benchmarks.measure import measure, scratch_environment
 
 _BEAST = [sys.executable, "-m", "beast_ledger"]
 _MOST_COPIES_IN_ONE_FILE = 10
+_TURNS = 3
 _BASELINE = """
 import json, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
@@ -31,16 +32,14 @@ def _cold_report(root: Path) -> tuple[float, float]:
     return measure([*_BEAST, "report", "--no-open"], scratch_environment(root))
 
 
-def _one_new_turn(root: Path, rounds: int) -> tuple[float, float]:
-    """The median seconds of a refresh without the copy of the ledger file, and of that copy."""
-    totals, copies = [], []
-    for seed in range(rounds):
-        append_turn(root / "claude" / "projects", seed)
-        totals.append(measure([*_BEAST, "refresh"], scratch_environment(root)).seconds)
-        with duckdb.connect(root / "beast" / "ledger.duckdb", read_only=True) as ledger:
-            state = dict(ledger.execute("select key, value from internal.state").fetchall())
-        copies.append(float(state["copy_seconds"]))
-    return median(total - copy for total, copy in zip(totals, copies, strict=True)), median(copies)
+def _one_new_turn(root: Path, seed: int) -> tuple[float, float]:
+    """The seconds of a refresh without the copy of the ledger file, and of that copy."""
+    append_turn(root / "claude" / "projects", seed)
+    total = measure([*_BEAST, "refresh"], scratch_environment(root)).seconds
+    with duckdb.connect(root / "beast" / "ledger.duckdb", read_only=True) as ledger:
+        state = dict(ledger.execute("select key, value from internal.state").fetchall())
+    copy = float(state["copy_seconds"])
+    return total - copy, copy
 
 
 def _quick_commands(root: Path) -> str:
@@ -72,16 +71,18 @@ def run(corpus: Path, scratch: Path, copies: int, rounds: int) -> None:
     for _ in range(rounds):
         baselines.append(measure([sys.executable, "-c", _BASELINE, str(history)], {}).seconds)
         colds.append(_cold_report(large))
+    baselines.append(measure([sys.executable, "-c", _BASELINE, str(history)], {}).seconds)
     baseline, cold = median(baselines), median(seconds for seconds, _ in colds)
     idle = median(measure([*_BEAST, "refresh"], scratch_environment(large)).seconds for _ in range(rounds))
     ledger_mb = (large / "beast" / "ledger.duckdb").stat().st_size / 1e6
     print(f"{copies} copies: {megabytes:.0f} MB, ledger {ledger_mb:.0f} MB. Medians of {rounds}.")
     print(f"baseline      {baseline:6.2f} s")
     print(f"cold report   {cold:6.2f} s  {cold / baseline:.2f}x the baseline")
+    print(f"  each round  {', '.join(f'{s / b:.2f}x' for (s, _), b in zip(colds, baselines, strict=False))}")
     print(f"nothing new   {idle:6.2f} s  {idle / baseline:.2f}x the baseline")
 
-    turn, copy = _one_new_turn(large, rounds)
-    small_turn, small_copy = _one_new_turn(small, rounds)
+    times = [(*_one_new_turn(large, seed), *_one_new_turn(small, seed)) for seed in range(_TURNS)]
+    turn, copy, small_turn, small_copy = map(median, zip(*times, strict=True))
     print(f"one new turn  {turn:6.2f} s  {turn / small_turn:.2f}x the {small_turn:.2f} s on one copy")
     print(f"  file copy   {copy:6.2f} s  and {small_copy:.2f} s on one copy, not counted above")
     print(f"peak memory   {max(peak for _, peak in colds):6.0f} MB and {small_peak:.0f} MB on one copy")
