@@ -29,7 +29,7 @@ def measure(command: list[str], environment: dict[str, str]) -> Cost:
 
     def sample(parent: psutil.Process) -> None:
         nonlocal peak
-        while not is_done.wait(0.1):
+        while not is_done.wait(0.2):
             with contextlib.suppress(psutil.Error):
                 family = [parent, *parent.children(recursive=True)]
                 peak = max(peak, sum(process.memory_info().rss for process in family))

@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 from beast_ledger import sql
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
+from beast_ledger.pipelines.startup import tune_process
 from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.catalog import Table
 from beast_ledger.pipelines.warehouse.reader import read_state
@@ -138,6 +139,7 @@ def all_checks() -> list[Check]:
 def _library() -> tuple[Any, Any]:
     """Great Expectations, and a way to hand it a data frame, with no files, telemetry or progress bars."""
     os.environ["GX_ANALYTICS_ENABLED"] = "false"
+    tune_process()  # Dagster may have started this one.
     import great_expectations as gx
     from great_expectations.data_context.types import base
 

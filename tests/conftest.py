@@ -10,6 +10,7 @@ from beast_ledger.pipelines.failures import recording_failure
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.reporting import overlap
 from beast_ledger.pipelines.snapshot import publish_if_live
+from beast_ledger.pipelines.startup import tune_process
 from tests.support.ledger import CORPUS, Ledger, build
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -90,6 +91,7 @@ def corpus_ledger(corpus, tmp_path_factory):
 
 
 def pytest_configure(config):
+    tune_process()
     config.addinivalue_line("markers", "dagster: commands refresh through a real Dagster run")
     # Set before DuckDB loads, and inherited by every command that a test starts.
     os.environ["TZ"] = "UTC"
