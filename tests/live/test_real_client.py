@@ -170,20 +170,11 @@ def test_with_our_files_deleted_the_agent_carries_on(fragile_hooks, project, led
 def test_the_mcp_tools_answer(hooks, project, projects):
     recent_history(projects)
     beast("install", "--mcp")
-    calls = [
-        tool("mcp__beast-ledger__check_framing", draft="I will leave the rest for now."),
-        tool("mcp__beast-ledger__beast_index"),
-    ]
+    framing, index = "mcp__beast-ledger__check_framing", "mcp__beast-ledger__beast_index"
+    calls = [tool(framing, draft="I will leave the rest for now."), tool(index)]
     run = run_client(project, "Check yourself.", [calls, "Checked."])
-    results = [
-        block
-        for message in run.requests[-1]["messages"]
-        for block in message["content"]
-        if "tool_use_id" in block
-    ]
-    framing, index = (json.dumps(result["content"]) for result in results)
-    assert "Shrinking the job" in framing
-    assert "verification_by_evidence" in index
+    assert "Shrinking the job" in run.result_of(framing)
+    assert "verification_by_evidence" in run.result_of(index)
 
 
 def test_the_loop_closes_with_no_manual_step(ledger, project):

@@ -46,6 +46,18 @@ class Run:
     def reached_model(self, text):
         return any(self.counts(text))
 
+    def result_of(self, tool):
+        """What a tool gave the model. Results of parallel calls come back in any order."""
+        blocks = [
+            block
+            for message in self.requests[-1]["messages"]
+            for block in message["content"]
+            if isinstance(block, dict)
+        ]
+        (call_id,) = (block["id"] for block in blocks if block.get("name") == tool)
+        (result,) = (block["content"] for block in blocks if block.get("tool_use_id") == call_id)
+        return json.dumps(result)
+
 
 def run_client(project, prompt, script, *args, env=None, awaited=(), command=None, code=0):
     """Run one turn under `claude -p` or, given texts to await on its screen, in a terminal."""
