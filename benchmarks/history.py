@@ -9,28 +9,28 @@ from random import Random
 from beast_ledger.models.demo.transcript import Transcript, bash, edit
 
 _ID = re.compile(
-    rb"""(?x) [0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}
+    rb"""(?x) ( [0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}
     | [0-9a-f]{8}(?=-[\w-]{0,28}\[REDACTED)  # An id that the corpus's publishers masked in part.
-    | (?:(?<=msg_)|(?<=req_)|(?<=toolu_)) \w{16,} | (?<="agentId":") \w+"""
+    | (?:(?<=msg_)|(?<=req_)|(?<=toolu_)) \w{16,} | (?<="agentId":") \w+ )"""
 )
 _SESSION_ID = re.compile(rb'"sessionId": ?"[^"]*"')
 
 
-def _with_fresh_ids(data: bytes, copy: int) -> bytes:
-    def fresh(match: re.Match[bytes]) -> bytes:
-        digits = hashlib.sha256(b"%d" % copy + match[0]).hexdigest().encode()
-        return bytes(old if old == ord("-") else new for old, new in zip(match[0], digits, strict=False))
-
-    return _ID.sub(fresh, data)
+def _fresh_id(old_id: bytes, copy: int) -> bytes:
+    digits = hashlib.sha256(b"%d" % copy + old_id).hexdigest().encode()
+    return bytes(old if old == ord("-") else new for old, new in zip(old_id, digits, strict=False))
 
 
 def write_copies(corpus: Path, target: Path, copies: int) -> None:
     for source in sorted(corpus.rglob("*.jsonl")):
-        data = source.read_bytes()
+        pieces = _ID.split(source.read_bytes())
+        ids = pieces[1::2]
         for copy in range(copies):
+            fresh = {each: _fresh_id(each, copy) for each in set(ids)}
+            pieces[1::2] = map(fresh.__getitem__, ids)
             path = target / f"copy-{copy}" / source.relative_to(corpus)
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(_with_fresh_ids(data, copy))
+            path.write_bytes(b"".join(pieces))
 
 
 def write_one_session(history: Path, target: Path) -> None:
