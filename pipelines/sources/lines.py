@@ -1,9 +1,10 @@
 """Streams the JSON objects of a JSON Lines file, and says which lines it could not read."""
 
 import codecs
+import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from operator import getitem
 from typing import Any, BinaryIO, Generic, NamedTuple, TypeVar
@@ -62,9 +63,14 @@ class JsonLines(Generic[Row]):
             try:
                 row = decode(line)
             except (ValueError, RecursionError):
-                found = self._read_leniently(line)
-                if not is_whole and any(isinstance(item, Damage) for item in found):
-                    return  # The client may still be writing it.
+                found: Iterable[Row | Damage]
+                if b"}\r{" in line:  # An editor's line ends, never a client's.
+                    parts = io.BytesIO(line.replace(b"\r", b"\n"))
+                    found = (item for part in parts for item in self._read_leniently(part))
+                else:
+                    found = self._read_leniently(line)
+                    if not is_whole and any(isinstance(item, Damage) for item in found):
+                        return  # The client may still be writing it.
                 self.offset += size
                 yield from ((start, item) for item in found)
             else:
@@ -124,7 +130,7 @@ class JsonLines(Generic[Row]):
         """Recover whole records that share a line with a torn one, as a crash mid-write leaves them."""
         found: list[Row | Damage] = []
         covered = resume = spent = 0
-        for _ in range(_SALVAGE_ATTEMPTS + text.count("}\r{")):
+        for _ in range(_SALVAGE_ATTEMPTS):
             match = self._records.start.search(text, resume)
             if match is None or spent > _SALVAGE_CHARS:
                 break
@@ -136,12 +142,7 @@ class JsonLines(Generic[Row]):
             except (ValueError, RecursionError) as error:
                 resume = match.end()
                 spent += getattr(error, "pos", len(text))
-        # Whole records with only carriage returns between them are no damage.
-        return (
-            found
-            if covered == len(text) - text.count("\r")
-            else [Damage("the line is not valid JSON"), *found]
-        )
+        return found if covered == len(text) else [Damage("the line is not valid JSON"), *found]
 
     def _as_row(self, value: dict[str, Any]) -> Row | Damage:
         """Drop each field that has the wrong type, so that a change to one costs no others."""

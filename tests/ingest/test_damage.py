@@ -87,6 +87,13 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(transcript, resave):
     assert len(read_all(text.encode())) == len(transcript.rows)
 
 
+def test_damage_in_a_file_with_bare_returns_costs_only_its_row(transcript):
+    rows = [line.rstrip() for line in lines(transcript.rows)]
+    data = b"\n".join([*rows[:2], rows[2][:40], *rows[3:], b""])
+    assert Damage("the line is not valid JSON") in read_all(data)
+    assert read_all(data.replace(b"\n", b"\r")) == read_all(data)
+
+
 def test_bad_characters_inside_a_string_cost_only_themselves(ledger, projects):
     transcript = session()
     transcript.prompt("lone \ud83d, nul \0, bytes BAD")

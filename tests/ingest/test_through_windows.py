@@ -48,9 +48,10 @@ def read(folder, name, data):
         (codecs.BOM_UTF16_BE, "utf-16-be", ""),
     ],
 )
-def test_a_copy_reads_as_the_original(tmp_path, kind, mark, encoding, end):
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_copy_reads_as_the_original(tmp_path, kind, mark, encoding, end, line_end):
     text, name = written(kind), kind if "." in kind else f"{kind}.jsonl"
     original = read(tmp_path / "files", name, text.encode())
     assert "Répare ça: 上." in original and "Voilà." in original
-    copied = mark + (text.replace("\n", "\r\n") + end).encode(encoding)
+    copied = mark + (text.replace("\n", line_end) + end).encode(encoding)
     assert read(tmp_path / "files", name, copied) == original

@@ -18,6 +18,7 @@ from beast_ledger.pipelines.sources.lines import LONGEST_LINE, Damage, JsonLines
 
 _MESSAGE_START = r'\{\s*"id"\s*:\s*"[^"]{0,256}"\s*,\s*"timestamp"'
 _RECORDS = Records(re.compile(_MESSAGE_START), ("id", "type"))
+_LINE_END = re.compile(rb"\r?\n|\r")
 _HEADER_FIELD = re.compile(rb'"(?:sessionId|projectHash|startTime|kind)"\s*:\s*"[^"\\\n]*"')
 
 
@@ -91,7 +92,7 @@ def text_of(content: Parts) -> str:
 
 
 def records_in(file: BinaryIO) -> Iterator[tuple[int, Record | Damage]]:
-    first, _, rest = head_of(file).lstrip().partition(b"\n")
+    first, _, rest = _LINE_END.sub(b"\n", head_of(file).lstrip(), 1).partition(b"\n")
     is_one_long_line = b'"messages"' in first and not rest.strip()
     if is_one_long_line or first.strip() == b"{" or re.match(rb'[ \t]+"', rest):
         return _document(file)
