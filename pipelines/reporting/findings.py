@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 from beast_ledger import sql
 from beast_ledger.models.intervals import clustered_rate
 from beast_ledger.pipelines.warehouse.reader import quote, records
+from beast_ledger.reports.forensics.timeline import SUBJECTS
 from beast_ledger.reports.model import Example, Exchange, Finding, Period, Share, ShownCall
 from beast_ledger.reports.text import one_line
 from beast_ledger.reports.wording import FINDINGS
@@ -15,16 +16,6 @@ from beast_ledger.reports.wording import FINDINGS
 _CALLS_SHOWN = 4
 _TURNS_SHOWN = 5
 _RESULT_LINES = 4
-_TARGET_ARGUMENTS = (
-    "command",
-    "pattern",
-    "file_path",
-    "notebook_path",
-    "path",
-    "url",
-    "query",
-    "description",
-)
 _MARKDOWN = re.compile(r"(?m)\*\*|^#{1,6} |\[([^][\n]{1,200})\]\([^()\s]{1,400}\)")
 _SLASH_COMMAND = re.compile(r"<command-(?:name|args)>([^<]{0,400})")
 
@@ -64,7 +55,7 @@ def _examples(connection: DuckDBPyConnection) -> dict[str, list[Example]]:
         "select turn_id, kind, prompt, reply from turns where turn_id",
         [turn_id for row in rows for turn_id in row["turn_ids"][:_TURNS_SHOWN]],
     )
-    target = ", ".join(f"input ->> '{name}'" for name in _TARGET_ARGUMENTS)
+    target = ", ".join(f"input ->> '{name}'" for name in SUBJECTS)
     calls = _by_id(
         connection,
         f"select tool_call_id, tool, tool_kind, coalesce({target}, input), outcome, result, cwd "

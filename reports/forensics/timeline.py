@@ -28,7 +28,7 @@ KINDS = {
     "nudge": "Injected",
 }
 FLAGS = ("leak", "correction", "alert", "signal", "episode", "nudge", "compaction", "interruption")
-_SUBJECTS = ("command", "cmd", "pattern", "file_path", "notebook_path", "path", "url", "query", "description")
+SUBJECTS = ("command", "cmd", "pattern", "file_path", "notebook_path", "path", "url", "query", "description")
 
 
 class Point(msgspec.Struct, omit_defaults=True):
@@ -81,7 +81,7 @@ class Replay(msgspec.Struct):
 
 def subject_of(arguments: Mapping[str, object], cwd: str | None) -> str:
     """What a call was about, in one line."""
-    values = [*(arguments.get(name) for name in _SUBJECTS), *arguments.values()]
+    values = [*(arguments.get(name) for name in SUBJECTS), *arguments.values()]
     subject = next((value for value in values if value and isinstance(value, str)), "")
     if cwd and subject.startswith((f"{cwd}/", f"{cwd}\\")):
         subject = subject[len(cwd) + 1 :]
