@@ -8,8 +8,8 @@ from datetime import date
 from duckdb import DuckDBPyConnection
 
 from beast_ledger.models.changes.events import SLACK, Event, arrivals
+from beast_ledger.pipelines.sources.agents import rule_file_names
 
-_RULE_FILES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md")
 _RULE_FOLDER = ".claude/rules"
 _MOST_REPOSITORIES = 10
 _GIT_SECONDS = 3
@@ -60,7 +60,7 @@ def _edits_to_rules(
             "projects": projects,
             "first": first,
             "last": last,
-            "names": list(_RULE_FILES),
+            "names": rule_file_names(),
             "in_folder": f"%{_RULE_FOLDER}/%.md",
         },
     )
@@ -71,7 +71,7 @@ def _commits_to_rules(connection: DuckDBPyConnection, project: str, first: date)
     # A transcript is untrusted, and to look at a network path is to contact its host.
     if not os.path.isabs(project) or project.startswith(("//", "\\\\")) or not os.path.isdir(project):
         return []
-    paths = [f":(glob)**/{name}" for name in (*_RULE_FILES, f"{_RULE_FOLDER}/**/*.md")]
+    paths = [f":(glob)**/{name}" for name in (*rule_file_names(), f"{_RULE_FOLDER}/**/*.md")]
     # A repository's settings could otherwise have git run a program, or fetch.
     command = [
         "git",

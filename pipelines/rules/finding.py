@@ -9,9 +9,9 @@ from beast_ledger import LedgerError
 from beast_ledger.models.saved_text import decode
 from beast_ledger.pipelines.rules.hook_settings import registered_hooks
 from beast_ledger.pipelines.rules.targets import SCRIPTS, Target, claude_folder, find_heading
+from beast_ledger.pipelines.sources.agents import rule_file_names
 from beast_ledger.pipelines.yaml_file import read_bytes
 
-_RULE_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md")
 _IN_CLAUDE_FOLDER = ("CLAUDE.md", "rules/**/*.md", "skills/*/SKILL.md", "agents/*.md", "hooks/*")
 
 
@@ -19,7 +19,7 @@ def candidates() -> list[Path]:
     """Those that hold in the working directory, the project's first."""
     found: list[Path] = []
     for folder in (Path.cwd(), *Path.cwd().parents):
-        found += [folder / name for name in _RULE_FILES]
+        found += [folder / name for name in rule_file_names()]
         found += [
             path for pattern in _IN_CLAUDE_FOLDER for path in sorted((folder / ".claude").glob(pattern))
         ]

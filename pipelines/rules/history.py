@@ -15,6 +15,7 @@ from beast_ledger.models.rules.rule import Rule
 from beast_ledger.pipelines.replay import load_turns, plan_turns
 from beast_ledger.pipelines.rules.checks_file import RuleSet
 from beast_ledger.pipelines.rules.targets import Target
+from beast_ledger.pipelines.sources.agents import CLAUDE_CODE, other_agents
 
 
 class History(NamedTuple):
@@ -49,13 +50,14 @@ def _since(rule: Rule, times: dict[int, datetime]) -> datetime | None:
 
 def _readers_of(target: Target) -> set[str]:
     """The agents that load the file."""
-    if target.path.name == "GEMINI.md":
-        return {"gemini"}
-    if target.path.name != "AGENTS.md":
-        return {"claude-code"}
+    readers = {name for name, agent in other_agents().items() if agent.rule_file == target.path.name}
+    if not readers:
+        return {CLAUDE_CODE}
+    if target.path.name != "AGENTS.md" or not target.project:
+        return readers
     own = target.path.with_name("CLAUDE.md")
     is_loaded = not own.is_file() or own.samefile(target.path) or b"AGENTS.md" in own.read_bytes()
-    return {"codex", "claude-code"} if is_loaded and target.project else {"codex"}
+    return readers | {CLAUDE_CODE} if is_loaded else readers
 
 
 def _root(cwd: str, project: str, governed: set[str]) -> str | None:

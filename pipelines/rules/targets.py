@@ -10,6 +10,7 @@ from beast_ledger.models.clipping import digest
 from beast_ledger.models.rules.extraction import extract_rules
 from beast_ledger.models.rules.rule import Block, Rule
 from beast_ledger.pipelines.rules.blocks import FRONT_MATTER, comment_blocks, markdown_blocks
+from beast_ledger.pipelines.sources.agents import other_agents
 from beast_ledger.pipelines.sources.discovery import default_transcript_folder
 
 SCRIPTS = (".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".ps1")
@@ -64,9 +65,8 @@ class Target:
     @property
     def project(self) -> Path | None:
         """The folder that it governs, or None for the user's own, which govern every project."""
-        if self.path.is_relative_to(claude_folder()) or self.path.parent in (
-            Path.home() / name for name in (".codex", ".gemini")
-        ):
+        homes = (agent.home().absolute() for agent in other_agents().values())
+        if self.path.is_relative_to(claude_folder()) or self.path.parent in homes:
             return None
         owners = [folder.parent for folder in self.path.parents if folder.name == ".claude"]
         if owners and "worktrees" not in self.path.relative_to(owners[0]).parts[:2]:

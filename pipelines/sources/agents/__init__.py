@@ -26,12 +26,19 @@ class Agent(NamedTuple):
     mark: re.Pattern[bytes]  # Found near the start of its session files, and of no other file.
     read: Callable[[BinaryIO, Recorder], None]  # Reads a whole file.
     not_applicable: tuple[str, ...] = ()  # Dimensions that its format cannot show.
+    rule_file: str | None = None  # The name of the file that it loads its rules from.
 
 
 @cache
 def other_agents() -> dict[str, Agent]:
     modules = (importlib.import_module(f"{__name__}.{each.name}") for each in pkgutil.iter_modules(__path__))
     return {module.AGENT.name: module.AGENT for module in modules}
+
+
+def rule_file_names() -> list[str]:
+    """What any agent loads from a project's folder."""
+    others = (agent.rule_file for agent in other_agents().values() if agent.rule_file)
+    return list(dict.fromkeys(["CLAUDE.md", "CLAUDE.local.md", *others]))
 
 
 def as_utf8(data: bytes) -> bytes:

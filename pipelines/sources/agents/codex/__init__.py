@@ -33,4 +33,5 @@ AGENT = Agent(
         + re.escape(_ZSTD_MAGIC)
     ),
     _read,
+    rule_file="AGENTS.md",
 )

@@ -30,4 +30,5 @@ AGENT = Agent(
     _read,
     # It files a call under the message before, and does not record which calls were sent together.
     not_applicable=("parallelism",),
+    rule_file="GEMINI.md",
 )
