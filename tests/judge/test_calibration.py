@@ -216,16 +216,22 @@ def test_reviewing_needs_a_terminal(scored):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 def test_the_keyboard_flow_hides_the_verdict_and_has_skip_and_undo(scored):
+    import termios
+
     drawn = questions(scored, 3)
     ours, theirs = os.openpty()
 
     def screen_after(key, awaited="[q] quit"):
+        deadline = time.monotonic() + 60
+        # Keys typed before the terminal is raw are dropped.
+        while key and termios.tcgetattr(theirs)[3] & termios.ICANON:
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
         os.write(ours, key.encode())
         shown = ""
         while awaited not in shown:
             assert select.select([ours], [], [], 60)[0], shown
             shown += os.read(ours, 65536).decode(errors="replace")
-        time.sleep(0.2)  # Keys typed before the terminal is raw are dropped.
         return shown
 
     streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
