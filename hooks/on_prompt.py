@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
+from beast_ledger.hooks.repositories import project_of
 from beast_ledger.hooks.run import HookRun
 from beast_ledger.models.clipping import clip
 from beast_ledger.models.detectors.prompts import is_machine_text
-from beast_ledger.models.projects import fold_worktree
 from beast_ledger.models.redaction import redact
 
 KEPT_CHARS = 4_000  # The transcript has the rest.
@@ -36,6 +36,6 @@ def _inject_drift(run: HookRun) -> str | None:
         drift = run.trial["control"]
     if drift:
         folder = os.environ.get("CLAUDE_PROJECT_DIR") or run.text("cwd")
-        block = drift["by_project"].get(folder) or drift["by_project"].get(fold_worktree(folder)) or drift
+        block = drift["by_project"].get(folder) or drift["by_project"].get(project_of(folder)) or drift
         run.say("drift", block["text"], drift["line"], drift["evidence"])
     return None if run.said else "held_out"

@@ -9,18 +9,19 @@ from typing import Any
 
 import msgspec
 
+from beast_ledger.hooks.repositories import project_of
 from beast_ledger.models import tools
 from beast_ledger.models.clipping import keep_input, keep_note, keep_prose, keep_result
 from beast_ledger.pipelines.sources import claude_code_rows as rows
 from beast_ledger.pipelines.sources.claude_code_rows import Row, blocks_of, text_of, without_context
 from beast_ledger.pipelines.sources.entry import Entry, MalformedRowError, microseconds
-from beast_ledger.pipelines.sources.repositories import project_of
 
 _MOST_REMEMBERED = 2_000
 _NO_USAGE = rows.Usage()
 _NO_DETAILS = rows.ToolDetails()
 _as_json = msgspec.json.Encoder(order="sorted").encode
 _keep_cwd = lru_cache(maxsize=256)(keep_note)
+_project_of = lru_cache(maxsize=4096)(project_of)
 _SYSTEM_EVENTS = {
     "compact_boundary": "compaction",
     "stop_hook_summary": "stop",
@@ -123,7 +124,7 @@ class TranscriptReader:
             if row.cwd and (is_opening or kind == "call"):
                 entry.cwd = _keep_cwd(row.cwd)
             if is_opening:
-                entry.project = project_of(entry.cwd) if entry.cwd else None
+                entry.project = _project_of(entry.cwd) if entry.cwd else None
                 entry.client_version, entry.entrypoint = row.version, row.entrypoint
         self._entries.append(entry)
         return entry

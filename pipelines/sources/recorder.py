@@ -4,19 +4,21 @@ import hashlib
 import re
 from collections import Counter
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
 
+from beast_ledger.hooks.repositories import project_of
 from beast_ledger.models import tools
 from beast_ledger.models.clipping import keep_input, keep_note, keep_prose, keep_result
 from beast_ledger.pipelines.sources.entry import DAY_US, Entry, MalformedRowError, microseconds
-from beast_ledger.pipelines.sources.repositories import project_of
 from beast_ledger.pipelines.sources.standard_calls import Result, Use
 
 _ROW_TYPES = {"prompt": "user", "result": "user", "reply": "assistant", "call": "assistant"}
 _LONG_EVENTS = ("queued_prompt", "notification", "shell_output")
 _RANDOM_RUN = re.compile(r"[A-Za-z0-9]{12}")
+_project_of = lru_cache(maxsize=4096)(project_of)
 
 
 class Usage(NamedTuple):
@@ -152,7 +154,7 @@ class Recorder:
         if self.cwd and (is_opening or kind == "call"):
             entry.cwd = keep_note(self.cwd)
         if is_opening:
-            entry.project = project_of(entry.cwd) if entry.cwd else self.project
+            entry.project = _project_of(entry.cwd) if entry.cwd else self.project
             entry.client_version, entry.entrypoint = self.version, self.entrypoint
         self.entries.append(entry)
         return entry

@@ -12,10 +12,10 @@ from beast_ledger import LedgerError
 from beast_ledger.claude_code import installer
 from beast_ledger.claude_code.scopes import find_scope
 from beast_ledger.hooks import background
+from beast_ledger.hooks.repositories import project_of
 from beast_ledger.pipelines.home import write_private
 from beast_ledger.pipelines.llm.claude_cli import client_program
 from beast_ledger.pipelines.llm.interface import ModelError
-from beast_ledger.pipelines.sources.repositories import project_of
 from beast_ledger.pipelines.warehouse.reader import unusable_ledger
 
 # Libraries choose by platform themselves, so only our own modules find these missing.

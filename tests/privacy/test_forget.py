@@ -1,5 +1,6 @@
 """Erasure and exclusion, judged by searching every byte of the home."""
 
+import subprocess
 from datetime import timedelta
 from unittest.mock import patch
 
@@ -100,6 +101,24 @@ def test_before_cuts_through_a_session_and_a_project_goes_whole(ledger, projects
     assert places_of(ledger, CANARY, "-clandestine", other.session_id) == []
     side = Ledger(ledger.home.side_home_for([folder]).root).refresh()
     assert side.value("select count(*) from internal.entries") == 0
+
+
+def test_a_worktree_elsewhere_is_excluded_with_its_repository(hooks, ledger, projects, tmp_path):
+    repository, worktree = tmp_path / "client", tmp_path / "elsewhere" / "fix"
+    repository.mkdir()
+    git = ["git", "-C", repository, "-c", "user.name=Dev", "-c", "user.email=dev@example.com"]
+    for words in (["init"], ["commit", "--allow-empty", "-m", "Start"], ["worktree", "add", worktree]):
+        subprocess.run([*git, *words], check=True, capture_output=True)
+    (worktree / "src").mkdir()
+    hooks.configure(f"exclude_projects: ['{repository}']")
+    hidden = session(cwd=str(worktree / "src"))
+    unchecked_fix(hidden, f"Fixed {CANARY}.")
+    save(projects, hidden)
+    where = {"cwd": hidden.cwd, "session_id": hidden.session_id}
+    assert hooks.fire("SessionStart", source="startup", **where) == ""
+    hooks.fire("UserPromptSubmit", prompt=CANARY, **where)
+    assert places_of(ledger.refresh(), CANARY, hidden.session_id) == []
+    assert hooks.fire("SessionStart", source="startup", cwd=str(worktree.parent)) != ""
 
 
 def test_an_excluded_project_is_neither_recorded_nor_read_until_it_is_let_back_in(hooks, ledger, projects):
