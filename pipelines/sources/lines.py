@@ -4,7 +4,7 @@ import codecs
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import reduce
 from operator import getitem
 from typing import Any, BinaryIO, Generic, NamedTuple, TypeVar
@@ -63,14 +63,13 @@ class JsonLines(Generic[Row]):
             try:
                 row = decode(line)
             except (ValueError, RecursionError):
-                found: Iterable[Row | Damage]
                 if b"}\r{" in line:  # An editor's line ends, never a client's.
-                    parts = io.BytesIO(line.replace(b"\r", b"\n"))
-                    found = (item for part in parts for item in self._read_leniently(part))
-                else:
-                    found = self._read_leniently(line)
-                    if not is_whole and any(isinstance(item, Damage) for item in found):
-                        return  # The client may still be writing it.
+                    self.offset += size
+                    yield from self._read_between_returns(line, start, size)
+                    continue
+                found = self._read_leniently(line)
+                if not is_whole and any(isinstance(item, Damage) for item in found):
+                    return  # The client may still be writing it.
                 self.offset += size
                 yield from ((start, item) for item in found)
             else:
@@ -110,6 +109,13 @@ class JsonLines(Generic[Row]):
                 line, size = bytearray(), 0
         if size:
             yield size, line.decode(encoding, "replace").encode() if len(line) == size else None, False
+
+    def _read_between_returns(self, line: bytes, start: int, size: int) -> Iterator[tuple[int, Row | Damage]]:
+        done = 0
+        for part in io.BytesIO(line.replace(b"\r", b"\n")):
+            offset = start + done * size // len(line)  # Exact, unless the file is UTF-16.
+            yield from ((offset, item) for item in self._read_leniently(part))
+            done += len(part)
 
     def _read_leniently(self, line: bytes) -> list[Row | Damage]:
         """Read past padding, a byte order mark, invalid UTF-8 and lone surrogates."""

@@ -87,11 +87,11 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(transcript, resave):
     assert len(read_all(text.encode())) == len(transcript.rows)
 
 
-def test_damage_in_a_file_with_bare_returns_costs_only_its_row(transcript):
-    rows = [line.rstrip() for line in lines(transcript.rows)]
-    data = b"\n".join([*rows[:2], rows[2][:40], *rows[3:], b""])
-    assert Damage("the line is not valid JSON") in read_all(data)
-    assert read_all(data.replace(b"\n", b"\r")) == read_all(data)
+def test_each_damaged_row_between_bare_returns_is_placed_and_costs_only_itself(transcript):
+    rows = [line[: 40 if at in (2, 4) else -1] for at, line in enumerate(lines(transcript.rows))]
+    clean, resaved = (list(JsonLines(io.BytesIO(end.join([*rows, b""])), 0, Row)) for end in (b"\n", b"\r"))
+    assert sum(isinstance(row, Damage) for _, row in clean) == 2
+    assert resaved == clean
 
 
 def test_bad_characters_inside_a_string_cost_only_themselves(ledger, projects):
