@@ -111,11 +111,9 @@ def _as_object(data: bytearray) -> Row:
 def _is_excluded(run: HookRun) -> bool:
     if not (folders := run.snapshot and run.snapshot.get("excluded")):
         return False
-    from beast_ledger.hooks.repositories import project_of
-    from beast_ledger.models.projects import is_within
+    from beast_ledger.hooks.repositories import is_excluded
 
-    folder = os.environ.get("CLAUDE_PROJECT_DIR") or run.text("cwd")
-    return is_within(folder, folders) or is_within(project_of(folder), folders)
+    return is_excluded(os.environ.get("CLAUDE_PROJECT_DIR") or run.text("cwd"), folders)
 
 
 def handle_payload(home: str, payload: Row, snapshot: Row | None, is_observing: bool) -> None:

@@ -1,8 +1,14 @@
 """Finds the repository behind a working directory, for the hooks and the readers alike."""
 
+from __future__ import annotations
+
 import os
 
-from beast_ledger.models.projects import fold_worktree
+from beast_ledger.models.projects import fold_worktree, is_within
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 _LONGEST_PATH = 4096
 
@@ -11,25 +17,39 @@ def project_of(cwd: str) -> str:
     """Fold a worktree into its repository: by its `.git` file while that exists, or else by its path."""
     if cwd[1:2] == ":":  # Editors differ on a drive letter's case.
         cwd = cwd[0].upper() + cwd[1:]
+    innermost = next(_checkouts_around(cwd), None)
+    return (innermost and _main_checkout(innermost)) or fold_worktree(cwd)
+
+
+def is_excluded(cwd: str, folders: list[str]) -> bool:
+    """Whether it is within one of the folders, or is a worktree's copy of a place that is."""
+    originals = (main + cwd[len(root) :] for root in _checkouts_around(cwd) if (main := _main_checkout(root)))
+    return is_within(cwd, folders) or any(is_within(each, folders) for each in originals)
+
+
+def _checkouts_around(folder: str) -> Iterator[str]:
+    """The innermost first."""
     # A transcript is untrusted, and to look at a network path is to contact its host.
-    is_local = os.path.isabs(cwd) and not cwd.startswith(("//", "\\\\")) and len(cwd) <= _LONGEST_PATH
-    try:
-        return (is_local and _main_checkout(cwd)) or fold_worktree(cwd)
-    except (OSError, ValueError):
-        return fold_worktree(cwd)
+    if not os.path.isabs(folder) or folder.startswith(("//", "\\\\")) or len(folder) > _LONGEST_PATH:
+        return
+    while (parent := os.path.dirname(folder)) != folder:
+        if os.path.exists(os.path.join(folder, ".git")):
+            yield folder
+        folder = parent
 
 
-def _main_checkout(folder: str) -> str | None:
-    """None unless the folder is in a linked worktree."""
-    while not os.path.exists(link := os.path.join(folder, ".git")):
-        if os.path.dirname(folder) == folder:
-            return None
-        folder = os.path.dirname(folder)
+def _main_checkout(root: str) -> str | None:
+    """None unless the checkout is a linked worktree."""
+    link = os.path.join(root, ".git")
     if not os.path.isfile(link):
         return None
-    with open(link, encoding="utf-8") as file:
-        target = file.readline(_LONGEST_PATH).removeprefix("gitdir:").strip()
-    common, kind = os.path.split(os.path.dirname(os.path.normpath(os.path.join(folder, target))))
+    try:
+        with open(link, encoding="utf-8") as file:
+            target = file.readline(_LONGEST_PATH).removeprefix("gitdir:").strip()
+    except (OSError, ValueError):
+        return None
+    git_dir = os.path.normpath(os.path.join(os.path.realpath(root), target))
+    common, kind = os.path.split(os.path.dirname(git_dir))
     if kind != "worktrees":
         return None  # A submodule.
     return os.path.dirname(common) if os.path.basename(common).startswith(".") else common

@@ -4,7 +4,7 @@ import json
 import os
 from pathlib import Path
 
-from beast_ledger.models.projects import is_within
+from beast_ledger.hooks.repositories import is_excluded
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.privacy.erasures import Erasures, hashed
@@ -65,9 +65,9 @@ class Screen:
                 select session_id, arg_min(cwd, occurred_us) from {hook_rows}
                 anti join rows using (session_id) group by session_id"""
             ).fetchall()
-            self._excluded |= {
-                hashed(key) for key, path in beginnings if path and is_within(path, self._folders)
-            }
+            places = {path for _, path in beginnings if path}
+            excluded = {path for path in places if is_excluded(path, self._folders)}
+            self._excluded |= {hashed(key) for key, path in beginnings if path in excluded}
             staging.set_state({"excluded_sessions": json.dumps(sorted(self._excluded))})
         Erasures(self._erasures.ids | self._excluded, self._erasures.before).declare(staging.connection)
         staging.execute(

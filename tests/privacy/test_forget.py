@@ -6,6 +6,7 @@ from unittest.mock import patch
 
 import pytest
 
+from beast_ledger.hooks.repositories import is_excluded, project_of
 from beast_ledger.pipelines.home import write_private
 from beast_ledger.pipelines.housekeeping import back_up_ledger
 from beast_ledger.pipelines.snapshot import publish_snapshot
@@ -103,15 +104,38 @@ def test_before_cuts_through_a_session_and_a_project_goes_whole(ledger, projects
     assert side.value("select count(*) from internal.entries") == 0
 
 
-def test_a_worktree_elsewhere_is_excluded_with_its_repository(hooks, ledger, projects, tmp_path):
-    repository, worktree = tmp_path / "client", tmp_path / "elsewhere" / "fix"
+@pytest.fixture
+def worktree(tmp_path):
+    """A worktree of `client` that lies outside it, and holds a repository of its own."""
+    repository, linked = tmp_path / "client", tmp_path / "elsewhere" / "fix"
     repository.mkdir()
     git = ["git", "-C", repository, "-c", "user.name=Dev", "-c", "user.email=dev@example.com"]
-    for words in (["init"], ["commit", "--allow-empty", "-m", "Start"], ["worktree", "add", worktree]):
+    for words in (
+        ["init"],
+        ["commit", "--allow-empty", "-m", "Start"],
+        ["worktree", "add", linked],
+        ["init", linked / "vendor"],
+    ):
         subprocess.run([*git, *words], check=True, capture_output=True)
-    (worktree / "src").mkdir()
-    hooks.configure(f"exclude_projects: ['{repository}']")
-    hidden = session(cwd=str(worktree / "src"))
+    return linked
+
+
+def test_a_worktree_is_excluded_as_its_original_would_be(worktree, tmp_path):
+    def excluded(*places):
+        folders = [str(tmp_path / "client" / each) for each in places]
+        return [is_excluded(str(worktree / each), folders) for each in ("", "vendor/lib", "secret/api")]
+
+    assert excluded("") == [True, True, True]
+    assert excluded("secret") == [False, False, True]
+    assert excluded("../other") == [False, False, False]
+    (worktree / ".git").write_text("gitdir: ../../client/.git/worktrees/fix\n")
+    (tmp_path / "link").symlink_to(worktree)
+    assert project_of(str(tmp_path / "link")) == str(tmp_path / "client")
+
+
+def test_an_excluded_projects_worktree_is_neither_recorded_nor_read(hooks, ledger, projects, worktree):
+    hooks.configure(f"exclude_projects: ['{worktree.parents[1] / 'client'}']")
+    hidden = session(cwd=str(worktree / "vendor"))
     unchecked_fix(hidden, f"Fixed {CANARY}.")
     save(projects, hidden)
     where = {"cwd": hidden.cwd, "session_id": hidden.session_id}
@@ -119,6 +143,12 @@ def test_a_worktree_elsewhere_is_excluded_with_its_repository(hooks, ledger, pro
     hooks.fire("UserPromptSubmit", prompt=CANARY, **where)
     assert places_of(ledger.refresh(), CANARY, hidden.session_id) == []
     assert hooks.fire("SessionStart", source="startup", cwd=str(worktree.parent)) != ""
+
+    # As a hook records it with no snapshot to tell it better.
+    (row,) = hooks.rows()
+    row |= {"id": "unaware", "session_id": "unaware", "cwd": hidden.cwd}
+    (ledger.home.raw_hooks / "unaware.jsonl").write_bytes(b"".join(lines([row])))
+    assert ledger.refresh().column("select session_id from hook_events") == ["live"]
 
 
 def test_an_excluded_project_is_neither_recorded_nor_read_until_it_is_let_back_in(hooks, ledger, projects):
