@@ -59,7 +59,8 @@ def print_summary(report: Report) -> None:
         console.print(notice, style="yellow")
     if confirmed := [change for change in report.changes.changes if change.is_confirmed]:
         latest = max(confirmed, key=lambda change: change.day or report.today)
-        console.print(f"\n{latest.sentence} See `beast changes`.")
+        where = "the report" if report.query_hint else "`beast changes`"  # Which would read another home.
+        console.print(f"\n{latest.sentence} See {where}.")
     covered = report.coverage
     console.print(
         f"\n{covered.scored_turns:,} of {counted(covered.turns, 'turn')} had something to score. "

@@ -163,7 +163,8 @@ def _prepare(home: Home, staging: Staging) -> None:
     try:
         applied = migrations.applied_count(staging.connection, home.ledger)
     except duckdb.Error as error:
-        raise unusable_ledger(home.ledger, error) from None
+        about_original = duckdb.Error(str(error).replace(str(staging.path), str(home.ledger)))
+        raise unusable_ledger(home.ledger, about_original) from None
     if applied < len(migrations.available()):
         make_private_folder(home.backups)
         backup = home.backups / f"ledger-format-{applied}.duckdb"

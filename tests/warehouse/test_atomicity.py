@@ -163,7 +163,8 @@ def test_a_ledger_from_a_newer_release_is_refused_untouched(behind, command):
 
 def test_a_corrupt_ledger_is_refused_untouched(behind):
     behind.home.ledger.write_bytes(b"not a database" * 1000)
-    assert "has not been touched" in beast("refresh", code=1).stderr
+    said = beast("refresh", code=1).stderr
+    assert "has not been touched" in said and "staging" not in said
     assert behind.home.ledger.read_bytes() == b"not a database" * 1000
 
 
