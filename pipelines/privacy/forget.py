@@ -13,7 +13,7 @@ from beast_ledger.pipelines.privacy.erasures import Erasures
 from beast_ledger.pipelines.privacy.scrub import scrub_files
 from beast_ledger.pipelines.privacy.selection import Selection
 from beast_ledger.pipelines.refresh import refresh
-from beast_ledger.pipelines.reporting.gather import match_projects
+from beast_ledger.pipelines.reporting.gather import one_project
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 
 
@@ -39,11 +39,9 @@ def choose(job: Job, session: str | None, project: str | None, before: date | No
             return selection.select(connection, set(), min(day_start(before, job.config.zone), job.now()))
         if session:
             return selection.select(connection, selection.sessions_named(connection, session.strip()), 0)
-        projects = match_projects(connection, project or "")
-        if projects[1:]:
-            raise LedgerError(f"`{project}` could be {', '.join(projects[:5])}. Give its whole path.")
-        chosen = selection.select(connection, selection.sessions_of(connection, projects), 0)
-        chosen.spared = selection.projects_below(connection, projects[0])
+        path = one_project(connection, project or "")
+        chosen = selection.select(connection, selection.sessions_of(connection, [path]), 0)
+        chosen.spared = selection.projects_below(connection, path)
         return chosen
 
 

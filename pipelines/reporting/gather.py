@@ -95,6 +95,13 @@ def match_projects(connection: DuckDBPyConnection, name: str) -> list[str]:
     )
 
 
+def one_project(connection: DuckDBPyConnection, name: str) -> str:
+    projects = match_projects(connection, name)
+    if projects[1:]:
+        raise LedgerError(f"`{name}` could be {', '.join(projects[:5])}. Give its whole path.")
+    return projects[0]
+
+
 def _period(connection: DuckDBPyConnection, today: date, days: int, in_project: str) -> Period:
     latest = scalar(
         connection, f"select max(day) from internal.dated_scores where day <= '{today}' and {in_project}"

@@ -9,7 +9,7 @@ from beast_ledger import LedgerError
 from beast_ledger.models.saved_text import decode
 from beast_ledger.pipelines.rules.hook_settings import registered_hooks
 from beast_ledger.pipelines.rules.targets import SCRIPTS, Target, claude_folder, find_heading
-from beast_ledger.pipelines.sources.agents import rule_file_names
+from beast_ledger.pipelines.sources.agents import other_agents, rule_file_names
 from beast_ledger.pipelines.yaml_file import read_bytes
 
 _IN_CLAUDE_FOLDER = ("CLAUDE.md", "rules/**/*.md", "skills/*/SKILL.md", "agents/*.md", "hooks/*")
@@ -26,6 +26,7 @@ def candidates() -> list[Path]:
         if (folder / ".git").exists():
             break
     found += [path for pattern in _IN_CLAUDE_FOLDER for path in sorted(claude_folder().glob(pattern))]
+    found += [agent.home() / agent.rule_file for agent in other_agents().values() if agent.rule_file]
     found += [hook.script for hook in registered_hooks(claude_folder(), Path.cwd())]
     return [
         path

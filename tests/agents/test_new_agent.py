@@ -61,3 +61,4 @@ def test_rules_in_a_moved_home_govern_every_project(tmp_path, monkeypatch, varia
     assert read_target(path).project == path.parent
     monkeypatch.setenv(variable, str(tmp_path / "moved"))
     assert read_target(path).project is None
+    assert path in candidates()

@@ -130,3 +130,6 @@ def test_the_command_says_what_is_uncheckable(world, monkeypatch):
     assert ids["npm"] in text
     assert text.endswith("Uncheckable, so neither kept nor broken:\nR4    line 4: Keep it simple.\n")
     assert beast_json("rules", project, "--history")["rules"][3]["history"] is None
+    by_name = beast_json("rules", project, "--history", "--project", "app-old")
+    assert (by_name["project"], by_name["sessions"]) == (f"{project}-old", 1)
+    assert "No project is called" in beast("rules", project, "--history", "--project", "nope", code=1).stderr

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     "--project",
     type=click.Path(path_type=Path),
     metavar="FOLDER",
-    help="With --history: the folder governed, if not the file's own.",
+    help="With --history: the folder or project governed, if not the file's own.",
 )
 @click.option("--save", is_flag=True, help="Write the checks as YAML, for you to edit.")
 @click.option("--propose", is_flag=True, help="Ask a model for more checks, and save them. Asks first.")
@@ -114,6 +114,7 @@ def _with_proposals(home: Home, rule_set: RuleSet, yes: bool) -> RuleSet:
 
 def _show_history(rule_set: RuleSet, project: Path | None, as_json: bool) -> None:
     from beast_ledger.pipelines.refresh import refresh
+    from beast_ledger.pipelines.reporting.gather import one_project
     from beast_ledger.pipelines.rules.history import read_history
     from beast_ledger.pipelines.warehouse.reader import open_ledger
     from beast_ledger.reports.rules import history_text, summary
@@ -123,6 +124,8 @@ def _show_history(rule_set: RuleSet, project: Path | None, as_json: bool) -> Non
     with common.showing_progress(job):
         refresh(job)
     with open_ledger(job.home, job.config.timezone) as connection:
+        if project and not project.is_dir() and {"/", "\\"}.isdisjoint(str(project)):
+            project = Path(one_project(connection, str(project)))
         found = read_history(connection, rule_set, project, job.config.check_commands)
     if as_json:
         judged = [shared.rule_data(rule) | {"history": found.records.get(rule.id)} for rule in rule_set.rules]
