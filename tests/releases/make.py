@@ -32,7 +32,7 @@ SETTINGS = "timezone: UTC\njudge: {enabled: true}\n"
 
 
 def write_transcripts(folder):
-    """Returns a session to erase."""
+    """Returns the transcript of a session to erase."""
     history_with_habit(folder)
     judge.add_turns(folder, 4, seed=10)
     stuck, secret = session(20, days_ago(2)), session(21, days_ago(2))
@@ -54,11 +54,23 @@ def write_transcripts(folder):
         other.respond("Fixed. All tests pass.")
     (folder / "codex.jsonl").write_bytes(rollout.data())
     (folder / "gemini.jsonl").write_bytes(chat.log())
-    return secret.session_id
+    return secret
+
+
+def import_old_files(folder):
+    when = {"ts": legacy.ts(days_ago(40)), "session": "old"}
+    audits = [legacy.audit(days_ago(40 + day), scope=day % 2, deferrals=1) for day in range(4)]
+    for name, rows in {
+        "drift.jsonl": audits,
+        "corrections.jsonl": [when | {"user_quote": "No, that's wrong."}],
+        "action-gap-events.jsonl": [when | {"intent_phrase": "let me", "tail_excerpt": "So. Let me go"}],
+    }.items():
+        legacy.write_lines(folder / name, rows)
+    beast("import", folder)
 
 
 def use_the_judge(ledger, patch, root):
-    with judge.serving(patch, judge.always(scope=judge.PASS)):
+    with judge.serving(patch, "Not a verdict.", judge.always(scope=judge.PASS)):
         judge.judge(ledger)
     labels = root / "labels.csv"
     beast("review", "--export", labels, "--count", 6)
@@ -87,12 +99,16 @@ def live_in(root, patch):
     ledger.home.constitution.write_text("# Rules\n\n- Run a check.\n- Be brief.\n")
     hooks.configure(SETTINGS)
     beast("refresh")
-    beast("forget", "--session", erased, "--yes")
-    old = [legacy.audit(days_ago(40 + day), scope=day % 2, deferrals=1) for day in range(4)]
-    beast("import", legacy.write_lines(root / "old" / "drift.jsonl", old))
+    beast("forget", "--session", erased.session_id, "--yes")
+    save(root / "erased", erased)
+    import_old_files(root / "old")
     use_the_judge(ledger, patch, root)
     amend_the_constitution(ledger, patch)
     beast("blocklist", "add", "for the time being", "--dimension", "scope")
+    with judge.serving(patch, {"status": 400}):
+        beast("blocklist", "run")
+    beast("trial", "start", "spiral")
+    beast("trial", "stop")
     beast("trial", "start", "claim_gate")
     hooks.prompt()
     for _ in range(4):
@@ -102,10 +118,10 @@ def live_in(root, patch):
     audit = audit_of("git push --force", low="compliant", high="non-compliant")
     for probe in audit.probes:
         journal_probe(ledger.home, find_target(str(root / "CLAUDE.md"), None), audit, probe)
-    beast("export", root / "team")
     shutil.rmtree(projects)
     ledger.refresh(is_full=True)
-    beast("digest", "--as-of", days_ago(1).date())
+    with judge.serving(patch, json.dumps({"headline": "Claims went unchecked."})):
+        beast("digest")
     beast("refresh")
     back_up_ledger(ledger.home)
     return ledger.home, hooks.command()
@@ -119,14 +135,16 @@ def main():
         scratch_environment(patch, root)
         patch.chdir(root)
         home, command = live_in(root, patch)
+        promised = surface.promised_keys()
         columns = surface.public_columns()
         expected = {
             "exports": beast_ledger.__all__,
             "options": list(surface.options()),
             "columns": columns,
             "rows": {table: surface.rows(table, names) for table, names in columns.items()},
-            "answers": surface.answers(),
-            "people": sorted(path.name for path in (root / "team").glob("*/person=*")),
+            "records": surface.records(),
+            "keys": promised,
+            "exported": surface.exported(root / "team"),
             "hook_command": command.replace(sys.executable, "PYTHON").replace(str(home.root), "HOME"),
         }
     (root / "expected.json").write_text(json.dumps(expected, indent=1))
@@ -136,8 +154,9 @@ def main():
     home.launcher.write_text(launcher)
     (home.root / "patterns.cache").unlink()
     shutil.rmtree(home.dagster)
+    shutil.rmtree(home.reports)
     with tarfile.open(Path(__file__).with_name(f"{beast_ledger.__version__}.tar.xz"), "x:xz") as archive:
-        for name in ("beast", "expected.json"):
+        for name in ("beast", "erased", "CLAUDE.md", "expected.json"):
             archive.add(
                 root / name, name, filter=lambda member: member.replace(uname="", gname="", deep=False)
             )

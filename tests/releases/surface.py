@@ -1,16 +1,45 @@
 """What a release offers to other programs, and what a home shows through it."""
 
 import json
+import re
+from pathlib import Path
+from unittest.mock import patch
 
 import click
+import duckdb
 
 import beast_ledger
 from beast_ledger.cli.app import beast as command_group
+from beast_ledger.pipelines.orchestration import checks
 from beast_ledger.pipelines.warehouse import catalog
-from tests.support.commands import beast_json
+from tests.support.commands import beast, beast_json
 
-# These answer without a refresh, a model or the client.
-READING_COMMANDS = ("status", "blocklist list", "blocklist log", "proposals", "judge status", "why")
+DOCS = Path(__file__).parents[2] / "docs"
+# What the user decided or was told, which no later release may tell differently.
+RECORDS = ("blocklist log", "proposals", "why")
+# Of these, only the keys are promised.
+ANSWERS = (
+    "status",
+    "blocklist list",
+    "blocklist stats",
+    "judge status",
+    "calibration",
+    "switch",
+    "trial status",
+    "report --no-open",
+    "changes",
+    "forensics",
+    "replay last",
+    "rules CLAUDE.md --history",
+    "forget --project app --dry-run",
+    "restore",
+    "export team",
+    "check",
+)
+# The keys in these come and go with the day and the detectors.
+KEYED_BY_DATA = re.compile(
+    r"(events|modes|phrases|second_opinions|(recent|overall)\.leaks|breakdowns\.\w+)\."
+)
 
 
 def options(command=command_group, name="beast"):
@@ -40,5 +69,52 @@ def rows(table, columns):
     return sorted(map(json.dumps, found))
 
 
+def exported(folder):
+    """Each table's rows, with their pseudonyms."""
+    beast("export", folder)
+    tables = {}
+    with duckdb.connect() as connection:
+        connection.execute("set TimeZone = 'UTC'")
+        for table in folder.iterdir():
+            found = connection.read_parquet(f"{table}/**/*.parquet", hive_partitioning=True)
+            texts = found.select("columns(*)::varchar").fetchall()
+            tables[table.name] = {
+                "columns": dict(zip(found.columns, map(str, found.types), strict=True)),
+                "rows": [dict(zip(found.columns, row, strict=True)) for row in texts],
+            }
+    return tables
+
+
+def records():
+    return {command: beast_json(*command.split()) for command in RECORDS}
+
+
 def answers():
-    return {command: beast_json(*command.split()) for command in READING_COMMANDS}
+    """Run in a folder that has a CLAUDE.md. The checks themselves are slow, and tested elsewhere."""
+    with patch.object(checks, "run_check", lambda *_: []):
+        found = {command: beast_json(*command.split()) for command in ANSWERS}
+    # It fails where the home has moved, and answers all the same.
+    return found | {"doctor": json.loads(beast("doctor", "--json", code=None).stdout)}
+
+
+def promised_keys():
+    """By command, the keys of its answer that the manual names."""
+    pages = (page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
+    words = {word for page in pages for word in re.findall(r"`(\w+)`", page)}
+    return {
+        command: sorted(
+            path
+            for path in keys(answer)
+            if words.issuperset(path.split(".")) and not KEYED_BY_DATA.match(path)
+        )
+        for command, answer in answers().items()
+    }
+
+
+def keys(value, prefix=""):
+    """The path to every key, as `findings.share.rate`."""
+    if isinstance(value, list):
+        return {path for item in value for path in keys(item, prefix)}
+    if not isinstance(value, dict):
+        return set()
+    return {path for key, item in value.items() for path in (prefix + key, *keys(item, f"{prefix}{key}."))}

@@ -1,6 +1,7 @@
 """Each release's home opens whole, and what it offered is still there. Its transcripts are long gone."""
 
 import json
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -32,6 +33,7 @@ FACTS = [
     "amendments",
     "audit_probes",
     "trial_moments",
+    "legacy_events",
 ]
 
 
@@ -55,22 +57,49 @@ def test_this_release_has_a_home():
 def test_it_opens_as_it_is_and_after_every_table_is_rebuilt(released, ledger, monkeypatch, tmp_path):
     assert [table for table in FACTS if not released["rows"][table]] == []
     assert_whole(released, released["columns"])
+    pruned = ledger.home.raw_hooks.rename(tmp_path / "pruned")  # Read again, they would hide a loss.
     monkeypatch.setattr(build, "__version__", "later")
     ledger.refresh(is_full=True)
     assert_whole(released, FACTS)
     observed = surface.rows("score_observations", released["columns"]["score_observations"])
     assert set(observed) >= set(released["rows"]["score_observations"])
+    imported = {row for row in released["rows"]["corrections"] if '"legacy"' in row}
+    assert imported and imported <= set(surface.rows("corrections", released["columns"]["corrections"]))
 
-    columns, answers, before = surface.public_columns(), surface.answers(), released["answers"]
+    shutil.copytree(pruned, ledger.home.raw_hooks, dirs_exist_ok=True)  # `beast why` reads them.
+    columns, records = surface.public_columns(), surface.records()
     for table, types in released["columns"].items():
         assert columns[table].items() >= types.items(), table
-    for command in ("proposals", "why"):
-        assert says_the_same(before[command], answers[command]), command
-    assert says_the_same(before["blocklist log"], answers["blocklist log"][: len(before["blocklist log"])])
-    assert answers["status"].keys() >= before["status"].keys()
+    for command, before in released["records"].items():
+        now = records[command][: len(before)] if command == "blocklist log" else records[command]
+        assert before and says_the_same(before, now), command
     assert beast_json("trial", "status")["feedback"] == "claim_gate"
-    beast("export", tmp_path / "team")
-    assert sorted(path.name for path in (tmp_path / "team").glob("*/person=*")) == released["people"]
+    assert not beast_json("trial", "status", "spiral")["is_running"]
+
+
+def test_what_it_erased_stays_erased(released, ledger, tmp_path):
+    ledger.refresh(tmp_path / "erased")
+    assert any((tmp_path / "erased").glob("*.jsonl"))
+    assert_whole(released, ["sessions", "turns"])
+
+
+def test_its_export_keeps_its_columns_and_pseudonyms(released, tmp_path):
+    now = surface.exported(tmp_path / "team")
+    for name, before in released["exported"].items():
+        assert now[name]["columns"].items() >= before["columns"].items(), name
+        pseudonyms = [each for each in before["columns"] if each in ("person", "project") or "_id" in each]
+        old, new = ({tuple(map(row.get, pseudonyms)) for row in each["rows"]} for each in (before, now[name]))
+        assert old <= new or (name not in FACTS and old & new), name
+
+
+def test_its_documented_json_keys_are_still_there(released, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for command, answer in surface.answers().items():
+        found = surface.keys(answer)
+        # A list may have emptied with time, and takes the keys of its items with it.
+        filled = {path.rpartition(".")[0] for path in found} | {""}
+        promised = {path for path in released["keys"].get(command, ()) if path.rpartition(".")[0] in filled}
+        assert promised - found == set(), command
 
 
 def says_the_same(old, new):

@@ -12,9 +12,9 @@ BEAST = [sys.executable, "-m", "beast_ledger"]
 
 
 def beast(*arguments, code=0, **options):
-    """In this process, which spares each test the imports."""
+    """In this process, which spares each test the imports. With no `code`, any will do."""
     result = CliRunner().invoke(command_group, list(map(str, arguments)), catch_exceptions=False, **options)
-    assert result.exit_code == code, result.output
+    assert code in (None, result.exit_code), result.output
     return result
 
 
