@@ -79,6 +79,14 @@ def test_every_link_of_the_report_leads_to_its_turn(in_story, visit):
     page.locator("#missing").wait_for()
 
 
+def test_the_evidence_page_says_so_when_the_report_cites_nothing(ledger, visit):
+    beast("report")
+    page = visit(ledger.home.reports / "evidence.html")
+    expect(page.locator("header")).to_contain_text("cites no turns")
+    page.locator("header a").click()
+    expect(page.locator("h1")).to_have_text("Beast Ledger")
+
+
 def test_an_episode_links_to_its_call_and_hostile_text_stays_text(in_story, visit):
     # Without the content policy, so that the escaping alone is on trial.
     page = visit(beast_json("forensics")["page"], bypass_csp=True)
