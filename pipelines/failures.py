@@ -1,5 +1,7 @@
 """Keeps each stage's last failure, until it next succeeds, for `beast status` and the status line."""
 
+import errno
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -14,6 +16,15 @@ from beast_ledger.pipelines.warehouse.reader import RESTORE
 _JOB_NAMES = {"evol": "evolution"}
 
 
+def is_disk_fault(error: BaseException | None) -> bool:
+    """Whether it comes from a disk that takes no more, however SQLite, DuckDB or Dagster has wrapped it."""
+    return error is not None and (
+        getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR"))
+        or (isinstance(error, OSError | duckdb.Error) and os.strerror(errno.ENOSPC) in str(error))
+        or is_disk_fault(error.__cause__)
+    )
+
+
 def explain(error: Exception) -> str:
     cause = str(error).partition("\n")[0]
     if isinstance(error, LedgerError):
@@ -22,6 +33,11 @@ def explain(error: Exception) -> str:
         return f"The ledger is damaged ({cause}). {RESTORE}"
     if isinstance(error, OSError | duckdb.IOException):
         return f"{cause}. Check the free space and permissions there, and run again. Nothing was lost."
+    if is_disk_fault(error):
+        return (
+            f"The disk of {Home.from_environment().root} is full or failing ({cause}). "
+            "Free some space there, and run again. Nothing was lost."
+        )
     return (
         f"{type(error).__name__}: {cause}. Nothing was lost. "
         "This is a fault in Beast Ledger: run again with BEAST_DEBUG=1 and report what it prints."

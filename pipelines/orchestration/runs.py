@@ -13,6 +13,7 @@ import dagster as dg
 import sqlalchemy
 
 from beast_ledger import LedgerError
+from beast_ledger.pipelines.failures import is_disk_fault
 from beast_ledger.pipelines.home import Home, write_private
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.locks import locked
@@ -52,6 +53,8 @@ def _instance(home: Home) -> Iterator[dg.DagsterInstance]:
         for run in instance.get_runs(dg.RunsFilter(statuses=unfinished, tags=_FROM_CLI)):
             instance.report_run_failed(run, "The command was killed. The ledger was left as it was.")
     except Exception as error:
+        if is_disk_fault(error):
+            raise
         raise LedgerError(
             f"Dagster cannot use {home.dagster} ({type(error).__name__}). "
             "It holds only the history of runs: delete it and run again."

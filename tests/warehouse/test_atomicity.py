@@ -168,6 +168,32 @@ def test_a_corrupt_ledger_is_refused_untouched(behind):
     assert behind.home.ledger.read_bytes() == b"not a database" * 1000
 
 
+@pytest.mark.dagster
+@pytest.mark.skipif(os.name != "posix", reason="needs ulimit")
+@pytest.mark.parametrize("has_run_before", [False, True])
+def test_a_disk_that_takes_no_more_is_named_as_the_cause(behind, has_run_before):
+    if has_run_before:
+        _create_storage(behind.home)
+    # With -B, as Python would cache bytecode that the limit has cut short.
+    limited = ["sh", "-c", 'ulimit -f 2; exec "$@"', "sh", sys.executable, "-B", *BEAST[1:], "refresh"]
+    done = subprocess.run(limited, capture_output=True, text=True, timeout=180)
+    assert done.returncode == 1 and "Traceback" not in done.stderr
+    assert f"The disk of {behind.home.root} is full or failing" in done.stderr
+    assert turn_count(behind) == 1
+    beast("refresh")
+    assert turn_count(behind) == 2
+
+
+@pytest.mark.dagster
+def test_a_damaged_run_history_is_not_blamed_on_the_disk(behind):
+    _create_storage(behind.home)
+    (behind.home.dagster / "history" / "runs.db").write_bytes(b"not a database" * 1000)
+    assert "only the history of runs: delete it" in beast("refresh", code=1).stderr
+    shutil.rmtree(behind.home.dagster)
+    beast("refresh")
+    assert turn_count(behind) == 2
+
+
 def test_a_migration_runs_once_after_a_backup(behind, tmp_path, monkeypatch):
     before, known = behind.home.ledger.read_bytes(), migrations.available()
     later = tmp_path / "0999_notes.sql"
