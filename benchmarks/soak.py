@@ -43,7 +43,7 @@ class Soak:
 
     def beast(self, *arguments: str, **options) -> subprocess.Popen:
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        return subprocess.Popen([*_BEAST, *arguments], env=self.environment, **quiet, **options)
+        return subprocess.Popen([*_BEAST, *arguments], env=self.environment, **quiet | options)
 
     def write_session(self, seed: int) -> None:
         random, transcript = Random(seed), session(seed, datetime.now(UTC) - timedelta(1))
@@ -79,14 +79,20 @@ class Soak:
     def kill_refreshes(self) -> None:
         random = Random(0)
         while not self.is_over.is_set():
-            with self.beast("refresh") as run:
+            had_room = not self.is_full.is_set()
+            with self.beast("refresh", stderr=subprocess.PIPE, text=True) as run:
                 try:
-                    self.counts[
-                        "refreshes failed" if run.wait(random.uniform(1, 25)) else "refreshes done"
-                    ] += 1
+                    _, error = run.communicate(timeout=random.uniform(1, 25))
                 except subprocess.TimeoutExpired:
                     run.kill()
                     self.counts["refreshes killed"] += 1
+                    continue
+            if not run.returncode:
+                self.counts["refreshes done"] += 1
+            elif (had_room and not self.is_full.is_set()) or "Traceback" in error:
+                self.counts[f"REFRESH FAILED: {error.strip()}"] += 1
+            else:
+                self.counts[f"refreshes refused on the full disk: {error.strip()}"] += 1
 
     def read(self) -> None:
         last = 0
