@@ -1,0 +1,1 @@
+"""Small fitted scorers of wording. `python -m training` writes their weights."""
