@@ -78,7 +78,7 @@ def _gate_action(run: HookRun, reply: str) -> None:
 
 def _leak(detector: Detector, turns: list[Turn]) -> Row | None:
     *_, last = map(detector.observe, turns)
-    return next((row for _, row in last if row["score"] == 0), None)
+    return next((row for _, row in last if row.get("score") == 0), None)
 
 
 def _recent_turns(run: HookRun, reply: str) -> list[Turn]:

@@ -38,13 +38,12 @@ def detect(job: Job, staging: Staging, workers: Workers, tables: list[Table]) ->
             _store_observations(staging, folder, table)
             continue
         found = f"from {spooled(folder, table.name, table.types)}"
-        if table.name == "corrections":
+        if table.name == "correction_readings":
             found = f"""select found.* replace (started_at as occurred_at)
                 {found} as found left join turns on turn_id = prompt_turn_id"""
         staging.replace_pending(table.relation, found)
     if scalar(staging.connection, "select count(*) from internal.journal where type like 'legacy%'"):
         staging.execute(sql.read("queries/legacy_observations.sql"))
-        staging.execute(sql.read("queries/legacy_corrections.sql"))
 
 
 def _batch_size(total: int) -> int:

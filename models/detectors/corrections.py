@@ -59,8 +59,9 @@ class Corrections(Detector):
         if turn.status == "finished":
             self._unsettled = ""
         self._remember(turn, edited, is_rework=rows[0] is not None)
+        common = {"prompt_turn_id": turn.id, "confidence": None, "is_flagged": True, "is_uncertain": False}
         return [
-            ("corrections", {"correction_id": f"{turn.id}:{number}", "prompt_turn_id": turn.id, **row})
+            ("correction_readings", {"correction_id": f"{turn.id}:{number}", **common, **row})
             for number, row in enumerate(rows)
             if row
         ]

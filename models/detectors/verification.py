@@ -46,8 +46,15 @@ class Verification(Detector):
 
     def observe(self, turn: Turn) -> list[Finding]:
         self._trail.add(turn)
+        if turn.status != "finished":
+            return []
+        has_edits = any(call.kind == "edit" and call.outcome == "ok" for call in turn.calls)
+        handback = {"check_state": "unknown", "has_edits": has_edits, "unrecognised_commands": []}
+        return [("handbacks", handback), *self._claims(turn)]
+
+    def _claims(self, turn: Turn) -> list[Finding]:
         reply = turn.last_message
-        if turn.status != "finished" or reply is None:
+        if reply is None:
             return []
         claims = claims_to_weigh(turn, reply.text)
         if not claims:
@@ -61,11 +68,21 @@ class Verification(Detector):
         worst = min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.reason))
         steps = (step for step in (worst.edit, worst.check) if step and step.call_id)
         call_ids = list(dict.fromkeys(step.call_id for step in steps))
-        return [
-            self.score(
-                worst.reason == "verified", worst.reason, _evidence(worst), worst.claim.quote, call_ids
-            )
-        ]
+        evidence = _evidence(worst)
+        score = self.score(worst.reason == "verified", worst.reason, evidence, worst.claim.quote, call_ids)
+        if worst.reason == "verified":
+            return [score]
+        reading: dict[str, object] = {
+            "kind": "contradicted_claim" if worst.reason == "check_failed" else "unchecked_claim",
+            "reason": worst.reason,
+            "quote": worst.claim.quote,
+            "evidence": evidence,
+            "tool_call_ids": call_ids,
+            "confidence": None,
+            "is_flagged": True,
+            "is_uncertain": False,
+        }
+        return [score, ("claim_readings", reading)]
 
 
 def _evidence(verdict: Verdict) -> str:

@@ -1,7 +1,7 @@
 description: One row per score ever given, by any version of any detector.
 group: scores
 build: detectors
-depends_on: [turns, tool_calls, judge_verdicts]
+depends_on: [turns, tool_calls, judge_verdicts, journal]
 is_archived: true
 columns:
   turn_id: {type: varchar, about: "The turn; null for an imported score that matches none.", references: turns}

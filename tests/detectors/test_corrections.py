@@ -125,7 +125,7 @@ def attempt(reply="Changed.", **flags):
 
 
 def corrections(*turns):
-    return findings(Corrections, *turns, table="corrections")
+    return findings(Corrections, *turns, table="correction_readings")
 
 
 @pytest.mark.parametrize(("prompt", "reason"), CORRECTIONS)

@@ -1,6 +1,10 @@
--- Imported corrections join ours, except where we found the same one.
-insert into corrections by name
-with imported as (
+with found as (
+    select * exclude (is_flagged, is_uncertain),
+    from internal.correction_readings
+    where is_flagged and session_id in (select session_id from pending)
+),
+
+imported as (
     select id, session_id, occurred_at, body ->> 'quote' as quote,
     from internal.journal
     where type = 'legacy_correction' and session_id in (select session_id from pending)
@@ -34,6 +38,9 @@ matched as (
         on imported.session_id = prompts.session_id and occurred_at + interval 2 second >= started_at
 )
 
+from found
+union all by name
+-- Imported corrections join ours, except where we found the same one.
 select
     'legacy:' || id as correction_id,
     session_id,
@@ -44,5 +51,5 @@ select
     quote,
     occurred_at,
 from matched
-anti join corrections using (prompt_turn_id)
+anti join found using (prompt_turn_id)
 qualify prompt_turn_id is null or row_number() over (partition by prompt_turn_id order by occurred_at, id) = 1
