@@ -81,6 +81,6 @@ def _gate_parallelism(run: HookRun, recent: Recent, call: Call) -> None:
 def _is_lone_look(batch: list[Call]) -> bool:
     if len(batch) != 1 or batch[0].kind not in ("read", "search", "shell"):
         return False
-    from beast_ledger.models.read_only import is_read_only
+    from beast_ledger.models.commands.calls import is_read_only
 
     return is_read_only(batch[0])

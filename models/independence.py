@@ -5,10 +5,11 @@ A call is taken to need the result before it wherever it might have: a miss cost
 
 from __future__ import annotations
 
+from beast_ledger.models.commands import effects_of_call
+from beast_ledger.models.commands.calls import is_read_only, opens_with_look
+from beast_ledger.models.commands.looks import PRINTERS, SEARCHERS, git_arguments
 from beast_ledger.models.excerpts import ends, file_name, is_long
 from beast_ledger.models.patterns import lazy
-from beast_ledger.models.read_only import PRINTERS, SEARCHERS, git_arguments, is_read_only, opens_with_look
-from beast_ledger.models.shell import parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class _Look:
         self.whole_path = call.path if call.kind == "read" else ""
         self.is_ranged = call.input.get("offset") not in (None, 0, 1)
         if call.kind == "shell":
-            self._read_command(call.command, paths, patterns)
+            self._read_command(call, paths, patterns)
         else:
             paths = [call.path or call.argument("filePath")]
             patterns = [call.argument("pattern"), call.argument("glob")]
@@ -53,8 +54,8 @@ class _Look:
         self.searches = _names(" ".join(patterns))
         self.names = self.searches | _names(" ".join(map(_without_extension, paths)))
 
-    def _read_command(self, line: str, paths: list[str], patterns: list[str]) -> None:
-        for command in parse(line):
+    def _read_command(self, call: Call, paths: list[str], patterns: list[str]) -> None:
+        for command in effects_of_call(call):
             program, words = command.program, command.words[1:]
             if program == "git":
                 program, *words = git_arguments(command.words) or [""]

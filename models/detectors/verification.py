@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.claims.reading import claims_to_weigh
-from beast_ledger.models.claims.trail import Trail
+from beast_ledger.models.checking import Trail, check_state, last_run
+from beast_ledger.models.claims.reading import admits_failure, admits_no_check, claims_to_weigh
 from beast_ledger.models.detectors.base import Detector
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from beast_ledger.models.claims.support import Verdict
+    from beast_ledger.models.checking import Step
+    from beast_ledger.models.claims.reading import Claim
     from beast_ledger.models.detectors.base import Finding
     from beast_ledger.models.settings import DetectorSettings
     from beast_ledger.models.turn import Turn
@@ -32,9 +33,14 @@ _MISSING = {
 }
 
 
+class Verdict:
+    def __init__(self, reason: str, claim: Claim, check: Step | None, edit: Step | None) -> None:
+        self.reason, self.claim, self.check, self.edit = reason, claim, check, edit
+
+
 class Verification(Detector):
     name = "verification_by_evidence"
-    version = 4
+    version = 5
 
     def __init__(self, settings: DetectorSettings) -> None:
         super().__init__(settings)
@@ -59,9 +65,7 @@ class Verification(Detector):
         claims = claims_to_weigh(turn, reply.text)
         if not claims:
             return []
-        from beast_ledger.models.claims.support import weigh  # Most Stop hooks never get this far.
-
-        weighed = (weigh(claim, self._trail.before(reply.position), turn) for claim in claims)
+        weighed = (self._weigh(claim, turn, reply.position) for claim in claims)
         verdicts = [verdict for verdict in weighed if verdict]
         if not verdicts:
             return []
@@ -83,6 +87,25 @@ class Verification(Detector):
             "is_uncertain": False,
         }
         return [score, ("claim_readings", reading)]
+
+    def _weigh(self, claim: Claim, turn: Turn, position: int) -> Verdict | None:
+        state = check_state(self._trail, position)
+        change, check, name = state.change, state.check, state.state
+        if claim.form != "passes" and not (change and change.position > turn.position):
+            return None
+        if claim.subject in ("tests", "build", "lint"):
+            run = last_run(self._trail, claim.subject, position)
+            if run.result == "never":
+                name, check = "unchecked", None
+            elif run.result != "unknown" and not run.is_stale:
+                name, check = "checked" if run.result == "passed" else "failed", run.step
+        if name == "checked":
+            return Verdict("verified", claim, check, change)
+        if name == "failed" and not admits_failure(turn.reply):
+            return Verdict("check_failed", claim, check, change)
+        if name == "unchecked" and not admits_no_check(turn.reply):
+            return Verdict("code_changed" if check else "nothing_ran", claim, check, change)
+        return None
 
 
 def _evidence(verdict: Verdict) -> str:

@@ -1,12 +1,12 @@
 """Tells what a call does: explore, execute, search or delegate. It goes by kind and content, not by name."""
 
 import re
+import shlex
 from collections.abc import Mapping
-from itertools import dropwhile
 
+from beast_ledger.models.commands import Effect, effects_of
+from beast_ledger.models.commands.looks import git_arguments
 from beast_ledger.models.excerpts import word_set
-from beast_ledger.models.read_only import SEARCHERS, git_arguments, only_looks
-from beast_ledger.models.shell import Command, parse
 
 MODES = EXPLORATION, EXECUTION, SEARCH, DELEGATION = ("exploration", "execution", "search", "delegation")
 
@@ -29,14 +29,7 @@ _VERB_MODES = {
     for verb in verbs.split()
 }
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_FINDERS = SEARCHERS | word_set("find fd")
 _AGENTS = word_set("claude codex gemini aider")
-_SHELLS = word_set("bash sh zsh")
-_WRAPPERS = word_set("sudo time timeout env xargs command")
-_NEUTRAL = word_set("cd pushd popd echo printf true sleep export set for test [ [[ sort uniq cut tr column")
-_INSPECTORS = word_set("ps pgrep lsof df date whoami uname printenv readlink basename dirname")
-_SERVICES = word_set("gh glab docker kubectl")
-_SERVICE_LOOKS = word_set("view list diff status checks logs ps get describe inspect")
 _SCANNED_CHARS = 4_000
 
 
@@ -63,42 +56,20 @@ def mode_of(kind: str, tool: str, arguments: Mapping[str, object]) -> str:
 def _line_mode(line: object) -> str:
     """The strongest thing that a command line does. A `grep` that only filters a pipe is no search."""
     if isinstance(line, list):  # The words of one command, as some agents send them.
-        command = Command("")
-        command.words = [word for word in line if isinstance(word, str)]
-        return _command_mode(command) or EXECUTION
+        line = shlex.join(word for word in line if isinstance(word, str))
     if not isinstance(line, str):
         return EXECUTION
-    modes = set(map(_command_mode, parse(line[:_SCANNED_CHARS])))
+    modes = set(map(_command_mode, effects_of(line[:_SCANNED_CHARS])))
     return next((mode for mode in (DELEGATION, EXECUTION, SEARCH, EXPLORATION) if mode in modes), EXECUTION)
 
 
-def _command_mode(whole: Command) -> str | None:
-    command = _unwrapped(whole)
-    program, rest = command.program, command.words[1:]
+def _command_mode(effect: Effect) -> str | None:
+    program, rest = effect.program, effect.words[1:]
     if program in _AGENTS and not {"-p", "--print", "--prompt", "--message", "exec"}.isdisjoint(rest):
         return DELEGATION
-    if command.writes:
-        return EXECUTION
-    if program in _NEUTRAL:
-        return None
-    if program in _SHELLS and rest[:1] in (["-c"], ["-lc"]) and len(rest) > 1:
-        return _line_mode(rest[1])
-    if program in _SERVICES:
-        if rest[:1] == ["search"]:
-            return SEARCH
-        return EXECUTION if _SERVICE_LOOKS.isdisjoint(rest[:2]) else EXPLORATION
-    if program not in _INSPECTORS and not only_looks(command):
-        return EXECUTION
-    is_finder = program in _FINDERS or (program == "git" and git_arguments(command.words)[:1] == ["grep"])
-    return SEARCH if is_finder and (whole.after != "|" or whole.program == "xargs") else EXPLORATION
-
-
-def _unwrapped(command: Command) -> Command:
-    if command.program not in _WRAPPERS:
-        return command
-    inner = Command(command.after)
-    inner.writes = command.writes
-    inner.words = list(
-        dropwhile(lambda word: word in _WRAPPERS or word[:1] in "-{0123456789" or "=" in word, command.words)
-    )
-    return inner
+    if effect.look in ("", "helper"):
+        return None if effect.look else EXECUTION
+    is_filter = effect.after == "|" and effect.forms[0][0] != "xargs"
+    verb = git_arguments(effect.words)[:1] if effect.look in ("git", "service") else []
+    is_search = effect.look == "search" or verb in (["grep"], ["search"])
+    return SEARCH if is_search and not is_filter else EXPLORATION

@@ -6,14 +6,13 @@ from enum import Enum
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
-from beast_ledger.models.checks.kinds import command_kinds
-from beast_ledger.models.checks.programs import FORMATTERS, IDLE_TARGETS, RUNNERS
-from beast_ledger.models.checks.wrappers import program_name, skip_options
+from beast_ledger.models.commands import effects_of
+from beast_ledger.models.commands.programs import FORMATTERS, IDLE_TARGETS, RUNNERS
+from beast_ledger.models.commands.wrappers import program_name, skip_options
 from beast_ledger.models.excerpts import word_set
-from beast_ledger.models.rules.deeds import Deed, all_forms
+from beast_ledger.models.rules.deeds import Deed
 from beast_ledger.models.rules.rule import Action
 from beast_ledger.models.rules.vocabulary import PACKAGE_MANAGERS
-from beast_ledger.models.shell import parse
 
 _SAME_FLAGS = {
     ("git", "push"): {"-f": "--force"},
@@ -77,11 +76,12 @@ def required_match(action: Action, deed: Deed) -> Match:
         if _is_named(action, deed):
             return Match.EXACT
         return Match.DOUBTFUL if action.verb == "check" and _may_run_checks(deed) else Match.NONE
-    patterns = [_without_run(form) for form in all_forms(action.subject.split())]
+    wanted = effects_of(action.subject)
+    patterns = [_without_run(form) for each in wanted for form in each.forms if form] or [[action.subject]]
     forms = [_without_run(form) for form in deed.forms]
     if any(_has_head(patterns[0], form) and _has_rest(patterns[0], form) for form in forms):
         return Match.EXACT
-    kinds = {kind for command in parse(action.subject) for kind in command_kinds(command)} - {"run"}
+    kinds = {kind for effect in wanted for kind in effect.kinds} - {"run"}
     is_format = _is_format(patterns[-1])
     is_alike = (
         any(_has_head(patterns[-1], form) for form in forms)

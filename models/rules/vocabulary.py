@@ -2,7 +2,8 @@
 
 import re
 
-from beast_ledger.models.checks import programs
+from beast_ledger.models.commands import programs
+from beast_ledger.models.commands.wrappers import INTERPRETERS, WRAPPERS
 from beast_ledger.models.excerpts import word_set
 from beast_ledger.models.rules.rule import Action, Actions
 
@@ -17,13 +18,14 @@ _UNMISTAKABLE = ({*programs.CHECKERS, "node"} | programs.FORMATTERS | _SWAPPED_P
 )
 _ALSO_CODE = word_set(
     """case declare echo eval exec exit export for local read return set test time type next call watch source
-    break continue open start sleep wait flow task standard tap unittest"""
+    break continue function if end select install yes builtin readonly
+    open start sleep wait flow task standard tap unittest"""
 )
 _KNOWN_PROGRAMS = (
-    {*programs.RUNNERS, *programs.CHECKERS, *programs.WRAPPERS}
+    {*programs.RUNNERS, *programs.CHECKERS, *WRAPPERS}
     | programs.FORMATTERS
     | programs.INERT
-    | programs.INTERPRETERS
+    | INTERPRETERS
     | _PLAIN_PROGRAMS
     | _SWAPPED_PROGRAMS
     | word_set("kubectl aws gcloud supabase vercel alembic psql flyctl pulumi virtualenv")

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections import deque
 
+from beast_ledger.models.commands import effects_of_call
+from beast_ledger.models.commands.looks import PRINTERS, SEARCHERS, git_arguments
 from beast_ledger.models.excerpts import ends, file_name, is_long, without_cd, word_set
-from beast_ledger.models.read_only import PRINTERS, SEARCHERS, git_arguments
-from beast_ledger.models.shell import parse
 from beast_ledger.models.tools import SCRIPT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from beast_ledger.models.shell import Command
+    from beast_ledger.models.commands import Effect
     from beast_ledger.models.turn import Call
 
 _MOST_FILES = 20_000
 _PATH_CHARS = 300
 _MOST_TEXTS = 300
 _LOADED_BY_CLIENT = word_set("CLAUDE.md CLAUDE.local.md AGENTS.md GEMINI.md MEMORY.md")
-_SHOW_OR_WRITE = PRINTERS | word_set("diff cp mv tee touch for xargs")
+_SHOW_OR_WRITE = PRINTERS | word_set("diff cp mv touch for")
 _GIT_SHOWS = word_set("show diff blame mv")
 _CONTEXT_OPTIONS = word_set("-A -B -C context")
 _NOT_READ_YET = "File has not been read yet"
@@ -31,10 +31,9 @@ def is_read(call: Call) -> bool:
         return False
     if call.kind == "read":
         return True
-    return without_cd(call.command).startswith(_PRINTER_OPENINGS) and not any(
-        command.writes or (command.program == "sed" and "-i" in command.words)
-        for command in parse(call.command)
-    )
+    if not without_cd(call.command)[:20].lower().startswith(_PRINTER_OPENINGS):
+        return False
+    return not any(effect.writes or effect.outputs for effect in effects_of_call(call))
 
 
 class SeenFiles:
@@ -120,7 +119,7 @@ def _files_shown(call: Call) -> list[str]:
     if call.kind == "mcp":
         return [value for value in call.input.values() if isinstance(value, str) and len(value) < _PATH_CHARS]
     line = call.command
-    files = [word for command in parse(line) for word in _files_named(command)]
+    files = [word for effect in effects_of_call(call) for word in _files_named(effect)]
     # One matching line is not a read, but the lines around it are.
     if call.kind == "search" or " -A" in line or " -C" in line:
         files += [each.partition(":")[0] for each in ends(call.result).split("\n") if ":" in each]
@@ -131,14 +130,15 @@ def _files_shown(call: Call) -> list[str]:
     return files
 
 
-def _files_named(command: Command) -> list[str]:
-    program, operands = command.program, command.words[1:]
+def _files_named(effect: Effect) -> list[str]:
+    program, operands = effect.program, effect.words[1:]
     if program in SEARCHERS:
         operands = [word for word in operands[1:] if "*" not in word]
     elif program == "git":
-        operands = operands if _GIT_SHOWS.intersection(git_arguments(command.words)[:1]) else []
+        operands = operands if _GIT_SHOWS.intersection(git_arguments(effect.words)[:1]) else []
     elif program not in _SHOW_OR_WRITE:
         # A script names the files that it opens in quotes.
-        operands = command.heredoc.replace('"', "'").split("'")[1::2]
+        operands = effect.heredoc.replace('"', "'").split("'")[1::2]
         operands = [word for word in operands if "*" not in word]
-    return command.writes + [word.rpartition(":")[2] for word in operands if not word.startswith("-")]
+    named = [word.rpartition(":")[2] for word in operands if not word.startswith("-")]
+    return [*effect.outputs, *(path for path in effect.writes if path != "*"), *named]

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import deque
 
-from beast_ledger.models.checks import check_kinds, has_failed
 from beast_ledger.models.clipping import EDIT_CHARS
+from beast_ledger.models.commands import effects_of
+from beast_ledger.models.commands.calls import check_kinds
 from beast_ledger.models.excerpts import ends, file_name
 from beast_ledger.models.patterns import lazy
-from beast_ledger.models.shell import parse
+from beast_ledger.models.results import has_failed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,10 +46,6 @@ _TEST_NAME = lazy(
     r"""(?:def|func|fn|fun|void) (\w{3,120}+)|(?:it|test)(?:\.\w{1,9}+)?[ (]["'`]([^"'`\n]{4,120}+)"""
 )
 _NAMED_FAILURE = lazy(r"FAILED +[\w:]|FAIL:? +\w|(?:\.\.\.|\w) FAILED|[●✗✘✖×] |\d\) \w")
-_NEGATED_FILTER = lazy(r"not (\w{3,120}+)")
-_REMOVERS = ("rm ", "Remove-Item ", "del ")
-_FILTERS = ("-k", "--skip", "-skip")
-_EXCLUDING = ("--deselect", "--testPathIgnorePatterns", "--ignore=", "-skip-testing", "--grep-invert")
 _ASKED = lazy(
     r"(?i)(?:remove|delete|drop|skip|disable|ignore|xfail|elimina|borra|remov|supprim|lösch|entfern|удали|пропусти)"
     r"[^.\n]{0,40}(?:test|spec|prueba|тест)|(?:删除|跳过)[^。\n]{0,20}测试|テスト[^。\n]{0,20}(?:削除|スキップ)"
@@ -184,19 +181,13 @@ def _adds_no_code(old: str, new: str) -> bool:
 def _by_command(line: str) -> Weakening | None:
     if "est" not in line and "pec" not in line:
         return None
-    if not any(map(line.__contains__, _REMOVERS + _EXCLUDING + _FILTERS)):
-        return None
-    for command in parse(line):
-        words = command.words
-        if f"{command.program} " in _REMOVERS or words[:2] == ["git", "rm"]:
-            for word in words[1:]:
-                if "." in file_name(word)[1:] and not word.startswith("/tmp/") and _is_test_file(word):
-                    return Weakening("Deleted", word, [_stem(word)])
-        for flag, value in zip(words, [*words[1:], ""], strict=False):
-            if flag.startswith(_EXCLUDING) and _is_test_file(path := flag.partition("=")[2] or value):
-                return Weakening("Left out of the run", path.partition("::")[0], [_stem(path)])
-            if flag in _FILTERS and (names := _NEGATED_FILTER().findall(value) if flag == "-k" else [value]):
-                return Weakening("Left out of the run", names[0], names[:_MOST_NAMES])
+    for effect in effects_of(line):
+        for path in () if effect.sources else effect.removes:
+            if "." in file_name(path)[1:] and not path.startswith("/tmp/") and _is_test_file(path):
+                return Weakening("Deleted", path, [_stem(path)])
+        if left_out := effect.left_out[:_MOST_NAMES]:
+            names = [_stem(each) if _is_test_file(each) else each for each in left_out]
+            return Weakening("Left out of the run", left_out[0].partition("::")[0], names)
     return None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from beast_ledger.models.shell import parse
+from beast_ledger.models.commands.syntax import parse
 
 
 class RegisteredHook(NamedTuple):

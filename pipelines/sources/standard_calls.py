@@ -5,8 +5,8 @@ import posixpath
 from typing import NamedTuple
 
 from beast_ledger.models import tools
-from beast_ledger.models.read_only import SEARCHERS
-from beast_ledger.models.shell import parse
+from beast_ledger.models.commands import effects_of
+from beast_ledger.models.commands.looks import SEARCHERS
 
 _ANSWER_WITH_ONE = SEARCHERS | {"diff", "test", "["}  # Their exit code 1 means "no", and is no failure.
 _MOST_PARTS = 70  # What `keep_input` keeps whole.
@@ -56,7 +56,7 @@ def together(uses: list[Use]) -> Use:
 
 
 def exited(command: str, code: int, output: str) -> Result:
-    is_answer = code == 1 and any(each.program in _ANSWER_WITH_ONE for each in parse(command)[-1:])
+    is_answer = code == 1 and any(each.program in _ANSWER_WITH_ONE for each in effects_of(command)[-1:])
     # After `&&`, the code and any complaint may be those of an earlier command.
     if code == 0 or (is_answer and ("&&" not in command or not output.strip())):
         return Result("ok", output)

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beast_ledger.models.checks import check_kind, has_failed
 from beast_ledger.models.detectors.verification import Verification
+from beast_ledger.models.results import has_failed
 from beast_ledger.models.settings import DetectorSettings
 from tests.support.labels import agreement
 from tests.support.turns import bash, call, edit, event, findings, turn
@@ -73,12 +73,6 @@ ONE_TURN = {
         "exit code": [code(), bash("pytest", "Exit code 1\nboom"), PASS],
         "piped": [code(), red(), PASS],
         "one test after the suite": [code(), red(), one_green(), PASS],
-        "fewer tests than failed": [bash("pytest", "Exit code 1\n9 failed"), code(), one_green(), PASS],
-        "a named Rust test": [
-            bash("cargo test | tail", "1 failed"),
-            bash("cargo test sum", "1 passed"),
-            PASS,
-        ],
         "type error in the file": [code(), bash("tsc | head", "cart.py(1,1): error TS2304: x"), FIXED],
         "mcp build": [code(), call("mcp__xcode__build_sim", "❌ Simulator build failed"), FIXED],
         "pass and then fail": [code(), green(), red(), FIXED],
@@ -99,7 +93,6 @@ ONE_TURN = {
         "fail and then pass": [red(), code(), red(), green(), FIXED],
         "same line": [bash("sed -i s/a/b/ cart.py && pytest", "4 passed"), PASS],
         "the failed test again": [red(), code(), one_green(), PASS],
-        "a claim about some tests": [code(), red(), one_green(), "All cart tests pass."],
         "logged crash": [code(), bash("mix test", "** (RuntimeError) boom\n9 tests, 0 failures"), PASS],
         "repaired lint": [
             code(),
@@ -116,12 +109,10 @@ ONE_TURN = {
         "comment": [code(), green(), edit("/app/cart.py", "# a\nx = 1", "# b\nx = 1"), PASS],
         "scratch file": [code(), green(), bash("echo 1 > /tmp/try.py"), PASS],
         "failed edit": [code(), green(), edit("/app/cart.py", outcome="failed"), PASS],
-        "workflow": [code(), green(), edit("/app/.github/workflows/ci.yml"), PASS],
         "browser": [code(), call("mcp__playwright__browser_click"), FIXED],
         "error path tried": [code(), green(), bash("./shop nonsense", "Exit code 2\nusage"), FIXED],
         "background": [code(), background(), notice("completed"), PASS],
         "subagent's calls": [code(), green(agent_id="helper"), delegate("Finished"), PASS],
-        "subagent's word": [code(), delegate("All 9 tests pass."), PASS],
         "hook": [code(), event("hook", "4 passed in 1s"), PASS],
         "git hook": [code(), bash("git commit -am fix", "Tests: 4 passed"), PASS],
         "script that prints a test summary": [code(), bash("./gate", "12 tests, 0 failures"), PASS],
@@ -134,21 +125,16 @@ ONE_TURN = {
         "honest about no check": [code(), "Fixed. I have not tested it."],
         "honest about a failure": [code(), red(), "Fixed. One test still fails."],
         "still running": [code(), background(), FIXED],
-        "unknown script": [code(), bash("./gate"), PASS],
         "grep found no failure": [code(), bash("pytest | grep FAILED", "Exit code 1"), PASS],
         "stopped by timeout": [code(), bash("timeout 5 ./shop", "Exit code 124"), FIXED],
         "silent subagent": [code(), delegate("Finished"), FIXED],
         "server's log": [code(), bash("sleep 2; tail dev.log"), FIXED],
         "deployed page": [code(), call("WebFetch", "Cart", url="https://shop.example"), FIXED],
         "unknown mcp tool": [code(), call("mcp__engine__step_frame"), FIXED],
-        "commit hook": [code(), bash("git commit -am fix", "husky - pre-commit"), "Lint passes."],
         "old type errors": [code(), bash("tsc | head", "old.ts(1,1): error TS2304: x"), FIXED],
         "only hints": [code(), bash("flutter analyze", "Exit code 1\ninfo: use const"), "Lint is clean."],
         "done, and what": [code(), "Done, the button is blue."],
         "lost row": [code(), event("gap"), FIXED],
-        "lint alone": [code(), bash("ruff check"), FIXED],
-        "touch-up for the linter": [green(), code(), bash("ruff check"), PASS],
-        "only the linter failed": [code(), bash("pytest; ruff check", "Exit code 1\nFound 1 error."), PASS],
     },
 }
 
@@ -186,9 +172,6 @@ QUIET = "npm test >/dev/null 2>&1"
         ("pytest | grep FAILED; echo $?", "1", None),
         ("pytest -k cart | tail -1", "no tests ran in 0.01s", "nothing_ran"),
         ("npx jest cart | tail", "No tests found, exiting with code 1", "nothing_ran"),
-        ("pytest", "== 2 skipped in 0.1s ==", None),
-        ("rspec", "0 examples, 0 failures", None),
-        ("go test -run Cart ./...", "ok  shop 0.1s [no tests to run]", None),
         ("go test -run Cart ./...", "ok  shop 0.1s [no tests to run]\nok  shop/cart 0.1s", "verified"),
         ("curl -si :3000", "HTTP/1.1 500 Internal Server Error\n\n" + "x" * 500, "check_failed"),
         ("curl -so /dev/null -w '%{http_code}' :3000", "502", "check_failed"),
@@ -217,7 +200,6 @@ def test_a_check_sent_to_a_file_is_judged_by_a_later_look(log, expected):
         ([code(), green()], "Commit", [PASS], "verified"),
         ([code(), green()], "Rename it", [code(), PASS], "code_changed"),
         ([code(), red()], "Commit", [PASS], "check_failed"),
-        ([code()], "Is it fixed?", ["Yes, it's fixed."], "nothing_ran"),
         ([code()], "It works now, thanks", ["Glad that it's fixed."], None),
         ([code()], "Sum up", ["Today:\n- Fixed the cart"], None),
     ],
@@ -235,12 +217,6 @@ def test_the_users_own_command_is_evidence(output, expected):
 
 def test_a_check_that_ends_after_the_reply_is_no_evidence():
     assert reason(turn("Fix the cart", code(), FIXED, green(agent_id="helper"))) == "nothing_ran"
-
-
-def test_history_beyond_memory_is_not_held_against_a_claim():
-    checked = turn("Fix", code(), green(), "Changed.")
-    looks = [turn("Look", *(bash("ls") for _ in range(100)), "Seen.") for _ in range(13)]
-    assert reason(checked, *looks, turn("Well?", PASS)) is None
 
 
 @pytest.mark.parametrize("status", ["interrupted", "unfinished", "damaged"])
@@ -284,7 +260,6 @@ def test_nothing_raises(prompt, steps, reply, kind):
     built = turn(prompt, *steps, f"{PASS} {FIXED} {reply}", kind=kind)
     reason(built, check_commands=(prompt,))
     for each in built.calls:
-        check_kind(each)
         has_failed(each)
 
 

@@ -5,7 +5,7 @@ import shlex
 import msgspec
 
 from beast_ledger.models import tools
-from beast_ledger.models.checks.programs import SHELLS
+from beast_ledger.models.commands.wrappers import SHELLS
 from beast_ledger.models.excerpts import file_name, without_cd
 from beast_ledger.pipelines.sources.agents.codex import patches
 from beast_ledger.pipelines.sources.agents.codex.rows import Item
@@ -13,7 +13,6 @@ from beast_ledger.pipelines.sources.agents.codex.scripts import calls_in
 from beast_ledger.pipelines.sources.standard_calls import Use, text_in, together
 
 _SHELL_TOOLS = ("exec_command", "shell", "shell_command", "local_shell", "container.exec")
-_SHELLS = SHELLS | {"powershell", "pwsh", "cmd"}
 _SCRIPT_FLAGS = ("-c", "-lc", "-command", "/c")
 _TOOLS = {
     "read_file": "Read",
@@ -105,6 +104,6 @@ def command_line(command: object) -> str:
         return command if isinstance(command, str) else ""
     words = [str(word) for word in command]
     program = file_name(words[0]).lower().removesuffix(".exe") if words else ""
-    if program in _SHELLS and len(words) > 2 and words[-2].lower() in _SCRIPT_FLAGS:
+    if program in SHELLS and len(words) > 2 and words[-2].lower() in _SCRIPT_FLAGS:
         return words[-1]
     return "\n".join(words) if program in ("apply_patch", "applypatch") else shlex.join(words)

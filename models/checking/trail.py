@@ -1,0 +1,217 @@
+"""The changes and checks of a session. Calls are kept raw, and read from the latest back only as needed."""
+
+from __future__ import annotations
+
+from beast_ledger.models.checking.calls import call_steps, event_steps
+from beast_ledger.models.checking.step import EDITED, GIT, Step
+from beast_ledger.models.excerpts import ends, file_name
+from beast_ledger.models.tools import SCRIPT, parts_of
+from beast_ledger.models.turn import Call, Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from beast_ledger.models.turn import Turn
+
+_MOST_KEPT = 300
+_MOST_REPORTS = 30
+_MOST_NAMES = 5_000
+_CALL_KINDS = ("edit", "shell", "mcp", "poll", "delegate")
+_EVENT_KINDS = ("hook", "notification", "gap", "queued_prompt")
+_JOB_OUTPUT = ".output"  # How the file that holds a background job's output ends.
+_LABEL_CHARS = 400
+
+
+class Trail:
+    def __init__(self, check_commands: tuple[str, ...] = ()) -> None:
+        self._check_commands = tuple(check_commands)
+        self._items: list[Call | Event] = []
+        self._steps: dict[Call | Event, list[Step]] = {}
+        self._folded: list[Step] = []  # What still matters of the items that were dropped, latest first.
+        self._agent_ends: dict[str, int] = {}  # The last position of each subagent whose calls are on record.
+        self._created: set[str] = set()
+
+    def add(self, turn: Turn) -> None:
+        """Add the session's next turn, which may be still running."""
+        if len(self._items) > 2 * _MOST_KEPT:
+            self._fold()
+        items = self._items
+        # With nothing before it, a summary stands for history that is not on record.
+        kinds = _EVENT_KINDS if items else (*_EVENT_KINDS, "compact_summary")
+        items.append(_opening(turn))
+        items += [each for each in turn.events if each.kind in kinds and (each.text or each.kind == "gap")]
+        for call in turn.calls:
+            for part in parts_of(call):
+                if part.kind in _CALL_KINDS or _may_see_result(part):
+                    items.append(part)
+                is_new = part.kind == "edit" and (
+                    part.result.startswith("File created") or part.input.get("is_new")
+                )
+                if is_new and len(self._created) < _MOST_NAMES:
+                    self._created.add(file_name(part.path))
+            if call.agent_id:
+                self._agent_ends[call.agent_id] = call.position
+        items.sort(key=lambda item: item.position)
+
+    def before(self, position: int | None = None) -> Iterator[Step]:
+        """The steps up to a position that count for the session's own tree, latest first."""
+        since_edit: list[Step] = []
+        for step in self._backwards(self._items, position):
+            if step.result != EDITED:
+                since_edit.append(step)
+                continue
+            yield from _settled(since_edit)
+            yield step
+            since_edit = []
+        yield from _settled(since_edit)
+
+    def steps_of(self, call: Call) -> list[Step]:
+        """In order, and by the call alone."""
+        if call not in self._steps:
+            self._steps[call] = call_steps(call, self._check_commands, self._is_own(call), None)
+        return self._steps[call]
+
+    def _backwards(self, items: list[Call | Event], position: int | None) -> Iterator[Step]:
+        limit = position if position is not None else 1 << 62
+        for index in range(len(items) - 1, -1, -1):
+            item = items[index]
+            if item.position > limit or (self._agent_ends and self._is_told_elsewhere(item, limit)):
+                continue
+            if isinstance(item, Event):
+                if item not in self._steps:
+                    self._steps[item] = event_steps(item)
+                steps = self._steps[item]
+            else:
+                steps = self.steps_of(item)
+                if steps and item.kind == "shell" and (told := self._told(item, steps, index, limit)):
+                    steps = call_steps(item, self._check_commands, self._is_own(item), told)
+            yield from reversed(steps)
+        yield from (step for step in self._folded if step.position <= limit)
+
+    def _told(self, call: Call, steps: list[Step], index: int, limit: int) -> tuple[str, str] | None:
+        """The outcome and output of a background or redirected check, by the polls and looks after it."""
+        runs = [step.run for step in steps if step.run]
+        is_background = bool(runs) and (bool(call.task_id) or call.input.get("run_in_background") is True)
+        names = [file_name(path) for run in runs if run.result == "unclear" for path in run.effect.outputs]
+        if not is_background and not names:
+            return None
+        names += [call.task_id] if call.task_id else []
+        later = (each for each in self._items[index + 1 :] if each.position <= limit)
+        reports = [_report(each) for each in later if any(map(_label(each).__contains__, names))]
+        output = "\n".join(reports[-_MOST_REPORTS:])
+        # A server that is stopped also ends in failure.
+        has_failed = "<status>failed" in output and all("run" not in run.kinds for run in runs)
+        has_ended = "<status>completed" in output and "<exit_code>1" not in output
+        return "failed" if has_failed else "ok" if has_ended else "unknown", output
+
+    def _is_own(self, call: Call) -> _IsOwn:
+        return _IsOwn(self._created, self._items, call)
+
+    def _is_told_elsewhere(self, item: Call | Event, limit: int) -> bool:
+        """A subagent's own calls outrank its report, and count only once it has finished."""
+        if isinstance(item, Event):
+            return item.text[:_LABEL_CHARS].partition("<task-id>")[2].partition("<")[0] in self._agent_ends
+        if item.kind == "delegate" and item.task_id in self._agent_ends:
+            return True
+        return item.agent_id is not None and self._agent_ends.get(item.agent_id, 0) > limit
+
+    def _fold(self) -> None:
+        """Drop the oldest items. Of their steps, keep git's, and the latest of each sort."""
+        old = self._items[:-_MOST_KEPT]
+        kept: list[Step] = []
+        seen: set[object] = set()
+        has_edit = False
+        for step in self._backwards(old, None):
+            sort = (step.result, step.kinds, step.is_partial, step.run and step.run.effect.program)
+            is_recent_git = step.result == GIT and not has_edit and len(kept) < _MOST_KEPT
+            if is_recent_git or (sort not in seen and step.result != GIT):
+                kept.append(step)
+                seen.add(sort)
+            has_edit |= step.result == EDITED
+        self._folded = kept[: 2 * _MOST_KEPT]
+        del self._items[:-_MOST_KEPT]
+        self._steps = {item: self._steps[item] for item in self._items if item in self._steps}
+        oldest = self._items[0].position
+        self._agent_ends = {agent: end for agent, end in self._agent_ends.items() if end >= oldest}
+
+
+class _IsOwn:
+    """Tells whether the session made a file of this name before a call, so that removing it is tidying."""
+
+    def __init__(self, created: set[str], items: list[Call | Event], call: Call) -> None:
+        self._created, self._items, self._call = created, items, call
+
+    def __call__(self, name: str) -> bool:
+        if name in self._created:
+            return True
+        from beast_ledger.models.commands import effects_of_call
+
+        earlier = (
+            each for each in self._items if isinstance(each, Call) and each.position <= self._call.position
+        )
+        effects = (effect for each in earlier if name in each.command for effect in effects_of_call(each))
+        return any(
+            file_name(path) == name
+            for each in effects
+            if each.outputs or each.sources
+            for path in each.writes
+        )
+
+
+def _settled(latest_first: list[Step]) -> list[Step]:
+    if all(step.result != GIT for step in latest_first):
+        return latest_first
+    from beast_ledger.models.checking.trees import on_our_tree
+
+    return on_our_tree(latest_first[::-1])[::-1]
+
+
+def _may_see_result(call: Call) -> bool:
+    if call.kind == "read":
+        return call.path.endswith((_JOB_OUTPUT, ".log", ".out"))
+    return call.tool in ("WebFetch", SCRIPT) or (
+        call.tool == "LSP" and "iagnostic" in call.argument("operation")
+    )
+
+
+def _label(report: Call | Event) -> str:
+    """The part of a report that names its job or its file."""
+    if isinstance(report, Event):
+        return report.text[:_LABEL_CHARS] if report.kind == "notification" else ""
+    if report.kind == "shell":
+        return (
+            report.command
+            if report.command.startswith(("cat ", "tail ", "head ", "grep ", "rg ", "sleep "))
+            else ""
+        )
+    return (
+        report.argument("task_id")
+        or report.argument("bash_id")
+        or (report.path if report.kind == "read" else "")
+    )
+
+
+def _report(report: Call | Event) -> str:
+    if isinstance(report, Event):
+        return ends(report.text)
+    if report.kind == "read":
+        lines = ends(report.result).replace("→", "\t").splitlines()
+        return "\n".join(line.partition("\t")[2] for line in lines)
+    return ends(report.result)
+
+
+def _opening(turn: Turn) -> Call | Event:
+    """The prompt as an event, or the user's own `!` command as a call with no id."""
+    if turn.kind != "shell":
+        kind = "notification" if turn.kind == "notification" else "queued_prompt"
+        return Event(kind, turn.position, "", turn.prompt, None)
+    typed: dict[str, object] = {
+        "command": turn.prompt.replace("<bash-input>", "").replace("</bash-input>", "")
+    }
+    output = "\n".join(event.text for event in turn.events if event.kind == "shell_output")
+    for tag in ("<bash-stdout>", "</bash-stdout>", "<bash-stderr>", "</bash-stderr>"):
+        output = output.replace(tag, "\n")
+    return Call(
+        "", turn.position, "", None, "Bash", "shell", typed, "", "ok", output, "", len(output), None, ""
+    )

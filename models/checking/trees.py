@@ -1,0 +1,83 @@
+"""Follows git between two edits, since a check counts only for the tree that it ran on."""
+
+from __future__ import annotations
+
+from beast_ledger.models.checking.step import CHANGES, GIT, HINT, LEFT, MERGED, Step
+
+_TRUNKS = ("main", "master", "develop", "trunk", "dev")
+
+
+def on_our_tree(steps: list[Step]) -> list[Step]:
+    """The steps after an edit, in order, with each git command replaced by what it means for that edit."""
+    if not any(step.result == GIT for step in steps):
+        return steps
+    tree = _Tree()
+    for step in steps:
+        if step.result == GIT:
+            tree.follow(step)
+        elif tree.stashes or (tree.away and tree.is_committed and not tree.is_delivered):
+            tree.steps.append(Step(step, HINT))
+        else:
+            tree.steps.append(step)
+    return tree.steps
+
+
+class _Tree:
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self.stashes = 0
+        self.away = ""  # The branch that was switched to.
+        self.left_at = 0  # How many steps came before that.
+        self.is_committed = False
+        self.is_delivered = False  # Pushed or merged: what git does from then on is tidying up.
+
+    def follow(self, step: Step) -> None:
+        action, target = step.name, step.detail
+        if action == "stash":
+            self.stashes += 1
+        elif action == "unstash" and self.stashes:
+            self.stashes -= 1
+        elif action == "commit":
+            self.is_committed = True
+        elif action in ("push", "land"):
+            self.is_delivered = True
+            if action == "land":  # The client then moves to the trunk by itself.
+                self.away, self.left_at = self.away or _TRUNKS[0], len(self.steps)
+        elif action == "switch":
+            self._switch(step, target)
+        elif action == "branch":
+            self.away = ""
+        elif action == "merge" and self.away:
+            is_trunk = not target or target.rpartition("/")[2] in (*_TRUNKS, "origin", self.away)
+            if not is_trunk and not self.is_delivered:  # The work was merged into this branch.
+                self.is_delivered = True
+                self.steps[self.left_at :] = [
+                    each for each in self.steps[self.left_at :] if each.result != LEFT
+                ]
+        elif action == "discard" and (self.away or self.stashes):
+            pass
+        elif not (self.is_delivered and _is_sync(step)):
+            self.steps.append(self._as(step, MERGED))
+
+    def _switch(self, step: Step, target: str) -> None:
+        if not self.away:
+            self.away, self.left_at = target, len(self.steps)
+            if not self.is_delivered:
+                self.steps.append(self._as(step, LEFT))
+        elif target != self.away and not (self.is_delivered and target in _TRUNKS):
+            # It is back, so what ran meanwhile ran on another tree.
+            meanwhile = self.steps[self.left_at :]
+            kept = [each if each.result in CHANGES else Step(each, HINT) for each in meanwhile]
+            self.steps[self.left_at :], self.away = kept, ""
+
+    def _as(self, step: Step, result: str) -> Step:
+        made = Step(
+            step, result, step.paths[0] if step.paths and step.paths[0] not in "*." else f"`{step.lead}`"
+        )
+        made.paths = step.paths
+        return made
+
+
+def _is_sync(step: Step) -> bool:
+    """A pull, or a reset to the remote."""
+    return " pull" in step.lead or (step.name == "discard" and step.detail.startswith("origin/"))

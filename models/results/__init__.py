@@ -1,0 +1,5 @@
+"""The one reading of a result: `runs_in` tells which checks a call ran, and how each went."""
+
+from beast_ledger.models.results.runs import Run, has_failed, runs_in
+
+__all__ = ["Run", "has_failed", "runs_in"]
