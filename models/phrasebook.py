@@ -63,9 +63,7 @@ class Sentence:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        plain = text.lower().replace("*", "").replace("—", " - ")
-        if not plain.isascii() and _FOREIGN_LETTER().search(plain):
-            plain = plain.translate(_PLAIN_LETTERS)
+        plain = without_accents(text.lower().replace("*", "").replace("—", " - "))
         self.plain = " " + " ".join(plain.split())
         self.languages = _languages_of(self.plain)
 
@@ -112,20 +110,17 @@ class Phrases:
 
 
 def sentences_of(text: str) -> list[Sentence]:
-    return list(map(Sentence, _split(text)))
+    return list(map(Sentence, split_sentences(text)))
 
 
 def last_sentences(text: str, count: int) -> Iterator[Sentence]:
     """The last first, each prepared only if it is wanted."""
-    return map(Sentence, reversed(_split(text)[-count:]))
+    return map(Sentence, reversed(split_sentences(text)[-count:]))
 
 
-def share_languages(sentences: list[Sentence]) -> None:
-    """A few words may not give their language away, but the rest of an exchange does."""
-    spoken = {language for sentence in sentences for language in sentence.languages}
-    if len(spoken) > 1 and (shared := sorted(spoken.intersection(_TELLTALES))):
-        for sentence in sentences:
-            sentence.languages = tuple(dict.fromkeys((*sentence.languages, *shared)))
+def without_accents(text: str) -> str:
+    """Of text in lower case."""
+    return text.translate(_PLAIN_LETTERS) if not text.isascii() and _FOREIGN_LETTER().search(text) else text
 
 
 def shortened(text: str) -> str:
@@ -136,7 +131,7 @@ def without_code_blocks(text: str) -> str:
     return "\n".join(text.split("```")[::2])
 
 
-def _split(text: str) -> list[str]:
+def split_sentences(text: str) -> list[str]:
     lines = _SENTENCE_END().sub(lambda end: end[0] + "\n", text).splitlines()
     return [*filter(None, map(str.strip, lines))]
 

@@ -1,228 +1,116 @@
-"""Weighs the signs that some words of the user's correct the agent."""
+"""Phrases that mean one thing, so that a rare one shares the fitted weight of the common ones.
+
+A list with a weight stays only while leaving it out costs accuracy on owners that were not fitted on.
+`aside`, `repeated` and `apology` are rules instead, for plain cases of which the corpus has too few to tell.
+"""
 
 from __future__ import annotations
 
-from beast_ledger.models.corrections import prompt_words as said
-from beast_ledger.models.corrections import reply_words as answered
-from beast_ledger.models.corrections import tone_words as tone
+from beast_ledger.models.corrections.wording import plain_words
 from beast_ledger.models.patterns import lazy
-from beast_ledger.models.phrasebook import Sentence, sentences_of, share_languages, without_code_blocks
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from beast_ledger.models.phrasebook import Phrases
 
-ENOUGH = 5
-WEIGHTS = {
-    # What the user reports.
-    "still_broken": 6,
-    "wrong": 6,
-    "blame": 6,
-    "fault": 4,
-    "error_log": 3,
-    # How the user puts it.
-    "no": 4,
-    "halt": 4,
-    "undo": 4,
-    "bare": 1,
-    "negation": 2,
-    "observation": 2,
-    "still": 2,
-    "dissent": 1,
-    "contrast": 1,
-    # How the agent replies.
-    "admission": 6,
-    "concession": 4,
-    "diagnosis": 3,
-    "own_work": 2,
-    "rethinking": 2,
-    "inquiry": 1,
-    # What happened around it.
-    "refusal": 5,
-    "interrupted": 2,
-    "mid_turn": 1,
-    "just_changed": 1,
-    "changed_again": 1,
-    "just_corrected": 1,
-    # Signs of something else.
-    "question": -2,
-    "request": -2,
-    "answer": -2,
-    "long": -2,
-    "asked_for": -2,
-    "own_doing": -3,
-    "satisfied": -5,
-    "closing": -2,
-    "assent": -3,
-    "new_matter": -4,
-    "review": -8,
-}
-REPORTS = ("still_broken", "wrong", "blame", "fault", "error_log")
-ADMISSIONS = frozenset({"admission", "concession", "own_work"})
+class Cues:
+    """Named lists of phrases. `^` stands for the start of the text."""
 
-_SCANNED_CHARS = 2_000
-_OPENING_CHARS = 300
-_CLOSING_CHARS = 150
-_LONG_CHARS = 250
-_REPLY_CHARS = 160
-_BARE_BYTES = 30  # Bytes even out the scripts: a Chinese character says as much as three letters.
-_SUSPICIOUS = 2
+    def __init__(self, **lists: str) -> None:
+        self._lists = lists
+        self._by_word: dict[str, list[tuple[str, str]]] = {}
 
-_PASTED_LINE = lazy(r"\s\s|\t|[>❯$#|{}<⎿│+@]|\[(?![Ii]mage)|at \S+[ :(]|[\w./\\-]{1,120}:\d|\d{1,4}[-/:]\d")
-_FAILURE_WORD = lazy(r"err|exception|fa(?:il|tal)|panic|traceback|denied|not found|exit |\*\* \(")
-_FAILURE_LINE = lazy(
-    r"(?:Error|Exception|ERROR|\berror|\bfatal|\bpanic|FATAL)(?:[:\[\]]| [A-Z]{1,4}\d)|\bFAIL|ERR!|^Traceback"
-    r"|\bUncaught |^\*\* \(|panicked at|\bFailed to |(?:[Bb]uild|[Cc]ompilation|[Cc]ommand|\d) failed"
-    r"|: failed |[Pp]ermission denied|command not found|exit (?:code|status) [1-9]|\b404 \(?Not Found"
+    def found(self, words: list[str]) -> set[str]:
+        index = self._by_word or self._index()
+        line = f" ^ {' '.join(words)} "
+        return {name for word in index.keys() & words for name, phrase in index[word] if phrase in line}
+
+    def _index(self) -> dict[str, list[tuple[str, str]]]:
+        for name, phrases in self._lists.items():
+            for phrase in map(str.strip, phrases.split(",")):
+                words = plain_words(phrase)
+                spelled = f"{' ^' * phrase.startswith('^')} {' '.join(words)} "
+                # Under its longest word, which few sentences have.
+                self._by_word.setdefault(max(words, key=len), []).append((name, spelled))
+        return self._by_word
+
+
+IN_PROMPT = Cues(
+    verdict="""still not, still no, still the same, still broken, still fails, still failing, still wrong,
+        still get, still getting, still see, still seeing, still doesn't, still isn't, still can't,
+        still didn't, still an, same error, same problem, didn't work, didn't help, didn't fix, not fixed,
+        nothing changed, ^no change, ^no luck, persists, failed again, worse, ^wrong, ^no wrong, is wrong,
+        that's wrong, all wrong, the wrong, incorrect, not right, not correct, not true, not what, not quite,
+        makes no sense, doesn't make sense, I meant, ^I mean, you forgot, you missed, you broke, you didn't,
+        you haven't, you never, you keep, you ignored, you're not, you should have, you were supposed,
+        why did you, why are you, why didn't you, what are you doing, I told you, I said, ^I asked for,
+        I asked you, as I asked, like I asked, didn't ask, ^again:, ^once again, wtf, sigue sin, sigue igual,
+        sigue roto, mismo error, está mal, te dije, no es eso, ainda não, continua quebrado, mesmo erro,
+        errado, não é isso, você esqueceu, toujours pas, même erreur, c'est faux, pas ça, pourquoi tu,
+        tu as oublié, immer noch, falsch, stimmt nicht, warum hast du, sbagliato, nog steeds, nadal nie,
+        aynı hata, vẫn bị, vẫn không, masih, fortfarande, всё ещё, всё равно не, не помогло, неправильно,
+        не то, я же, 还是不行, 还是不对, 还是没, 还是报, 不对, 错了, 是错的, 不是这, 違う, 違います, 間違って,
+        直ってい, 直らな, 勝手に, 여전히, 아직도, 틀렸, 그게 아니, 했잖""",
+    fault="""not work, not working, broken, broke, breaks, fails, failed, failing, crash, crashes, crashed,
+        crashing, hangs, freezes, stuck, missing, gone now, are gone, disappeared, blank, cut off, clipped,
+        overlaps, overlapping, weird, ugly, messed up, misaligned, is off, get an error, got an error,
+        getting an error, this error, a bug, not showing, not show, not load, not loading, not appear,
+        not open, not close, don't see, can't see, can't find, nothing happens, does nothing, no longer,
+        anymore, stopped working, invalid, no funciona, no aparece, falla, roto, não funciona, não aparece,
+        deu erro, quebrou, quebrado, sumiu, marche pas, fonctionne pas, cassé, ai une erreur,
+        funktioniert nicht, geht nicht, kaputt, non funziona, werkt niet, nie działa, çalışmıyor, не работает,
+        не працює, ошибка, сломано, сломалось, 报错, 不行, 不能用, 用不了, 坏, 没有反应, 没反应, 无法, 失败了,
+        不显示, 乱了, 動かな, 動きません, エラーが, されません, されない, 壊れ, おかしい, ダメ, 안 돼, 안 해,
+        에러가, 오류가, 고장, 깨졌, 사라졌""",
+    negation="""not, nothing, none, never, cannot, nada, não, pas, rien, nicht, nichts, kein, keine, non,
+        niet, nie, не, 不, 没, ない, ません, 않, 없, 안""",
+    still="still, again, sigue, todavía, ainda, toujours, encore, опять, снова, 还是, 仍然, まだ, 아직",
+    dissent="""^no, ^nope, ^nah, ^but, ^wait, ^hmm, ^hm, ^stop, ^ugh, ^huh, ^why, are you sure, ??, !!, ?!,
+        ^undo, ^revert, ^please revert, ^deshaz, ^откати, 元に戻して, ^pero, ^mas, ^mais, ^non, ^não, ^nein,
+        ^aber, ^нет, ^но, ^但, ^不是, ^いや, ^でも, なぜ, ^아니""",
+    aside="""^if, ^make sure, ^ensure, ^verify, ^check that, ^add, ^write, ^show, unrelated, ^separate issue,
+        ^another thing, ^next bug, fix issue, fix ticket, ^si, ^falls, ^если, 如果, 場合, otra cosa,
+        outra coisa, autre chose, that's all, that's it for, no thanks, changed my mind, 另外, 別件""",
+    review="""severity, review comment, review comments, pr comment, another comment, copilot, coderabbit,
+        bugbot, codex, finding, findings, this feedback, high:, medium:, low:, レビュー結果""",
+    repeated="""tercera vez que te, vez que lo pido, te repito, cuántas veces tengo, terceira vez que peço,
+        terceira vez que te, quantas vezes preciso, fois que je te, fois que je le demande,
+        fois que je demande, ^je répète, ^zum dritten Mal, wie oft noch, wie oft muss ich, раз прошу,
+        раз говорю, ^повторяю, сколько раз повторять, 再说一遍, 多少遍了, 第三次说, ^第三次了, 说了三次,
+        何度も言って, 何回も言って, もう一度言います, ^3回目です, ^三回目です, 몇 번을 말, 번째 말하,
+        다시 말하지만""",
+)
+IN_REPLY = Cues(
+    apology="""my mistake, my bad, my fault, my oversight, I apologize, I apologise, apologies, that's on me,
+        ^sorry about, ^sorry for, I was wrong, I misread, I misunderstood, I broke, I shouldn't have,
+        me equivoqué, ^perdón, ^disculpa, meu erro, erro meu, errei, mon erreur, me suis trompé,
+        ^désolé c'est, mein Fehler, ^Entschuldigung, моя ошибка, ^извините, 我的错, 我理解错, 我搞错, 写错了,
+        申し訳ありませんでした, 失礼しました, 私の誤, 私のミス, 죄송합니다, 제 실수""",
+    concession="""you're right, you are right, you're absolutely right, you're correct, good catch,
+        good catches, great catch, nice catch, ^fair, I missed, I forgot, I overlooked, I introduced,
+        I assumed, I jumped, I should have, I incorrectly, I accidentally, no good reason, tienes razón,
+        tem razão, desculpe, as raison, avez raison, désolé, bien vu, hast recht, hai ragione, вы правы,
+        ты прав, 抱歉, 说得对, 确实, すみません, 申し訳, おっしゃる, 指摘, 確かに, 맞습니다, 지적""",
+    diagnosis="""root cause, the issue is, the problem is, the issue was, the problem was, the bug is,
+        culprit, see the issue, see the problem, found the issue, found the bug, found the problem,
+        let me fix, let me revert, reverted, reverting, investigate, debug, let me dig, closer look,
+        different approach, el problema, o problema, le problème, das Problem, проблема, 问题是, 问题在, 原因,
+        修正します, 원인""",
+    rethinking="^ah, ^oh, ^oops, ^right, ^I see, ^got it, ^understood, good point, ^明白, ^理解, ^なるほど",
 )
 
-
-def cues_in(words: str, reply: str, context: set[str], before: str) -> dict[str, Sentence]:
-    """The cues in the user's words and the replies around them, each with the sentence that holds it."""
-    own = _own_sentences(words)
-    opening = [Sentence(reply[:_REPLY_CHARS])]
-    share_languages(own + opening)
-    cues = _present(_main_cues(words, own, opening))
-    if halt := _halt(own[:1], context):
-        cues["halt"] = halt
-    if "just_changed" in context and len(own) == 1 and tone.UNDO.find(own[0]):
-        cues["undo"] = own[0]
-    # Most prompts have no sign of a correction, and need no more reading.
-    if not cues and sum(WEIGHTS[cue] for cue in context) < _SUSPICIOUS:
-        return cues
-    cues |= _present(_supporting_cues(own, opening))
-    if weight_of(context | cues.keys()) >= ENOUGH:
-        cues |= _present(_cues_against(own, opening, before))
-        if _is_long(own) and own[0] not in map(cues.get, REPORTS):
-            cues["long"] = own[-1]
-    return cues
-
-
-def weight_of(cues: set[str]) -> int:
-    """Add up the cues, leaving out those that another explains or overrules."""
-    moot = set()
-    if not cues.isdisjoint(("still_broken", "wrong", "blame", "admission")):
-        moot |= {"question", "request", "answer", "own_doing", "asked_for", "satisfied", "assent"}
-    if "fault" in cues:
-        moot |= {"negation", "error_log", "request", "answer"}
-    if "error_log" in cues:
-        moot.add("negation")
-    if "undo" in cues:
-        moot.add("request")
-    if not cues.isdisjoint(("answer", "closing")):
-        moot.add("no")
-    if not cues.isdisjoint(("fault", "diagnosis")):
-        moot.add("assent")
-    if "concession" in cues:
-        moot |= {"rethinking", "just_changed", "changed_again"}
-    if "review" in cues:
-        moot.add("admission")
-    if "just_changed" not in cues:
-        moot.add("inquiry")
-    # A failure just after the agent changed something is probably that change's doing.
-    is_regression = "just_changed" in cues and not cues.isdisjoint(("fault", "error_log"))
-    # And to stop the agent, then say what it should do instead, is to say that it was going wrong.
-    is_redirection = "interrupted" in cues and "contrast" in cues
-    return sum(WEIGHTS[cue] for cue in cues - moot) + is_regression + is_redirection
-
-
-def _main_cues(words: str, own: list[Sentence], opening: list[Sentence]) -> dict[str, Sentence | None]:
-    statements = [sentence for sentence in own if not sentence.is_question]
-    fault = _reported(said.FAULT, own)
-    return {
-        "still_broken": _reported(said.STILL_BROKEN, own),
-        "wrong": _reported(said.WRONG, own),
-        "blame": _reported(said.BLAME, own),
-        "fault": fault,
-        # A fault that names nothing can only be about the last turn.
-        "bare": fault if fault and len(words.encode(errors="replace")) <= _BARE_BYTES else None,
-        "error_log": _failure_line(words),
-        "no": tone.NO.first(own[:1]),
-        "negation": _reported(tone.NEGATION, statements),
-        "observation": tone.OBSERVATION.first(statements[:2]),
-        "still": _reported(tone.STILL, statements),
-        "admission": answered.ADMISSION.first(opening),
-        "concession": answered.CONCESSION.first(opening),
-        "diagnosis": answered.DIAGNOSIS.first(opening),
-    }
-
-
-def _halt(first: list[Sentence], context: set[str]) -> Sentence | None:
-    """Words that stop an agent at work. Before it has changed anything, a "don't" is only one more rule."""
-    if context.isdisjoint(("mid_turn", "interrupted")):
-        return None
-    if context.isdisjoint(("just_changed", "interrupted")):
-        return tone.HALT.first(first)
-    return tone.HALT.first(first) or tone.PROHIBITION.first(first)
-
-
-def _supporting_cues(own: list[Sentence], opening: list[Sentence]) -> dict[str, Sentence | None]:
-    return {
-        "dissent": tone.DISSENT.first(own[:1]),
-        "contrast": tone.CONTRAST.first(own),
-        "own_work": answered.OWN_WORK.first(opening),
-        "rethinking": answered.RETHINKING.first(opening),
-        "inquiry": answered.INQUIRY.first(opening),
-    }
-
-
-def _cues_against(own: list[Sentence], opening: list[Sentence], before: str) -> dict[str, Sentence | None]:
-    satisfied = tone.SATISFIED.first(own[:2])
-    goes_on = tone.BUT.first(own) or said.FAULT.first([each for each in own if each is not satisfied])
-    return {
-        "question": next((each for each in own if each.is_question or tone.ASKING.find(each)), None),
-        "request": tone.REQUEST.first(own),
-        "asked_for": answered.ASKS_FOR_OUTPUT.first([Sentence(before[-_REPLY_CHARS:])]),
-        "own_doing": tone.OWN_DOING.first(own),
-        "satisfied": None if goes_on else satisfied,
-        "closing": tone.CLOSING.first(own[:2]) if len(own) <= 2 and not goes_on else None,
-        "assent": answered.ASSENT.first(opening),
-        "new_matter": tone.NEW_MATTER.first(own[:2]) or tone.TICKET.first(own[:1]),
-        "review": tone.REVIEW.first(own),
-    }
-
-
-def _present(cues: dict[str, Sentence | None]) -> dict[str, Sentence]:
-    return {name: sentence for name, sentence in cues.items() if sentence}
-
-
-def _is_long(sentences: list[Sentence]) -> bool:
-    """Specifications and reviews are long, and mention faults in passing."""
-    return sum(len(each.text) for each in sentences if each.text.endswith((".", "。"))) > _LONG_CHARS
-
-
-def _reported(phrases: Phrases, sentences: list[Sentence]) -> Sentence | None:
-    """The first sentence that states this as a fact, and not in a clause that only supposes it."""
-    for sentence in sentences:
-        if match := phrases.find(sentence):
-            supposing = tone.SUPPOSING.find(sentence)
-            if not supposing or supposing.start() > match.start():
-                return sentence
-            if not {",", "，"}.isdisjoint(sentence.plain[supposing.end() : match.start()]):
-                return sentence
-    return None
-
-
-def _own_sentences(words: str) -> list[Sentence]:
-    """What the user wrote around anything pasted. A verdict comes first or last."""
-    lines = _ends(without_code_blocks(words)).splitlines()
-    prose = "\n".join(line for line in lines if line and not _PASTED_LINE().match(line))
-    if len(prose) <= _OPENING_CHARS + _CLOSING_CHARS:
-        return sentences_of(prose)
-    return sentences_of(prose[:_OPENING_CHARS]) + sentences_of(prose[-_CLOSING_CHARS:])[1:]
-
-
-def _failure_line(words: str) -> Sentence | None:
-    """A line of a compiler's, test runner's or program's output that reports a failure."""
-    text = _ends(words)
-    if not _FAILURE_WORD().search(text.lower()):
-        return None
-    for line in text.splitlines():
-        if _FAILURE_WORD().search(line.lower()) and _FAILURE_LINE().search(line.strip()):
-            return Sentence(line.strip())
-    return None
-
-
-def _ends(text: str) -> str:
-    half = _SCANNED_CHARS // 2
-    return text if len(text) <= _SCANNED_CHARS else f"{text[:half]}\n{text[-half:]}"
+_NTH = r"(?:second|third|fourth|fifth|sixth|tenth|hundredth|millionth|umpteenth|nth|1 (?:nd|rd|th))"
+_ASK = r"(?:ask(?:ed|ing)?|tell(?:ing)?|told|say(?:ing)?|said|repeat(?:ed|ing)?|request(?:ed|ing)?|remind\w*)"
+_I = r"(?:i|we|im|ive)(?: (?:m|am|ve|have|ll|will|had|already|now|do|must|need|to|been|having))*"
+_ASKED = rf"{_I} {_ASK}(?: (?:you|for|this|that|it|about))*"
+# English has too many ways to say "I have asked before" for a list. This reads plain words, joined by spaces.
+SAYS_IT_AGAIN = lazy(
+    rf"""\b{_NTH} time (?:now |that )?(?:{_I} {_ASK}|asking|telling|saying)\b
+    |^(?:\w+ )?for the (?:{_NTH}|last) time\b(?! (?:i|we|it) )|^(?!second){_NTH} time(?: now)?(?: :|$)
+    |^(?!(?:re)?(?:run|try)\b).* for the (?!second){_NTH} time$
+    |\bhow many (?:more )?times (?:do|must|have|did|should) {_I} {_ASK}\b
+    |\b{_ASKED} (?:twice|(?:1|two|three|four|five|several|many|multiple) times|repeatedly|over and over)\b
+    |\b{_ASKED} for the {_NTH} time
+    |^(?:{_ASKED}|asking) (?:yet |once )?(?:again|one more time|once more|already)(?: :|$| to\b)
+    |^(?:as |like )?i (?:ve |have )?(?:already (?:asked (?:you|for)|told you|said)|keep (?:having to )?{_ASK})
+    |^one more time :|^i repeat\b|\brepeat(?:ing)? myself\b|\bmake me (?:ask|say it) again""".replace(
+        "\n    ", ""
+    )
+)

@@ -5,7 +5,9 @@ The prompt hook imports this module, so it imports nothing.
 
 from __future__ import annotations
 
+_FROM_AGENTS = ("<agent-message", "<cross-session-message", "<teammate-message")
 _MACHINE_OPENINGS = (
+    *_FROM_AGENTS,
     "<agent-notification>",
     "<bash-input>",
     "<bash-notification>",
@@ -15,10 +17,11 @@ _MACHINE_OPENINGS = (
     "<command-name>",
     "<local-command-",
     "<task-notification>",
-    "<teammate-message",
     "<user-prompt-submit-hook>",
+    "[Cross-session idle notice]",
     "[Request interrupted by user",
     "API Error: ",
+    "Another Claude session sent a message",
     "Base directory for this skill:",
     "Caveat: The messages below were generated",
     "Implement the following plan:",
@@ -26,6 +29,7 @@ _MACHINE_OPENINGS = (
     "This session is being continued from a previous conversation",
     "Unknown skill: ",
     "Unknown slash command: ",
+    "Your claude.ai usage limit has reset",
     "Your task is to create a detailed summary of the conversation",
 )
 _HOOK_EVENTS = ("Pre", "Post", "Session", "Stop", "Subagent", "Task", "Teammate", "UserPrompt")
@@ -40,6 +44,7 @@ _HOOK_REPORTS = (
     "operation blocked by hook",
 )
 _LONGEST_TAG = 60
+_MOST_TAGS = 40
 
 _LONGEST_CONTINUE = 80
 _CONTINUES = """
@@ -66,10 +71,10 @@ _PADDING = """
 def is_machine_text(text: str) -> bool:
     """Whether a prompt was written by the client, a hook or another program, and not by a person."""
     text = text.strip()
-    if text.startswith(_MACHINE_OPENINGS) or text == "Warmup":
+    if text.startswith(_MACHINE_OPENINGS) or text in ("Warmup", "Tool loaded."):
         return True
     event, _, rest = text[:200].partition(" ")
-    return (event.startswith(_HOOK_EVENTS) and rest.startswith(_HOOK_REPORTS)) or _is_one_envelope(text)
+    return (event.startswith(_HOOK_EVENTS) and rest.startswith(_HOOK_REPORTS)) or _is_delivery(text)
 
 
 def is_bare_continue(text: str) -> bool:
@@ -91,12 +96,26 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.lower()))
 
 
-def _is_one_envelope(text: str) -> bool:
-    """Programs wrap their text in a tag of several words, such as `<ci-event>`. HTML's are one word."""
-    if not text.startswith("<"):
+def without_envelopes(text: str) -> str:
+    """The text less what programs wrapped in a tag of several words, such as `<ci-event>`. HTML's are one."""
+    kept, rest = "", text
+    for _ in range(_MOST_TAGS):
+        before, mark, rest = rest.partition("<")
+        name = rest[:_LONGEST_TAG].partition(">")[0].partition(" ")[0]
+        _, closing, after = rest.partition(f"</{name}>") if "-" in name or "_" in name else ("", "", "")
+        kept, rest = (kept + before, after) if closing else (kept + before + mark, rest)
+        if not mark:
+            break
+    return kept + rest
+
+
+def _is_delivery(text: str) -> bool:
+    """Envelopes alone, or another agent's under one line that announces it."""
+    if "</" not in text:
         return False
-    name = text[1:_LONGEST_TAG].partition(">")[0].partition(" ")[0]
-    return ("-" in name or "_" in name) and text.endswith(f"</{name}>")
+    heading, _, rest = text.partition("\n")
+    is_announced = heading.rstrip().endswith(":") and rest.lstrip().startswith(_FROM_AGENTS)
+    return is_announced or not without_envelopes(text).strip()
 
 
 _PHRASES = {
