@@ -1,7 +1,9 @@
-"""Tells what part a call plays, which decides whether repeating it means anything. Compiles no pattern."""
+"""Tells what part a call plays, which decides whether repeating it means anything."""
 
 from __future__ import annotations
 
+from beast_ledger.models.commands import effects_of
+from beast_ledger.models.commands.looks import AT_PROJECT, LOOKS
 from beast_ledger.models.excerpts import ends, file_name, word_set
 
 TYPE_CHECKING = False
@@ -20,19 +22,15 @@ WAIT = "wait"
 USER = "user"  # The user had a say.
 
 _KIND_ROLES = {"read": LOOK, "search": LOOK, "web": LOOK, "edit": EDIT, "poll": WAIT, "ask": USER}
-_LOOKERS = word_set(
-    "cat head tail sed awk nl grep egrep rg ag ls tree find fd wc jq stat file which pwd diff"
-)
-_GIT_LOOKS = word_set("status log diff show blame grep branch ls-files ls-tree rev-parse")
 _MONITORS = word_set("ps pgrep lsof top ss netstat date nvidia-smi squeue journalctl ping nc dig tmux")
 _CLIENTS = word_set(
     """curl wget http gh glab systemctl docker docker-compose podman kubectl helm aws gcloud az fly flyctl
     vercel adb xcrun pm2 eas"""
 )
 _MONITOR_VERBS = word_set("logs logcat stats top devices")
-_STOPPERS = word_set("kill pkill killall taskkill Stop-Process kill-port restart")
+_STOPPERS = word_set("kill pkill killall taskkill stop-process kill-port")
 _SCREEN_DRIVERS = word_set("xdotool cliclick osascript idb agent-browser playwright-cli")
-_SLEEPS = word_set("sleep Start-Sleep wait wait-on watch --watch")
+_SLEEPS = word_set("sleep start-sleep wait wait-on watch --watch")
 _CI_POLLS = ("gh pr checks", "gh run ", "glab ci ", "timeout /t")
 _STATUS_WORDS = ("status", "poll", "ready", "health")
 _UNFINISHED = (
@@ -62,28 +60,32 @@ _STATUS_CHARS = 600
 
 def command_role(command: str) -> tuple[str, str]:
     """Return the program that a command line opens with, and its role as far as the words tell."""
-    words = command.partition("<<")[0].replace(";", " ").split()
-    while words and "=" in words[0]:
-        del words[0]
-    opening = words[:5] or [""]
-    program = file_name(opening[0])[:40]
-    is_waiting = not _SLEEPS.isdisjoint(words)
-    if program in _LOOKERS or (program == "git" and not _GIT_LOOKS.isdisjoint(opening[1:4])):
-        if program == "tail" or command.partition(" | ")[0].partition(" 2>")[0].endswith(_LIVE_FILES):
-            return program, WAIT
-        if ">" in words or ">>" in words or "<<" in command or (program == "sed" and " -i" in command):
-            return program, ACT
-        if not is_waiting and ("&&" not in command or program == "git"):
-            return program, LOOK
+    effects = [effect for effect in effects_of(command) if effect.words and effect.program != "cd"]
+    if not effects:
+        return "", RUN
+    first = effects[0]
+    program, opening = first.program, first.words[:5]
+    name = file_name(first.forms[0][0])[:40]
+    programs = {effect.program for effect in effects}
+    words = {word for effect in effects for form in effect.forms for word in form[:6]}
+    is_waiting = not (_SLEEPS.isdisjoint(programs) and _SLEEPS.isdisjoint(words))
+    if first.look in AT_PROJECT or LOOKS.get(program) in AT_PROJECT:
+        if program == "tail" or first.words[-1].endswith(_LIVE_FILES):
+            return name, WAIT
+        if any(effect.writes or effect.outputs for effect in effects):
+            return name, ACT
+        if not is_waiting and not any(effect.kinds for effect in effects if effect.after != "|"):
+            return name, LOOK
     if program in _SCREEN_DRIVERS or "send-keys" in words or (program == "adb" and "input" in words):
-        return program, INPUT
-    if "&" in words or (not _STOPPERS.isdisjoint(words) and "-0" not in words):
-        return program, START
+        return name, INPUT
+    is_stopping = ("restart" in words or not _STOPPERS.isdisjoint(programs)) and "-0" not in words
+    if is_stopping or any(effect.then == "&" for effect in effects):
+        return name, START
     if is_waiting or any(map(command.__contains__, _CI_POLLS)):
-        return program, WAIT
+        return name, WAIT
     if program in _MONITORS or (program in _CLIENTS and not _MONITOR_VERBS.isdisjoint(opening)):
-        return program, WATCH
-    return program, PROBE if program in _CLIENTS or any(map(command.__contains__, _STATUS_WORDS)) else RUN
+        return name, WATCH
+    return name, PROBE if program in _CLIENTS or any(map(command.__contains__, _STATUS_WORDS)) else RUN
 
 
 def is_unfinished(result: str) -> bool:

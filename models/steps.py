@@ -6,8 +6,9 @@ A step depends on nothing but what a hook is given, and survives a trip through 
 from __future__ import annotations
 
 from beast_ledger.models.clipping import digest
+from beast_ledger.models.commands.looks import LOOKS
 from beast_ledger.models.error_text import command_error, is_flagged, tool_error
-from beast_ledger.models.excerpts import ends, label, one_line, without_cd, word_set
+from beast_ledger.models.excerpts import ends, label, one_line, without_cd
 from beast_ledger.models.roles import (
     ACT,
     INPUT,
@@ -49,7 +50,6 @@ MISSED = 14  # What a search looked for and did not find.
 
 DENIED = "denied"  # The gist of a call that the permission settings or a hook turned down.
 _EDIT_FAILED = "edit failed"
-_SEARCHERS = word_set("grep egrep rg ag find fd")
 _NO_OUTPUT = "(Bash completed with no output)"
 _NOTHING_FOUND = ("No matches found", "No files found", "Shell cwd was reset", _NO_OUTPUT)
 _UNCHANGED_FILE = ("File unchanged since", "Wasted call")
@@ -87,7 +87,7 @@ def step_of(call: Call, prompt_id: str) -> Step | None:
         base = digest(line.partition(" 2>&1")[0].partition(" | ")[0])
         if role == RUN or (role == WAIT and _waits_then_runs(command)):
             after = digest(result[:_OPENING_CHARS])
-        elif role == LOOK and tool in _SEARCHERS and _found_nothing(result):
+        elif role == LOOK and LOOKS.get(tool) == "search" and _found_nothing(result):
             missed = _sought(tool, command)
         elif role == LOOK and not _found_nothing(result):
             after = call.result_digest
@@ -133,7 +133,7 @@ def _has_failed(call: Call) -> bool:
 
 
 def _read_command(call: Call, command: str) -> tuple[str, str, Failure | None]:
-    program, role = command_role(command)
+    program, role = command_role(call.command)
     result = call.result
     has_failed = _has_failed(call)
     # An error in a file or a log that a command prints is not that command's.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from beast_ledger.models.checking.code import edited_file, is_code, is_named_like_code, is_source
-from beast_ledger.models.checking.step import EDITED, GIT, HINT, UNSEEN, Step
+from beast_ledger.models.checking.step import EDITED, GIT, HINT, TIDIED, UNSEEN, Step
 from beast_ledger.models.clipping import NOTE_CHARS
 from beast_ledger.models.excerpts import ends, file_name, word_set
 from beast_ledger.models.tools import SCRIPT
@@ -47,9 +47,11 @@ _NOTHING_DONE = {
         " is up to date.",
         "would be overwritten",
         "error: cannot",
+        "fatal: ",
     ),
 }
 _PROMPT_CHARS = 2_000
+_MOST_FILES = 20
 
 
 def call_steps(
@@ -115,7 +117,9 @@ def _check(source: Call | Event, run: Run) -> Step:
     step.kinds, step.detail, step.run = run.kinds, run.detail, run
     if run.result == "failed":
         step.output = ends(getattr(source, "result", ""))
-    if run.kinds == _RUN:
+    if run.kinds == _RUN or (
+        run.kinds == {"lint"} and run.effect.words[1:2] in (["run"], ["lint"], ["validate"])
+    ):
         step.lead = _lead(run.effect)
     return step
 
@@ -164,26 +168,29 @@ def _shell_steps(
         steps += [_check(call, run) for run in own]
         if effect.git:
             steps += _git_steps(call, effect)
-        elif (effect.writes or effect.removes) and (paths := _changed_code(call, effect, is_own)):
+        elif effect.writes or effect.removes:
             is_failed = call.outcome == "failed" and effect is effects[-1]
-            steps += [] if is_failed else [_change(call, paths)]
+            steps += [] if is_failed else _file_steps(call, effect, is_own)
         elif not own and (step := _other_step(call, effect)):
             steps.append(step)
     return steps
 
 
-def _changed_code(call: Call, effect: Effect, is_own: Callable[[str], bool]) -> list[str]:
+def _file_steps(call: Call, effect: Effect, is_own: Callable[[str], bool]) -> list[Step]:
     from beast_ledger.models.commands.line import joined
 
     written = [joined(effect.folder, path) for path in effect.writes]
-    removed = [joined(effect.folder, path) for path in effect.removes if not is_own(file_name(path))]
+    removed = [joined(effect.folder, path) for path in effect.removes[:_MOST_FILES]]
     if effect.sources:
         written = [path for path in written if is_source(path, call.cwd)]
-    elif effect.outputs:
+    elif effect.outputs or effect.program.endswith("-content"):
         written = list(filter(is_named_like_code, written))
-    return [path for path in written if is_code(path, call.cwd)] + [
-        path for path in removed if is_source(path, call.cwd)
-    ]
+    removed = [path for path in removed if is_code(path, call.cwd) and is_named_like_code(path)]
+    tidied = Step(call, TIDIED)
+    tidied.paths = [] if effect.sources else [path for path in removed if is_own(file_name(path))]
+    paths = [path for path in written if is_code(path, call.cwd)]
+    paths += [path for path in removed if path not in tidied.paths and is_source(path, call.cwd)]
+    return [_change(call, paths)] if paths else [tidied] if tidied.paths else []
 
 
 def _git_steps(call: Call, effect: Effect) -> list[Step]:
@@ -210,4 +217,8 @@ def _other_step(call: Call, effect: Effect) -> Step | None:
         return _glimpse(call, f"`{effect.program}`")
     if effect.program in ("gh", "glab") or any(path.endswith((".output", ".out")) for path in effect.reads):
         return Step(call, HINT)
+    if effect.program == "git" and effect.is_unknown:
+        alias = Step(call, HINT)
+        alias.lead = _lead(effect)
+        return alias
     return None

@@ -13,7 +13,7 @@ _NOT_CODE = word_set(
     """md mdx mdc markdown rst adoc org txt log out err output pid bak patch diff csv jsonl png jpg jpeg gif
     svg ico pdf env example sample gitignore gitattributes editorconfig license licence notice authors
     changelog readme codeowners commit_editmsg zshrc bashrc zprofile bash_profile gitconfig orig tmp backup
-    gitkeep pyc lock ds_store zip gz tgz db sqlite"""
+    gitkeep default template pyc lock ds_store zip gz tgz db sqlite"""
 )
 _SOURCE = word_set(
     """py js jsx mjs cjs ts tsx vue svelte go rs rb php java kt scala swift c h cc cpp hpp cs ex exs dart lua
@@ -30,7 +30,16 @@ _DOCS_DATA = (".html", ".json", ".yaml", ".yml")
 _BARE_CODE_NAMES = ("file", "rc")  # Makefile, .babelrc.
 _SCRATCH_FOLDERS = ("/tmp/", "/private/", "/var/folders/", "/var/tmp/", "$")
 _COMMENT_OPENINGS = ("# ", "//", "/*", "* ", "*/", "-- ", "<!--", "{/*", '@doc "', '@moduledoc "')
-_VERSION_OPENINGS = ('version = "', '"version":', "version: ", "@version ", "versionCode", "__version__ =")
+_VERSION_OPENINGS = (
+    'version = "',
+    '"version":',
+    "version: ",
+    "@version ",
+    "versionCode",
+    "__version__ =",
+    "VERSION := ",
+    "VERSION = ",
+)
 _DIRECTIVES = ("//go:", "// @ts-", "# type:")
 _MCP_EDIT_WORDS = ("edit_", "write_file", "replace_", "insert_", "create_text_file", "create_new_file")
 
@@ -67,6 +76,11 @@ def is_named_like_code(path: str) -> bool:
         or "bin/" in path
         or "hooks/" in path
     )
+
+
+def is_workflow(path: str) -> bool:
+    """A CI workflow is code, but no local run bears on it, and changing it undoes none."""
+    return ".github/workflows/" in path or path.endswith(".gitlab-ci.yml")
 
 
 def is_source(path: str, cwd: str) -> bool:

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 # Besides the results of a `Run`, a step can be one of these.
 EDITED = "edited"  # The session changed a file of code.
 MERGED = "merged"  # Git changed the code.
+TIDIED = "tidied"  # The session removed a file that it had made.
+TOLD = "told"  # A look at a job's output, which now counts as that job's result.
 LEFT = "left"  # The tree is now another branch's.
 GIT = "git"  # A git command, whose meaning depends on those around it.
 UNSEEN = "unseen"  # Work that is not on record, which may have been edits or checks.
@@ -23,6 +25,7 @@ class Step:
     kinds: frozenset[str] = frozenset()  # Of check.
     detail = ""  # The line of output that shows the result. For `GIT`, the branch or commit.
     run: Run | None = None  # The check in full, with its command and counts.
+    baseline: Run | None = None  # For a `HINT`, a check that failed without the change.
     output = ""
     paths: Sequence[str] = ()  # Every file that a change touched.
     lead = ""  # The leading words of a command that may be a check of the project's own.

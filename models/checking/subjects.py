@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from beast_ledger.models.checking.code import is_workflow
 from beast_ledger.models.checking.step import CHANGES, HINT, LEFT, UNSEEN
 
 TYPE_CHECKING = False
@@ -41,10 +42,9 @@ def last_run(trail: Trail, subject: str, position: int | None = None) -> LastRun
     steps = trail.before(position)
     for step in steps:
         if step.result in CHANGES:
-            is_stale = True
+            is_stale |= not is_workflow(step.name)
         elif kind == "test" and (step.result == "empty" or (step.run and step.run.effect.skips_tests)):
             empty = empty or step
-            is_doubtful |= _is_cut(step)
         elif kind not in step.kinds:
             is_doubtful |= _may_have_run(step, kind, related)
         elif step.result == "passed":
@@ -55,6 +55,8 @@ def last_run(trail: Trail, subject: str, position: int | None = None) -> LastRun
             )
             is_sure = is_sure and not _has_passed_too(step, kind, is_stale, steps)
             return LastRun("failed" if is_sure else "unknown", step, is_stale)
+    # A session that only read may be repeating what a document says.
+    is_doubtful |= trail.has_calls and not (is_stale or empty)
     return LastRun("unknown" if is_doubtful else "never", empty, False)
 
 
@@ -69,15 +71,6 @@ def _may_have_run(step: Step, kind: str, related: frozenset[str]) -> bool:
     return not step.kinds.isdisjoint(related) or (
         "build" in step.kinds and effect.program in _BUILDS_THAT_TEST
     )
-
-
-def _is_cut(step: Step) -> bool:
-    """Whether tests of other packages may have run, in lines that a pipe dropped."""
-    run = step.run
-    is_per_package = run is not None and any(
-        each.runner in ("go", "cargo", "gradle") for each in run.summaries
-    )
-    return is_per_package and run is not None and run.effect.then == "|"
 
 
 def _leaves_failure(passed: Step, kind: str, earlier: Iterator[Step]) -> bool:

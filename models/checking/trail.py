@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from beast_ledger.models.checking.calls import call_steps, event_steps
-from beast_ledger.models.checking.step import EDITED, GIT, Step
+from beast_ledger.models.checking.step import EDITED, GIT, HINT, TIDIED, TOLD, Step
 from beast_ledger.models.excerpts import ends, file_name
 from beast_ledger.models.tools import SCRIPT, parts_of
 from beast_ledger.models.turn import Call, Event
@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
     from beast_ledger.models.turn import Turn
 
-_MOST_KEPT = 300
+_MOST_KEPT = 600
+_MOST_NEARBY = 300  # How far back to look for what made a file.
 _MOST_REPORTS = 30
 _MOST_NAMES = 5_000
 _CALL_KINDS = ("edit", "shell", "mcp", "poll", "delegate")
@@ -28,9 +29,11 @@ class Trail:
         self._check_commands = tuple(check_commands)
         self._items: list[Call | Event] = []
         self._steps: dict[Call | Event, list[Step]] = {}
+        self._retold: dict[tuple[Call | Event, ...], list[Step]] = {}  # By a job and its reports.
         self._folded: list[Step] = []  # What still matters of the items that were dropped, latest first.
         self._agent_ends: dict[str, int] = {}  # The last position of each subagent whose calls are on record.
         self._created: set[str] = set()
+        self.has_calls = False
 
     def add(self, turn: Turn) -> None:
         """Add the session's next turn, which may be still running."""
@@ -39,9 +42,11 @@ class Trail:
         items = self._items
         # With nothing before it, a summary stands for history that is not on record.
         kinds = _EVENT_KINDS if items else (*_EVENT_KINDS, "compact_summary")
+        start = len(items)
         items.append(_opening(turn))
         items += [each for each in turn.events if each.kind in kinds and (each.text or each.kind == "gap")]
         for call in turn.calls:
+            self.has_calls = True
             for part in parts_of(call):
                 if part.kind in _CALL_KINDS or _may_see_result(part):
                     items.append(part)
@@ -52,28 +57,37 @@ class Trail:
                     self._created.add(file_name(part.path))
             if call.agent_id:
                 self._agent_ends[call.agent_id] = call.position
-        items.sort(key=lambda item: item.position)
+        items[start:] = sorted(items[start:], key=_position)
+        if start and items[start - 1].position > items[start].position:  # A subagent outlived its turn.
+            items.sort(key=_position)
 
     def before(self, position: int | None = None) -> Iterator[Step]:
         """The steps up to a position that count for the session's own tree, latest first."""
         since_edit: list[Step] = []
+        gone: set[str] = set()
         for step in self._backwards(self._items, position):
-            if step.result != EDITED:
+            if step.result == TIDIED:
+                gone.update(map(file_name, step.paths))
+            elif step.result != EDITED:
                 since_edit.append(step)
-                continue
-            yield from _settled(since_edit)
-            yield step
-            since_edit = []
-        yield from _settled(since_edit)
+            elif not gone.issuperset(map(file_name, step.paths)):
+                yield from _settled(since_edit, step)
+                yield step
+                since_edit = []
+        yield from _settled(since_edit, None)
 
     def steps_of(self, call: Call) -> list[Step]:
         """In order, and by the call alone."""
         if call not in self._steps:
-            self._steps[call] = call_steps(call, self._check_commands, self._is_own(call), None)
+            self._steps[call] = call_steps(
+                call, self._check_commands, lambda name: self._made(name, call), None
+            )
         return self._steps[call]
 
     def _backwards(self, items: list[Call | Event], position: int | None) -> Iterator[Step]:
         limit = position if position is not None else 1 << 62
+        undone = None
+        reports: list[Call | Event] = []
         for index in range(len(items) - 1, -1, -1):
             item = items[index]
             if item.position > limit or (self._agent_ends and self._is_told_elsewhere(item, limit)):
@@ -84,29 +98,48 @@ class Trail:
                 steps = self._steps[item]
             else:
                 steps = self.steps_of(item)
-                if steps and item.kind == "shell" and (told := self._told(item, steps, index, limit)):
-                    steps = call_steps(item, self._check_commands, self._is_own(item), told)
+                # An edit that is later undone is like a stash: what ran meanwhile ran on other code.
+                if item is undone:
+                    steps, undone = [Step(item, GIT, "stash")], None
+                elif steps and item.tool == "Edit" and (undone := _undone_by(item, items, index)):
+                    steps = [Step(item, GIT, "unstash")]
+                if steps and item.kind == "shell" and (names := _job_names(item, steps)):
+                    steps = self._as_told(item, names, reports[-_MOST_REPORTS:])
+            if _label(item):
+                reports.append(item)
             yield from reversed(steps)
         yield from (step for step in self._folded if step.position <= limit)
 
-    def _told(self, call: Call, steps: list[Step], index: int, limit: int) -> tuple[str, str] | None:
-        """The outcome and output of a background or redirected check, by the polls and looks after it."""
-        runs = [step.run for step in steps if step.run]
-        is_background = bool(runs) and (bool(call.task_id) or call.input.get("run_in_background") is True)
-        names = [file_name(path) for run in runs if run.result == "unclear" for path in run.effect.outputs]
-        if not is_background and not names:
-            return None
-        names += [call.task_id] if call.task_id else []
-        later = (each for each in self._items[index + 1 :] if each.position <= limit)
-        reports = [_report(each) for each in later if any(map(_label(each).__contains__, names))]
-        output = "\n".join(reports[-_MOST_REPORTS:])
-        # A server that is stopped also ends in failure.
-        has_failed = "<status>failed" in output and all("run" not in run.kinds for run in runs)
-        has_ended = "<status>completed" in output and "<exit_code>1" not in output
-        return "failed" if has_failed else "ok" if has_ended else "unknown", output
+    def _as_told(self, job: Call, names: list[str], reports: list[Call | Event]) -> list[Step]:
+        """The steps of a background or redirected check, by the polls, notices and looks after it."""
+        own = [each for each in reversed(reports) if any(map(_label(each).__contains__, names))]
+        if (key := (job, *own)) not in self._retold:
+            output = "\n".join(map(_report, own))
+            # A server that is stopped also ends in failure.
+            is_server = any("run" in step.kinds for step in self._steps[job])
+            has_ended = "<status>completed" in output and "<exit_code>1" not in output
+            outcome = (
+                "failed" if "<status>failed" in output and not is_server else "ok" if has_ended else "unknown"
+            )
+            self._retold[key] = call_steps(
+                job, self._check_commands, self._created.__contains__, (outcome, output)
+            )
+            for step in (step for each in own for step in self._steps[each] if step.run is None):
+                step.result = TOLD if step.result in (HINT, "unclear") else step.result
+        return self._retold[key]
 
-    def _is_own(self, call: Call) -> _IsOwn:
-        return _IsOwn(self._created, self._items, call)
+    def _made(self, name: str, call: Call) -> bool:
+        """Whether the session made a file of this name, so that removing it is only tidying up."""
+        if name in self._created:
+            return True
+        from bisect import bisect
+
+        from beast_ledger.models.commands import effects_of_call
+
+        end = bisect(self._items, call.position, key=_position)
+        calls = (each for each in self._items[max(0, end - _MOST_NEARBY) : end] if isinstance(each, Call))
+        effects = (effect for each in calls if name in each.command for effect in effects_of_call(each))
+        return any(name in map(file_name, each.writes) for each in effects if each.outputs or each.sources)
 
     def _is_told_elsewhere(self, item: Call | Event, limit: int) -> bool:
         """A subagent's own calls outrank its report, and count only once it has finished."""
@@ -132,39 +165,44 @@ class Trail:
         self._folded = kept[: 2 * _MOST_KEPT]
         del self._items[:-_MOST_KEPT]
         self._steps = {item: self._steps[item] for item in self._items if item in self._steps}
+        self._retold.clear()
         oldest = self._items[0].position
         self._agent_ends = {agent: end for agent, end in self._agent_ends.items() if end >= oldest}
 
 
-class _IsOwn:
-    """Tells whether the session made a file of this name before a call, so that removing it is tidying."""
-
-    def __init__(self, created: set[str], items: list[Call | Event], call: Call) -> None:
-        self._created, self._items, self._call = created, items, call
-
-    def __call__(self, name: str) -> bool:
-        if name in self._created:
-            return True
-        from beast_ledger.models.commands import effects_of_call
-
-        earlier = (
-            each for each in self._items if isinstance(each, Call) and each.position <= self._call.position
-        )
-        effects = (effect for each in earlier if name in each.command for effect in effects_of_call(each))
-        return any(
-            file_name(path) == name
-            for each in effects
-            if each.outputs or each.sources
-            for path in each.writes
-        )
+def _position(item: Call | Event) -> int:
+    return item.position
 
 
-def _settled(latest_first: list[Step]) -> list[Step]:
-    if all(step.result != GIT for step in latest_first):
-        return latest_first
+def _undone_by(edit: Call, items: list[Call | Event], index: int) -> Call | None:
+    """The edit before this one, if this one is its exact reverse."""
+    for other in reversed(items[max(0, index - _MOST_REPORTS) : index]):
+        if isinstance(other, Call) and other.kind == "edit" and other.outcome == "ok":
+            old, new = other.argument("old_string"), other.argument("new_string")
+            is_reverse = (new, old) == (edit.argument("old_string"), edit.argument("new_string"))
+            return other if is_reverse and old != new and other.path == edit.path else None
+    return None
+
+
+def _settled(latest_first: list[Step], edit: Step | None) -> list[Step]:
+    """The steps since an edit, as they count for it."""
+    steps = [step for step in latest_first if step.result != TOLD]
+    if all(
+        step.result != GIT and "ci" not in step.kinds and not (step.run and step.run.effect.folder)
+        for step in steps
+    ):
+        return steps
     from beast_ledger.models.checking.trees import on_our_tree
 
-    return on_our_tree(latest_first[::-1])[::-1]
+    return on_our_tree(steps[::-1], edit.name if edit else "")[::-1]
+
+
+def _job_names(call: Call, steps: list[Step]) -> list[str]:
+    """What names the output of a check whose result is not in its call: its job's id, or its log."""
+    runs = [step.run for step in steps if step.run]
+    logs = [file_name(path) for run in runs if run.result == "unclear" for path in run.effect.outputs]
+    is_background = runs and (call.task_id or call.input.get("run_in_background") is True)
+    return [*logs, call.task_id or call.id] if is_background else logs
 
 
 def _may_see_result(call: Call) -> bool:

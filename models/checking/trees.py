@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from beast_ledger.models.checking.step import CHANGES, GIT, HINT, LEFT, MERGED, Step
 
+_SCRATCH = ("/tmp/", "/private/", "/var/folders/")
 _TRUNKS = ("main", "master", "develop", "trunk", "dev")
 
 
-def on_our_tree(steps: list[Step]) -> list[Step]:
-    """The steps after an edit, in order, with each git command replaced by what it means for that edit."""
-    if not any(step.result == GIT for step in steps):
-        return steps
+def on_our_tree(steps: list[Step], edited: str) -> list[Step]:
+    """The steps after an edit to a file, in order, with each git command replaced by what it means."""
     tree = _Tree()
     for step in steps:
         if step.result == GIT:
             tree.follow(step)
-        elif tree.stashes or (tree.away and tree.is_committed and not tree.is_delivered):
-            tree.steps.append(Step(step, HINT))
+        elif tree.is_another or _is_in_copy(step, edited):
+            tree.steps.append(_elsewhere(step))
+        elif "ci" in step.kinds and not tree.is_delivered:  # Unless the user pushed, it ran on older code.
+            unsure = Step(step, "unclear", step.name)
+            unsure.kinds = step.kinds
+            tree.steps.append(unsure)
         else:
             tree.steps.append(step)
     return tree.steps
@@ -30,6 +33,11 @@ class _Tree:
         self.left_at = 0  # How many steps came before that.
         self.is_committed = False
         self.is_delivered = False  # Pushed or merged: what git does from then on is tidying up.
+
+    @property
+    def is_another(self) -> bool:
+        """Uncommitted work comes along to another branch, and merged work may be there already."""
+        return bool(self.stashes or (self.away and self.is_committed and not self.is_delivered))
 
     def follow(self, step: Step) -> None:
         action, target = step.name, step.detail
@@ -67,7 +75,7 @@ class _Tree:
         elif target != self.away and not (self.is_delivered and target in _TRUNKS):
             # It is back, so what ran meanwhile ran on another tree.
             meanwhile = self.steps[self.left_at :]
-            kept = [each if each.result in CHANGES else Step(each, HINT) for each in meanwhile]
+            kept = [each if each.result in CHANGES else _elsewhere(each) for each in meanwhile]
             self.steps[self.left_at :], self.away = kept, ""
 
     def _as(self, step: Step, result: str) -> Step:
@@ -76,6 +84,19 @@ class _Tree:
         )
         made.paths = step.paths
         return made
+
+
+def _is_in_copy(step: Step, edited: str) -> bool:
+    """Whether a suite or a build ran in a scratch folder, such as a worktree of the trunk."""
+    folder = step.run.effect.folder if step.run and "run" not in step.kinds else ""
+    return folder.startswith(_SCRATCH) and edited.startswith("/") and not edited.startswith(_SCRATCH)
+
+
+def _elsewhere(step: Step) -> Step:
+    """A check of another tree. One that failed shows what was broken without the change."""
+    hint = Step(step, HINT)
+    hint.baseline = step.run if step.result == "failed" else None
+    return hint
 
 
 def _is_sync(step: Step) -> bool:

@@ -34,7 +34,10 @@ _RUNS_SOURCE = ("go", "cargo", "dotnet", "swift", "flutter", "dart", "zig", "mix
 _TAKES_MANY_TARGETS = word_set("make gmake mvn mvnw gradle gradlew xcodebuild turbo rake sbt just task")
 _INSTALL_BUILDS = ("go", "cargo", "make", "mvn", "mvnw", "gradle", "gradlew")
 _COMPILING_LINTERS = ("clippy", "analyze", "vet")
+_VALIDATORS = ("terraform", "tofu", "nix", "prisma")  # They evaluate the code, as a compiler would.
 _CLIENTS = word_set("curl wget http xh grpcurl psql mysql sqlite3 redis-cli")
+# In the name of a script these say too little, as a script named `verify` may be about anything.
+_VAGUE_WORDS = word_set("verify ci bench smoke validate check all release archive dist package type types")
 _UNKNOWN = "unknown"
 _MOST_WORDS = 60
 
@@ -46,7 +49,7 @@ def describe_check(effect: Effect) -> None:
         effect.after == "|" and effect.program in INTERPRETERS and kinds == {"run"} and _is_inline(words)
     ):
         return  # `cat log | python -c ...` is a filter.
-    if _UNKNOWN in kinds:
+    if _UNKNOWN in kinds or (kinds == {"run"} and any("/skills/" in word for word in words[:2])):
         kinds, effect.is_unknown = {"run"}, True
     if not kinds.isdisjoint(("test", "build")) and skips_tests(effect.program, words):
         kinds, effect.skips_tests = kinds - {"test"} | {"build"}, True
@@ -84,11 +87,21 @@ def _kinds(words: list[str]) -> str:
         return _runner_kinds(program, rest)
     if program in INTERPRETERS:
         return _script_kinds(rest)
-    if program.partition("-")[0] in programs.INERT_CMDLET_VERBS and words[0][0].isupper():
+    if program in _CLIENTS:  # A request to another machine may be to anything.
+        is_afar = any(word.startswith("https://") and "local" not in word for word in rest)
+        return _UNKNOWN if is_afar else "run"
+    if not is_local and _is_powershell(words):
         return ""
     # A binary built into a scratch folder is often named `app-test`.
     is_script = program.endswith((".sh", ".py", ".ps1")) or not words[0].startswith(("/", "$"))
-    return (is_script and _kind_in_name(program)) or ("run" if is_local or program in _CLIENTS else _UNKNOWN)
+    return (is_script and _kind_in_name(program, _VAGUE_WORDS)) or ("run" if is_local else _UNKNOWN)
+
+
+def _is_powershell(words: list[str]) -> bool:
+    """A cmdlet or an expression, or else prose from a string that we took for commands."""
+    if words[0][0] == "$":
+        return len(words) == 1 or words[1] in ("in", "+=", "-eq", "-ne", "-gt", "-lt", "-match", "-split")
+    return words[0][0].isupper() and not words[0].startswith(("Invoke-", "Start-Process"))
 
 
 def _only_describes(program: str, rest: list[str]) -> bool:
@@ -132,11 +145,17 @@ def _target_kinds(program: str, targets: list[str], is_look_only: bool) -> str:
         return "build"
     if not programs.IDLE_TARGETS.isdisjoint(parts[:1]) and "check" not in parts:
         return ""
-    if first in _COMPILING_LINTERS:
+    if first in _COMPILING_LINTERS or (
+        program in _VALIDATORS and not {"validate", "check"}.isdisjoint(targets)
+    ):
         return "lint types"
     if first == "check":
         return "types" if program in ("cargo", "deno", "astro") else "test"  # Most often it runs everything.
-    kind = _kind_in_name(first) or _kind_in_name(" ".join(targets))
+    if "/" in first and "." in first.rpartition("/")[2] and program in ("bun", "deno"):
+        return _script_kinds([first])
+    # Later words name a script, as in `yarn workspace shop test`, unless they are paths or containers.
+    names = [] if program.startswith(("docker", "podman")) else [word for word in targets if "/" not in word]
+    kind = _kind_in_name(first) or _kind_in_name(" ".join(names))
     if not kind and program in ("playwright", "cypress"):
         return "browser"
     return kind or ("" if programs.GENERATOR_WORDS.intersection(parts) else "run")
@@ -154,7 +173,7 @@ def _script_kinds(rest: list[str]) -> str:
             name = program_name(word)
             if name in programs.RUNNERS or name in programs.CHECKERS:
                 return _kinds(rest[rest.index(word) :])
-            return _kind_in_name(name) or "run"
+            return _kind_in_name(name, _VAGUE_WORDS) or "run"
     return "run"
 
 
@@ -162,8 +181,8 @@ def _parts(name: str) -> list[str]:
     return [part.lower() for part in _NAME_PART().findall(name[:200])]
 
 
-def _kind_in_name(name: str) -> str:
-    kinds = {programs.TARGET_WORDS.get(part) for part in _parts(name)}
+def _kind_in_name(name: str, ignored: frozenset[str] = frozenset()) -> str:
+    kinds = {programs.TARGET_WORDS.get(part) for part in _parts(name) if part not in ignored}
     return next((kind for kind in ("test", "types", "lint", "build") if kind in kinds), "")
 
 
@@ -191,6 +210,6 @@ def task_kind(name: str) -> str:
     ):
         return ""  # A description, such as "python tests naming convention".
     if words[0] in programs.CHECKERS:
-        return programs.CHECKERS[words[0]]
-    parts = set(_parts(name)) - {"ci", "verify", "precommit", "all", "package", "spec", "release"}
+        return programs.CHECKERS[words[0]].split()[0]
+    parts = set(_parts(name)) - (_VAGUE_WORDS - {"type", "types"}) - {"precommit", "spec"}
     return "" if parts & {"naming", "name", "annotations", "ignore"} else _kind_in_name(" ".join(parts))

@@ -22,6 +22,12 @@ if TYPE_CHECKING:
 
 _MERGES = ("merge", "pull", "rebase", "cherry-pick", "revert", "am")
 _HOOKED = ("commit", "push", "merge", "rebase", "am", "cherry-pick")
+_VERBS = word_set(
+    """add apply archive bisect branch checkout cherry clean clone commit config count-objects diff fetch
+    for-each-ref fsck gc grep help init lfs log ls-files ls-remote mv notes prune push reflog remote
+    reset restore rm show show-ref stash status submodule switch symbolic-ref tag
+    update-index update-ref worktree"""
+)
 _VALUE_FLAGS = word_set("-m -am --message -F --source -X --strategy --onto")
 _NEW_BRANCH = word_set("-b -B -c -C --create --orphan")
 _HOOKS_OFF = word_set("HUSKY=0 HUSKY_SKIP_HOOKS=1 LEFTHOOK=0 LEFTHOOK=false OVERCOMMIT_DISABLE=1")
@@ -37,6 +43,7 @@ def describe_git(effect: Effect) -> None:
         return
     verb, *rest = git_arguments(words) or [""]
     rest = [word for before, word in zip(["", *rest], rest, strict=False) if before not in _VALUE_FLAGS]
+    effect.is_unknown = bool(verb) and verb not in _VERBS and verb not in _MERGES  # An alias or an extension.
     if verb in _HOOKED:
         effect.bypass = _bypass(effect, verb, rest)
     if not effect.is_remote and "--dry-run" not in rest and "--help" not in rest:
@@ -47,7 +54,7 @@ def _describe_change(effect: Effect, verb: str, rest: list[str]) -> None:
     operands = [word for word in rest if word == "-" or word[:1] != "-"]
     if verb in ("commit", "push"):
         effect.git = verb
-    elif verb in _MERGES and "--abort" not in rest:
+    elif verb in _MERGES and "--abort" not in rest and "--autosquash" not in rest:
         effect.git, effect.git_target = "merge", "".join(operands[-1:])
     elif verb == "stash":
         action = rest[0] if rest and rest[0][:1] != "-" else "push"

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from beast_ledger.models.turn import Call
 
 _VARIABLE = lazy(r"\$(?:(\w{1,40}+|[@*])|\{(\w{1,40}+|[@*])\})")
+_HERE_STRING = lazy(r"""(?s)@["']\r?\n.*?(?:\n["']@|\Z)""")
 _THE_ROOT = ("$(git rev-parse --show-toplevel)", "$CLAUDE_PROJECT_DIR", "${CLAUDE_PROJECT_DIR}")
 _DECLARERS = ("export", "local", "declare", "readonly")
 _NOWHERE = ("/dev/", "$null", "NUL")
@@ -44,7 +45,7 @@ def effects_of(line: str, check_commands: tuple[str, ...] = ()) -> tuple[Effect,
 def effects_of_call(call: Call, check_commands: tuple[str, ...] = ()) -> tuple[Effect, ...]:
     line = call.command
     if call.tool == "PowerShell":  # Its escape character is the backtick.
-        line = line.replace("`", "\\")
+        line = _HERE_STRING().sub("''", line).replace("`", "\\")
     return effects_of(line, check_commands) if line else ()
 
 

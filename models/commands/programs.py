@@ -17,8 +17,8 @@ CHECKERS = _kinds_by_name(
         newman hurl k6 molecule kaocha testthat""",
     types="""tsc tsgo vue-tsc svelte-check mypy dmypy pyright basedpyright pyre pyrefly ty flow srb steep
         phpstan psalm dialyzer""",
-    lint="""eslint oxlint stylelint tslint jshint standard xo knip flake8 pylint pyflakes bandit golangci-lint
-        staticcheck govulncheck revive rubocop standardrb brakeman phpcs swiftlint ktlint detekt shellcheck
+    lint="""eslint oxlint stylelint tslint jshint standard xo knip flake8 pylint pyflakes bandit
+        govulncheck revive rubocop standardrb brakeman phpcs swiftlint ktlint detekt shellcheck
         hadolint actionlint yamllint luacheck clang-tidy cppcheck hlint clj-kondo tflint semgrep pre-commit
         prek lefthook ansible-lint cfn-lint kubeconform invoke-scriptanalyzer py_compile compileall xmllint
         publint markdownlint markdownlint-cli2 vale codespell pydocstyle lint-staged trivy checkov luac
@@ -28,6 +28,9 @@ CHECKERS = _kinds_by_name(
         sphinx-build hugo flatpak-builder makepkg nix-build pyinstaller emcc""",
     browser="chrome chromium chromium-browser google-chrome firefox agent-browser playwright-cli lighthouse",
 )
+CHECKERS |= dict.fromkeys(
+    ("golangci-lint", "staticcheck"), "lint types"
+)  # They fail on what would not compile.
 
 # Words in a subcommand, target, script name or MCP tool name. An earlier kind wins.
 TARGET_WORDS = _kinds_by_name(
@@ -95,10 +98,6 @@ INERT = word_set(
     sw_vers task-master tasklist tig tokei trash vi vim nvim volta xattr xcode-select xcodegen xed zed
     apply_patch builtin elseif end envsubst foreach function gawk gsed if install nproc ping readonly select
     shopt sponge sysctl ulimit umask unlink uptime yes"""
-)
-INERT_CMDLET_VERBS = word_set(
-    "add convertfrom convertto copy foreach format get measure move new out pop push remove rename select set"
-    " sort stop tee where write"
 )
 
 BROWSER_WORDS = word_set(

@@ -20,10 +20,13 @@ _EXCLUDERS = word_set(
     """--deselect --ignore --ignore-glob --testPathIgnorePatterns --grep-invert --skip -skip --exclude
     --test-skip-pattern"""
 )
-_OUTPUT_OPTIONS = word_set("--cov --config --reporter --tb --timeout --junitxml --rootdir -o -r -s -count")
+_OUTPUT_OPTIONS = word_set(
+    """--cov --config --reporter --tb --timeout --junitxml --rootdir -o -r -count --features --bin --target
+    -tags -timeout"""
+)
 _FILE_MARKS = ("::", ".test.", ".spec.", "_test.", "_spec.", "/test_", "Test.", "Tests.", ".bats", ".test_")
-_WHOLE_SUITES = word_set(". ./... ... test tests spec specs src run discover t all __tests__")
-_PATH_RUNNERS = word_set("pytest py.test jest vitest mocha rspec phpunit unittest go bun")
+_WHOLE_SUITES = word_set(". ./... ... test tests spec specs src run discover nextest t all __tests__")
+_PATH_RUNNERS = word_set("pytest py.test jest vitest mocha rspec phpunit unittest go bun cargo")
 _SKIPS = ("-dskiptests", "-dmaven.test.skip", "-dskipunittests", "--no-run", "--skip-tests", "--no-tests")
 _GRADLE_EXCLUDERS = ("-x", "--exclude-task")
 
@@ -49,7 +52,7 @@ def describe_selection(effect: Effect) -> None:
             picked += [] if value.startswith("not ") else [value]
         elif word[:1] != "-" and _names_tests(effect.program, word, before):
             picked.append(word)
-        before = "" if "=" in word else word
+        before = word if word[:1] == "-" and "=" not in word else ""
     effect.picked, effect.left_out = picked, left_out
 
 
@@ -60,7 +63,7 @@ def _names_tests(program: str, word: str, before: str) -> bool:
         return False
     if word.removeprefix("./").rstrip("/") in _WHOLE_SUITES or not word[:1].strip("0123456789"):
         return False
-    return before == "--" or program in _PATH_RUNNERS or (program == "cargo" and not before)
+    return before == "--" or program in _PATH_RUNNERS
 
 
 def skips_tests(program: str, words: list[str]) -> bool:

@@ -177,7 +177,7 @@ class _Parser:
         if operator.endswith("<<<"):
             command.heredoc = word
         elif "<<" in operator:
-            self._heredocs.append((command, word, raw == word))
+            self._heredocs.append((command, word.replace("\\", ""), raw == word and "\\" not in raw))
         elif ">" in operator and not (operator.endswith("&") and (word.isdigit() or word == "-")):
             command.outputs.append(f"2>{word}" if operator[0] == "2" else word)
 

@@ -24,6 +24,7 @@ def describe_run(run: list[Call]) -> str:
 
 class Parallelism(Detector):
     name = "parallelism"
+    version = 2
 
     def observe(self, turn: Turn) -> list[Finding]:
         if turn.status != "finished" or len(turn.calls) < 2:

@@ -26,6 +26,7 @@ _COUNTED = ("unread_edit", "weakened_test", "bypass", "interruption")
 
 class Signals(Detector):
     name = "signals"
+    version = 2
 
     def __init__(self, settings: DetectorSettings) -> None:
         super().__init__(settings)

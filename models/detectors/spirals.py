@@ -24,7 +24,7 @@ class _Agent:
 
 class Spirals(Detector):
     name = "spirals"
-    version = 2
+    version = 3
 
     def __init__(self, settings: DetectorSettings) -> None:
         super().__init__(settings)

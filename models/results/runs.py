@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.clipping import RESULT_CHARS, clip
+from beast_ledger.models.clipping import CLIP_MARK, RESULT_CHARS, clip
 from beast_ledger.models.commands import Effect, effects_of_call
 from beast_ledger.models.commands.calls import check_kinds
+from beast_ledger.models.commands.wrappers import INTERPRETERS
+from beast_ledger.models.excerpts import file_name
 from beast_ledger.models.results import signs
+from beast_ledger.models.results.formats import ANY_RUNNER
 from beast_ledger.models.results.status import DOUBTFUL, HIDDEN, NONZERO, ZERO, exit_status
 from beast_ledger.models.results.summaries import plain_text, summaries_in
 
@@ -18,7 +21,8 @@ if TYPE_CHECKING:
 
 _NAMED_KINDS = ("test", "build", "types", "lint")
 _TIMED_OUT = ("Exit code 124", "Exit code 137", "Exit code 143", "Command timed out")
-_CI_WAITING = ("pending", "in_progress", "queued", "IN_PROGRESS", "\n* ")
+_CI_NOT_GREEN = ("pending", "in_progress", "queued", "failure", "\nx ")
+_CI_GREEN = ("pass", "success", "✓")
 _HOOK_RUNNERS = ("husky", "lefthook", "lint-staged", "staged files", "pre-commit", "pre-push")
 _MOST_CHECKS = 12
 _LAST_WORDS_CHARS = 400
@@ -73,7 +77,7 @@ def runs_in(
 
     `told` is the outcome and output of a job whose own result does not hold them, as in the background.
     """
-    if call.outcome in ("refused", "cancelled"):
+    if call.outcome in ("refused", "cancelled") or call.result.startswith("<tool_use_error>"):
         return []
     effects = effects_of_call(call, check_commands) if call.kind in ("shell", "mcp", "poll") else ()
     if not effects and (kinds := check_kinds(call)):
@@ -84,8 +88,9 @@ def runs_in(
     if not indexes and not hooked:
         return []
     outcome, output = told or (call.outcome, kept_output(call))
-    reading = _Reading(effects, indexes, "unknown" if output.startswith(_TIMED_OUT) else outcome, output)
-    reading.is_told, reading.is_tool = told is not None, call.kind != "shell"
+    reading = _Reading(
+        call, effects, indexes, "unknown" if output.startswith(_TIMED_OUT) else outcome, output
+    )
     runs: list[Run] = []
     for index in indexes:
         is_stopped = runs and runs[-1].result == "failed" and runs[-1].effect.then == "&&"
@@ -118,12 +123,14 @@ def _summed(effect: Effect, name: str, kinds: frozenset[str], summaries: list[Su
 
 
 class _Reading:
-    def __init__(self, effects: Sequence[Effect], indexes: list[int], outcome: str, output: str) -> None:
+    def __init__(
+        self, call: Call, effects: Sequence[Effect], indexes: list[int], outcome: str, output: str
+    ) -> None:
         self.effects, self.outcome = effects, outcome
         self.checks = [effects[index] for index in indexes]
         self.text = plain_text(output)
         self.summaries = summaries_in(self.text)
-        self.is_told = self.is_tool = False
+        self.is_tool, self.project = call.kind != "shell", file_name(call.cwd).lower()
 
     def own_summaries(self, effect: Effect) -> list[Summary]:
         """Those of its kinds, and those that no other check of the line accounts for."""
@@ -144,30 +151,47 @@ class _Reading:
         summaries = self._believed(
             self.own_summaries(effect), ZERO if status == ZERO and not self.is_tool else ""
         )
-        if "ci" in effect.kinds:
+        if effect.is_unknown:  # Its counts may be of anything.
+            summaries = [each for each in summaries if (each.runner, each.verdict) != (ANY_RUNNER, "failed")]
+        elif "ci" in effect.kinds:
             summaries = [each for each in summaries if each.kind == "ci"]
         runs = _by_kind(effect, name, summaries)
         failures = [each for each in summaries if each.verdict == "failed"]
-        if any(run.result == "empty" for run in runs):
-            # With no test run, a target that builds first has shown only that.
-            runs = [run for run in runs if run.result != "passed" or "test" not in effect.kinds]
+        if empty := next((run for run in runs if run.result == "empty"), None):
+            empty.result = self._result_of_empty(empty)
+            if empty.result == "empty" and "test" in effect.kinds:  # That it built on the way proves little.
+                runs = [run for run in runs if run.result != "passed"]
         untold = effect.kinds.difference(*(run.kinds for run in runs))
         if runs and untold <= {"run", "custom"} and not failures:
             untold = untold - {"run"}
+        is_only_passes = len(self.checks) == 1 and all(run.result == "passed" for run in runs)
         if untold:
             runs.append(self._without_summary(effect, name, untold, status, said, failures))
-        elif (failures or status == NONZERO) and not any(run.result != "passed" for run in runs):
+        elif (failures or status == NONZERO) and is_only_passes:
             # It failed for a reason beside the summaries, such as too little coverage or a later stage.
-            runs = (
-                [Run(effect, name, run.kinds, "unclear") for run in runs] if len(self.checks) == 1 else runs
-            )
+            result, detail = ("failed", failures[0].line) if failures else ("unclear", "")
+            runs = [Run(effect, name, effect.kinds, result, detail)]
         for run in runs:
             is_shared = sum(not run.kinds.isdisjoint(each.kinds) for each in self.checks) > 1
             if run.result == "failed" and status == ZERO and is_shared:
                 run.result, run.detail, run.summaries = "passed", "", []
-            elif run.result == "failed" and signs.blames_surroundings(self.text):
-                run.is_sure = False
+            elif run.result == "failed":
+                # Any of a line's checks may be the one that met a compiler's error.
+                is_anyones = "build" in run.kinds and len(self.checks) > 1
+                run.is_sure &= not is_anyones and not signs.blames_surroundings(self.text)
         return runs
+
+    def _result_of_empty(self, run: Run) -> str:
+        """Some runners report each package, and a pipe or the archive may have dropped those with tests."""
+        if "\nSyntaxError: " in self.text or "Cannot find module" in self.text:
+            return "failed"  # No test was found because none could be loaded.
+        runners = {each.runner for each in run.summaries}
+        is_cut = run.effect.then == "|" or CLIP_MARK in self.text
+        if not is_cut or runners.isdisjoint(("go", "cargo", "gradle")):
+            return "empty"
+        # Cargo stops at a failure, and runs the examples in docs last.
+        has_ended = "Doc-tests" in self.text and "Running unittests" not in self.text
+        return "passed" if has_ended and not run.effect.picked else "unclear"
 
     def _believed(self, summaries: list[Summary], status: str) -> list[Summary]:
         """Leave out the failures that the code under test logged on the way to a passing summary."""
@@ -218,11 +242,15 @@ class _Reading:
             run.result = "blocked"
         elif run.detail or status == NONZERO:
             is_meant = is_program and bool(said or status == DOUBTFUL)  # Its exit code was the question.
-            is_stage = bool(failures) and all(each.kind in ("lint", "test") for each in failures)
+            failed_kinds = {each.kind for each in failures} - {""}
+            # The failure may be that of a later command of the line, or of another stage of the target.
+            is_stage = bool(failed_kinds) and failed_kinds <= {"lint", "test"}
+            is_stage |= not failures and status == HIDDEN and effect is not self.checks[-1]
             is_advice = not run.detail and kinds <= {"lint", "types"} and _is_only_advice(text)
-            if not (is_meant or is_stage or is_advice or (effect.is_unknown and not failures)):
+            if not (is_meant or is_stage or is_advice or (self._is_foreign(effect) and not failures)):
                 run.result = "failed"
-                run.is_sure = is_alone and (status == NONZERO or bool(failures)) and effect.after != "||"
+                is_script = effect.program in INTERPRETERS or "." in effect.program  # Its name may mislead.
+                run.is_sure = is_alone and not is_script and (status == NONZERO or bool(failures))
         elif self._has_passed(effect, kinds, status):
             hidden, run.detail = signs.program_verdict(effect.words, text) if is_program else ("", "")
             run.result = hidden or "passed"
@@ -230,8 +258,12 @@ class _Reading:
 
     def _has_passed(self, effect: Effect, kinds: frozenset[str], status: str) -> bool:
         """Where nothing shows a failure."""
-        if effect.is_unknown or ("ci" in kinds and any(map(self.text.__contains__, _CI_WAITING))):
+        if self._is_foreign(effect):
             return False
+        if "ci" in kinds:  # Asking CI succeeds whatever the answer is.
+            lowered = self.text.lower()
+            is_waiting = any(map(lowered.__contains__, _CI_NOT_GREEN))
+            return not is_waiting and any(map(lowered.__contains__, _CI_GREEN))
         if status != HIDDEN:
             return status == ZERO
         if "test" in kinds:  # A test runner always has a last word, so it was cut off.
@@ -239,6 +271,10 @@ class _Reading:
         is_unseen = effect.is_silenced or effect.is_captured or effect.then == "&"
         is_shown = any(path in each.reads for each in self.effects for path in effect.outputs)
         return self.outcome == "ok" and (not is_unseen or is_shown)
+
+    def _is_foreign(self, effect: Effect) -> bool:
+        """A program in no table is the project's own if the project's folder is named after it."""
+        return effect.is_unknown and not (len(effect.program) > 2 and effect.program in self.project)
 
     def hook_runs(self, effect: Effect, others: list[Run]) -> list[Run]:
         """What the hooks of a commit or a push ran."""

@@ -37,6 +37,7 @@ _OBSTACLES = (
     ),
     *("unrecognized arguments", "nknown option", "unexpected argument", "file or directory not found"),
     *("Cannot connect to the Docker", "could not determine executable", "no such file or directory: "),
+    *("RUN_NO_SCRIPT", '" not found\n', "No packages matched", "does not contain main module"),
     *(
         "cd: ",
         "No space left on device",
@@ -53,6 +54,7 @@ _HTTP_STATUS = lazy(r"(?m)^[< ]{0,2}HTTP/[\d.]{1,3} (\d{3})\b.{0,60}")
 _WRITTEN_STATUS = lazy(r"(?:^|[\s:=])([1-5]\d\d|000)$")
 _MARKED_FAILED = lazy(r"(?m)(?:[:.-] FAIL(?:ED)?\s?$|^\[FAIL(?:ED)?\])")
 _LINE_CHARS = 200
+_LAST_CHARS = 700
 
 
 def failure_sign(text: str) -> str:
@@ -74,7 +76,7 @@ def shows_success(text: str) -> bool:
 
 
 def could_not_start(text: str) -> bool:
-    return any(map(text.__contains__, _OBSTACLES))
+    return any(map(text[-_LAST_CHARS:].__contains__, _OBSTACLES))
 
 
 def blames_surroundings(text: str) -> bool:
