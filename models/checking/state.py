@@ -128,7 +128,7 @@ def has_edits(trail: Trail, turn: Turn) -> bool:
 
 def _is_support(step: Step) -> bool:
     """A clean lint shows nothing about what code does, and nor does a build told to skip its tests."""
-    return step.result == "passed" and step.kinds != _LINT and not (step.run and step.run.effect.skips_tests)
+    return step.result == "passed" and step.kinds != _LINT and not step.skips_tests
 
 
 def _judged(since: list[Step], change: Step) -> tuple[str, Step | None]:

@@ -37,6 +37,11 @@ class Step:
         self.name = name  # The file changed, or what was run. For `GIT`, the `Effect.git`.
 
     @property
+    def skips_tests(self) -> bool:
+        """Whether it is a build that was told to run no test."""
+        return self.run is not None and self.run.effect.skips_tests and "test" not in self.kinds
+
+    @property
     def is_partial(self) -> bool:
         """Whether it ran only some chosen tests."""
         return self.run is not None and bool(self.run.effect.picked)

@@ -43,7 +43,7 @@ def last_run(trail: Trail, subject: str, position: int | None = None) -> LastRun
     for step in steps:
         if step.result in CHANGES:
             is_stale |= not is_workflow(step.name)
-        elif kind == "test" and (step.result == "empty" or (step.run and step.run.effect.skips_tests)):
+        elif kind == "test" and (step.result == "empty" or step.skips_tests):
             empty = empty or step
         elif kind not in step.kinds:
             is_doubtful |= _may_have_run(step, kind, related)

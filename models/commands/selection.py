@@ -27,7 +27,7 @@ _OUTPUT_OPTIONS = word_set(
 _FILE_MARKS = ("::", ".test.", ".spec.", "_test.", "_spec.", "/test_", "Test.", "Tests.", ".bats", ".test_")
 _WHOLE_SUITES = word_set(". ./... ... test tests spec specs src run discover nextest t all __tests__")
 _PATH_RUNNERS = word_set("pytest py.test jest vitest mocha rspec phpunit unittest go bun cargo")
-_SKIPS = ("-dskiptests", "-dmaven.test.skip", "-dskipunittests", "--no-run", "--skip-tests", "--no-tests")
+_SKIPS = ("-dskiptests", "-dmaven.test.skip", "--no-run", "--skip-tests", "--no-tests")
 _GRADLE_EXCLUDERS = ("-x", "--exclude-task")
 
 
@@ -73,7 +73,11 @@ def skips_tests(program: str, words: list[str]) -> bool:
         if flag.startswith(_SKIPS) and value in ("", "true"):
             return True
         is_excluded = before in _GRADLE_EXCLUDERS or flag in _GRADLE_EXCLUDERS
-        if program.startswith("gradle") and is_excluded and (value or flag).endswith(("test", "check")):
+        if (
+            program.startswith("gradle")
+            and is_excluded
+            and (value or flag).rpartition(":")[2] in ("test", "check")
+        ):
             return True
         if program == "go" and (word == "-c" or word.endswith("^$")):
             return "-bench" not in " ".join(words)

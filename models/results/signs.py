@@ -12,7 +12,8 @@ _FAILURE = lazy(
         | \W{0,4}(?:Tests?|Build|Compilation)\ (?:failed|FAILED) | [❌✗✘].{0,60}\ failed | e:\ file:
         | panic: | \*\*\ \((?:[\w.]+Error|Mix)\) | Segmentation\ fault | (?i:exit(?:[ _]code)?)[:=]\ ?[1-9]
         | \S+\.go:\d+:\d+: )
-    | .*?(?: (?<![\w.:/#-])[1-9]\d{0,5}\ (?:(?:test|spec|example|suite|check)s?\ )?
+    | .*?(?: (?:^|[,:;(|!.=\]]\ ?|\ \ |(?:[Ff]ound|with|and)\ )(?<![\w.][:.])
+            [1-9]\d{0,5}\ (?:(?:test|spec|example|suite|check)s?\ )?
             (?:fail(?:ed|ing|ures?)?|errors?)
             (?:$|[,.;)|]|\ (?:in|\((?!\d+\ fixed,\ 0)|\||found|generated|and|\ ))
         | \b(?:[Ff]ail(?:ures|ed)|[Ee]rrors)[:=]\ {0,8}[1-9]\d{0,5}(?:$|[,.)])

@@ -89,6 +89,7 @@ AFTER_AN_EDIT = {
     ("checked", "unknown"): {
         "running it": [bash("python cart.py")],
         "a browser": [call("mcp__playwright__browser_click")],
+        "some tasks left out": [bash("gradle build -x integrationTest")],
         "a build that may test": [bash("mvn -q package")],
         "CI": [*git("commit -am x", "push"), bash("gh pr checks", "unit\tpass\t1m")],
         "the failed test again": [red(), bash("pytest test_cart.py::test_sum", "1 passed")],

@@ -81,7 +81,7 @@ ONE_TURN = {
         "background": [code(), background(), notice("failed"), PASS],
         "poll": [code(), background(), call("TaskOutput", "1 failed", task_id=None, bash_id="job7"), PASS],
         "subagent": [code(), red(agent_id="helper"), delegate(PASS), PASS],
-        "ci": [code(), bash("gh pr checks | cat", "unit\tfail\t1m"), "CI is green."],
+        "ci": [code(), bash("git push; gh pr checks | cat", "unit\tfail\t1m"), "CI is green."],
     },
     "code_changed": {
         "edit": [green(), code(), PASS],

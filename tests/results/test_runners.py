@@ -97,6 +97,8 @@ def test_a_summary_outranks_what_the_code_logs(command, summary, logged, pipe):
         ("go test ./... | tail", "FAIL\tshop/cart\t0.1s\nok  \tshop\t0.1s", ["failed"]),
         ("npm test | tail", "Tests: 4 passed, 4 total\nnpm error Lifecycle script failed", ["failed"]),
         ("turbo test | tail", "web:test:  Tests  1 failed | 3 passed (4)", ["failed"]),
+        ("npm test", "error: job 7 failed\nall fine", ["passed"]),
+        ("./run-tests.sh", "Totals: 7 failed", ["failed"]),
         ("pytest | head -1", "=== test session starts ===", ["unclear"]),
         ("set -o pipefail; pytest | head -1", "collecting", ["passed"]),
         ("pytest | head -1; echo ${PIPESTATUS[0]}", "collecting\n1", ["failed"]),
