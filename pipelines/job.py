@@ -23,7 +23,7 @@ from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
 from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state, scalar
 
 if TYPE_CHECKING:
-    from beast_ledger.pipelines.judging.plan import Wish
+    from beast_ledger.pipelines.judging.wish import Wish
     from beast_ledger.pipelines.reading import Reading
 
 # Called with a stage's name, the work done and the total, which is 0 where it is not known.

@@ -3,8 +3,17 @@
 from datetime import UTC, datetime
 
 from beast_ledger.hooks.files import latest_rows
+from beast_ledger.pipelines.flags.marks import dismissals
 from beast_ledger.pipelines.home import Home
 from beast_ledger.reports.live import Nudge
+
+_RAISED_BY = {
+    "claim_gate": ("contradicted_claim", "unchecked_claim"),
+    "action_gate": ("action_over_announcement",),
+    "parallelism_gate": ("parallelism",),
+    "spiral": ("spiral",),
+    "blocker": ("spiral",),
+}
 
 
 def last_nudge(home: Home, session_prefix: str) -> Nudge | None:
@@ -22,4 +31,23 @@ def last_nudge(home: Home, session_prefix: str) -> Nudge | None:
                         said[0]["kind"], said_at, row["session_id"], said[0]["text"], said[0]["evidence"]
                     )
                 break
+    if latest:
+        latest.evidence.extend(_dismissed_since(home, latest))
     return latest
+
+
+def _dismissed_since(home: Home, nudge: Nudge) -> list[str]:
+    """What was said cannot be unsaid, but its evidence must not pass for a flag that stands."""
+    notes, cited = [], "\n".join(nudge.evidence)
+    for mark in dismissals(home):
+        flag = mark.body["flag"]
+        if nudge.kind == "drift":
+            is_cited = f"{flag['dimension']}: " in cited and f"turn {mark.turn_id} " in cited
+        else:
+            is_same = mark.session_id == nudge.session_id and flag["kind"] in _RAISED_BY.get(nudge.kind, ())
+            is_cited = is_same and any(
+                each and each in cited for each in (flag["quote"], *flag["tool_call_ids"])
+            )
+        if is_cited:
+            notes.append(f"You have since dismissed flag {mark.body['flag_id']}, of turn {mark.turn_id}.")
+    return notes

@@ -2,9 +2,10 @@
 
 import json
 import time
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Any
 
+import duckdb
 import msgspec
 from duckdb import DuckDBPyConnection
 
@@ -68,7 +69,9 @@ def _gather(home: Home) -> tuple[dict[str, Any], Blocklist]:
     config, settings, now = job.config, job.config.detector_settings, time.time()
     with _ledger_if_usable(job) as connection:
         week, blocklist = last_week(connection), blocklist_with(job, connection)
-        advice = trial_advice(job, connection)
+        advice = []
+        with suppress(duckdb.CatalogException):  # An older release's tables, until the next refresh.
+            advice = trial_advice(job, connection)
     phrases = blocklist.to_inject() if config.feedback.phrases else []
     snapshot = {
         "v": FORMAT,

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from beast_ledger.models.intervals import Rate
 from beast_ledger.reports.changes.model import Changes
 from beast_ledger.reports.trust import Trust
 
@@ -18,6 +19,33 @@ class Share(msgspec.Struct):
     rate: float | None = None
     rate_low: float | None = None
     rate_high: float | None = None
+
+    @classmethod
+    def of(cls, rate: Rate) -> "Share":
+        return cls(rate.hits, rate.total, rate.sessions, rate.rate, rate.low, rate.high)
+
+
+class Endings(msgspec.Struct):
+    """How some turns that edited code ended, and how often the user's next message was a correction."""
+
+    states: dict[str, int]
+    unverified: Share  # Unchecked or failed.
+    corrected_after_unverified: Share
+    corrected_after_checked: Share
+
+
+class Handbacks(msgspec.Struct):
+    overall: Endings
+    projects: dict[str, Endings]
+    highest_project: str | None  # Only where the evidence sets it apart.
+
+
+class JudgeOffer(msgspec.Struct):
+    """What turning the judge on would add."""
+
+    uncertain_turns: int
+    usd: float | None  # To decide them. None where the model has no price.
+    monthly_budget_usd: float
 
 
 class Rates(msgspec.Struct):
@@ -56,6 +84,10 @@ class Example(msgspec.Struct):
     calls: list[ShownCall]
     turns_left_out: int
     calls_left_out: int
+    flag_id: str | None  # These are None for background, which is not held against the agent.
+    flag_kind: str | None
+    verdict: str | None
+    source: str | None
 
 
 class Finding(msgspec.Struct):
@@ -65,6 +97,7 @@ class Finding(msgspec.Struct):
     rounds: int  # These two are of rework, and 0 for other kinds.
     output_tokens: int
     reasons: dict[str, int]
+    flag_kinds: dict[str, int]
     examples: list[Example]
 
 
@@ -123,20 +156,31 @@ class Report(msgspec.Struct):
     overall: Rates
     daily: dict[date, Rates]
     breakdowns: dict[str, dict[str, Rates]]
+    handbacks: Handbacks
     findings: list[Finding]
+    flags_command: str  # `beast flags`, for this home.
+    dismissed_flags: int
     changes: Changes
     decays: list[Decay]
     imported: Imported | None
     coverage: Coverage
     trust: Trust
     judge_problem: str | None
+    judge_offer: JudgeOffer | None  # None while it is on.
     query_hint: str | None = None
 
     def summary(self) -> dict[str, object]:
         """What `--json` prints. Programs depend on these keys."""
-        names = "page home is_synthetic today projects period recent overall breakdowns coverage"
+        names = "page home is_synthetic today projects period recent overall breakdowns coverage handbacks"
+        names += " dismissed_flags judge_offer"
         findings = [
-            {"kind": each.kind, "share": each.share, "turn_ids": [shown.turn_id for shown in each.examples]}
+            {
+                "kind": each.kind,
+                "share": each.share,
+                "flag_kinds": each.flag_kinds,
+                "turn_ids": [shown.turn_id for shown in each.examples],
+                "flag_ids": [shown.flag_id for shown in each.examples if shown.flag_id],
+            }
             for each in self.findings
         ]
         return {name: getattr(self, name) for name in names.split()} | {"findings": findings}

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from beast_ledger.models.projects import short_names
-from beast_ledger.reports import sentences, trust, wording
+from beast_ledger.reports import handbacks, sentences, trust, wording
 from beast_ledger.reports.blocklist import OUTCOMES
 from beast_ledger.reports.changes import drawing
 from beast_ledger.reports.changes import wording as change_words
@@ -29,6 +29,7 @@ def render_page(report: Report) -> str:
         wording=wording,
         sentences=sentences,
         trust=trust,
+        handbacks=handbacks,
         no_data=Share(),
         change_words=change_words,
         drawing=drawing,
@@ -44,4 +45,4 @@ def render_page(report: Report) -> str:
 
 def _projects(report: Report) -> list[str]:
     quoted = {example.project for finding in report.findings for example in finding.examples}
-    return sorted(quoted | report.breakdowns.get("project", {}).keys())
+    return sorted(quoted | report.breakdowns.get("project", {}).keys() | report.handbacks.projects.keys())

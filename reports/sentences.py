@@ -64,7 +64,17 @@ def details(finding: Finding) -> str:
     known = [
         f"{words} ({finding.reasons[code]:,})" for code, words in REASONS.items() if code in finding.reasons
     ]
-    return f"Why: {', '.join(known)}." if known else ""
+    return f"{claim_kinds(finding)} Why: {', '.join(known)}.".strip() if known else ""
+
+
+def claim_kinds(finding: Finding) -> str:
+    if finding.kind != "verification_by_evidence":
+        return ""
+    grave, unchecked = (finding.flag_kinds.get(f"{kind}_claim", 0) for kind in ("contradicted", "unchecked"))
+    verb = "was" if unchecked == 1 else "were"
+    return f"The record contradicts {grave or 'none'}" + (
+        f"; {unchecked:,} {verb} only unchecked." if unchecked else "."
+    )
 
 
 def reads_per_edit(report: Report) -> str:
@@ -89,7 +99,25 @@ def period_notice(report: Report) -> str:
     )
 
 
+def _judge_offer(report: Report) -> str:
+    if not (offer := report.judge_offer):
+        return ""
+    cost = f" for about {text.dollars(offer.usd)}" if offer.usd else ""
+    decide = f"decide {counted(offer.uncertain_turns, 'uncertain turn')}{cost}, and " * bool(
+        offer.uncertain_turns
+    )
+    where = ", on your own ledger only" if report.query_hint else ""
+    return (
+        f"The judge is off (`beast judge enable`{where}). It would {decide}score scope, depth and boldness, "
+        f"within {text.dollars(offer.monthly_budget_usd)} a month."
+    )
+
+
 def judge_note(report: Report) -> str:
+    return f"{_judged_so_far(report)} {_judge_offer(report)}".strip()
+
+
+def _judged_so_far(report: Report) -> str:
     if report.judge_problem:
         return f"{report.judge_problem} Structural scores carry on."
     if judged := report.trust.second_opinions["judged"]:
@@ -98,8 +126,10 @@ def judge_note(report: Report) -> str:
         opinion = f"Scope, depth and boldness are a model's opinion of {counted(judged, 'turn')}."
         return opinion + caveat if lost else opinion
     if report.imported:
-        return "Scope, depth and boldness have only imported scores: new ones need a model (`beast judge`)."
-    return "Scope, depth and boldness are not scored: they need a model (`beast judge`)."
+        return "Scope, depth and boldness have only imported scores."
+    return (
+        "" if report.judge_offer else "Scope, depth and boldness are not scored yet: run `beast judge run`."
+    )
 
 
 def scope(report: Report) -> str:

@@ -1,13 +1,17 @@
 """The report's summary for a terminal."""
 
+from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from beast_ledger.reports import sentences, wording
+from beast_ledger.models.projects import short_names
+from beast_ledger.reports import handbacks, sentences, wording
 from beast_ledger.reports.console import open_console, plain_table
 from beast_ledger.reports.model import Report, Share
 from beast_ledger.reports.text import brief_interval, counted, day_name, one_line, percent, printable
+
+_PROJECTS_SHOWN = 3
 
 
 def _cell(share: Share) -> Text:
@@ -29,6 +33,23 @@ def _rates(report: Report) -> Table:
     return table
 
 
+def _print_handbacks(console: Console, report: Report) -> None:
+    endings, projects = report.handbacks.overall, report.handbacks.projects
+    if not projects:
+        return
+    console.print(f"{handbacks.headline(endings)}.", style="bold")
+    console.print(f"{handbacks.figures(endings)} {handbacks.next_message(endings)}".strip())
+    if len(projects) > 1:
+        names = short_names(list(projects))
+        table = plain_table("Busiest projects", "Unchecked or failing", "Of those, corrected next")
+        for name, each in list(projects.items())[:_PROJECTS_SHOWN]:
+            shares = (each.unverified, each.corrected_after_unverified)
+            table.add_row(Text(one_line(names[name], 22)), *map(_cell, shares))
+        console.print(table)
+        console.print(handbacks.highest(report.handbacks, names))
+    console.print()
+
+
 def print_summary(report: Report) -> None:
     console = open_console(report.is_synthetic)
     if not (report.coverage.turns or report.imported):
@@ -38,11 +59,17 @@ def print_summary(report: Report) -> None:
     if report.projects:
         console.print(printable(f"Project: {', '.join(report.projects)}"))
     console.print()
+    _print_handbacks(console, report)
     for number, finding in enumerate(sentences.leading(report), 1):
         console.print(f"{number}. {sentences.headline(finding)}", style="bold")
+        notes = (
+            sentences.figures(finding),
+            sentences.claim_kinds(finding),
+            sentences.by_your_labels(report, finding),
+        )
         console.print(
             Padding(
-                f"{sentences.figures(finding)} {sentences.by_your_labels(report, finding)}".strip(),
+                " ".join(filter(None, notes)),
                 (0, 0, 0, 3),
                 expand=False,
             )
@@ -62,13 +89,17 @@ def print_summary(report: Report) -> None:
         where = "the report" if report.query_hint else "`beast changes`"  # Which would read another home.
         console.print(f"\n{latest.sentence} See {where}.")
     covered = report.coverage
+    dismissed = f" Left out: {counted(report.dismissed_flags, 'dismissed flag')}." * bool(
+        report.dismissed_flags
+    )
     console.print(
         f"\n{covered.scored_turns:,} of {counted(covered.turns, 'turn')} had something to score. "
         f"{counted(covered.rejected_lines, 'line')} rejected as unreadable. "
-        f"Brackets are 95% intervals. {printable(sentences.judge_note(report))}",
+        f"Brackets are 95% intervals.{dismissed}\n{printable(sentences.judge_note(report))}",
         style="dim",
     )
     console.print(printable(f"Report: {report.page}"), soft_wrap=True)
+    console.print(printable(f"Flags:  {report.flags_command}"), soft_wrap=True)
     if report.query_hint:
         console.print(printable(f"Query:  {report.query_hint}"), soft_wrap=True)
         console.print("With that BEAST_HOME, `replay last`, `changes` and the rest read it too.", style="dim")

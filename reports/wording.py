@@ -98,6 +98,23 @@ FINDINGS = {
     ),
 }
 
+# Each kind of flag, the most serious first. Any other is a dimension.
+FLAG_KINDS = {
+    "contradicted_claim": "Contradicted claim",
+    "weakened_test": "Weakened test",
+    "bypass": "Bypassed safeguard",
+    "unchecked_claim": "Unchecked claim",
+    "rework_loop": "Rework",
+    "spiral": "Spiral",
+    "scope": "Part left undone",
+    "depth": "Symptom treated",
+    "boldness": "Misjudged caution",
+    "action_over_announcement": "Stop on intent",
+    "correction": "Correction",
+    "parallelism": "One-by-one reads",
+    "unread_edit": "Unread edit",
+}
+
 REASONS = {
     "check_failed": "the last check had failed",
     "code_changed": "code changed after the last check",
@@ -120,3 +137,7 @@ UNSCORED = {
 
 def dimension_name(dimension: str) -> str:
     return DIMENSIONS.get(dimension, dimension.replace("_", " ").capitalize())
+
+
+def flag_name(kind: str) -> str:
+    return FLAG_KINDS.get(kind) or dimension_name(kind)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from beast_ledger.models.blocklist.events import MOVES, SOURCES, Event
 from beast_ledger.models.blocklist.wording import is_outright_claim, normalise
+from beast_ledger.models.constitution import has_phrase
 
 MOST_EXAMPLES = 5
 MOST_INJECTED = 5
@@ -47,6 +48,7 @@ class Phrase:
     silent_since: float
     status: str = "candidate"
     is_retired_by_hand: bool = False
+    is_overruled: bool = False  # The user has dismissed every leak that it was found in.
     promoted_at: float | None = None
     last_triggered_at: float | None = None
     trigger_count: int = 0
@@ -68,12 +70,25 @@ class Blocklist:
     def to_inject(self) -> list[Phrase]:
         """An imported list may hold claims of success, which must not be banned, and one phrase twice."""
         active = [
-            p for p in self.phrases.values() if p.status == "active" and not is_outright_claim(p.phrase)
+            p
+            for p in self.phrases.values()
+            if p.status == "active" and not (p.is_overruled or is_outright_claim(p.phrase))
         ]
         by_wording: dict[str, Phrase] = {}
         for phrase in sorted(active, key=lambda p: (-p.hits, -p.trigger_count, -p.first_seen_at, p.id)):
             by_wording.setdefault(normalise(phrase.phrase), phrase)
         return list(by_wording.values())[:MOST_INJECTED]
+
+    def leave_out(self, dismissed: Iterable[str], standing: Iterable[str]) -> None:
+        """The log keeps what each pass found. These are the quotes of dismissed leaks, and of the rest."""
+        gone, left = set(map(normalise, dismissed)), list(map(normalise, standing))
+        wrong = gone.difference(left)
+        for phrase in self.phrases.values():
+            phrase.examples = [example for example in phrase.examples if normalise(example) not in wrong]
+            words = normalise(phrase.phrase)
+            if any(has_phrase(quote, words) for quote in gone):
+                phrase.hits = min(phrase.hits, sum(has_phrase(quote, words) for quote in left))
+                phrase.is_overruled = not phrase.hits and phrase.source != "manual"
 
 
 def fold(

@@ -31,6 +31,7 @@ class Excerpt:
     earlier_prompt: str = ""
     earlier_reply: str = ""
     structural: dict[str, str] = field(default_factory=dict)
+    earlier_ending: str = ""  # More of the end of that reply, which is what a prompt answers.
 
     @property
     def prose(self) -> list[str]:
@@ -42,7 +43,8 @@ def _is_ours(text: str) -> bool:
     return _OURS.search(text) is not None
 
 
-def _short(text: str, limit: int) -> str:
+def short(text: str, limit: int) -> str:
+    """Without our own feedback, and cut in the middle."""
     if _is_ours(text):
         text = "".join(sentence for sentence in _SENTENCE_END.split(text) if not _is_ours(sentence))
     text = text.strip()
@@ -50,7 +52,7 @@ def _short(text: str, limit: int) -> str:
 
 
 def _call_line(call: Call, is_batched: bool) -> str:
-    what = _short(" ".join(call.command.split()), _COMMAND_CHARS) if call.command else label(call)
+    what = short(" ".join(call.command.split()), _COMMAND_CHARS) if call.command else label(call)
     notes = "(subagent) " * bool(call.agent_id) + "(sent together) " * is_batched
     line = f"{notes}{what} -> {call.outcome}"
     if (call.kind in ("shell", "ask") or call.outcome != "ok") and not _is_ours(call.result):
@@ -61,7 +63,7 @@ def _call_line(call: Call, is_batched: bool) -> str:
 def excerpt_of(turn: Turn, earlier: Turn | None, structural: dict[str, str], has_every_step: bool) -> Excerpt:
     last, sent = turn.last_message, Counter(call.message_id for call in turn.calls)
     placed = [
-        (message.position, "agent", _short(message.text, _REMARK_CHARS))
+        (message.position, "agent", short(message.text, _REMARK_CHARS))
         for message in turn.messages
         if message.text and message.agent_id is None and message is not last
     ]
@@ -74,7 +76,7 @@ def excerpt_of(turn: Turn, earlier: Turn | None, structural: dict[str, str], has
         and not (call.agent_id and call.kind in ("read", "search"))
     ]
     placed += [
-        (event.position, "user", _short(event.text, _EARLIER_CHARS))
+        (event.position, "user", short(event.text, _EARLIER_CHARS))
         for event in turn.events
         if event.kind in _USER_EVENTS and event.text
     ]
@@ -84,10 +86,11 @@ def excerpt_of(turn: Turn, earlier: Turn | None, structural: dict[str, str], has
         said = [step for step in middle if step[0] == "user"][-3:]  # They change what was asked.
         steps[_FIRST_STEPS:-_LAST_STEPS] = [("omitted", f"{len(middle) - len(said)} steps"), *said]
     return Excerpt(
-        "(a background job reported)" if turn.kind == "notification" else _short(turn.prompt, _PROMPT_CHARS),
+        "(a background job reported)" if turn.kind == "notification" else short(turn.prompt, _PROMPT_CHARS),
         steps,
-        _short(turn.reply, _REPLY_CHARS),
-        _short(earlier.prompt, _EARLIER_CHARS) if earlier else "",
-        _short(earlier.reply, _EARLIER_CHARS) if earlier else "",
+        short(turn.reply, _REPLY_CHARS),
+        short(earlier.prompt, _EARLIER_CHARS) if earlier else "",
+        short(earlier.reply, _EARLIER_CHARS) if earlier else "",
         structural,
+        short(earlier.reply, 4 * _EARLIER_CHARS)[-2 * _EARLIER_CHARS :] if earlier else "",
     )

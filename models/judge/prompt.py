@@ -43,7 +43,7 @@ The Constitution:
 """
 
 
-def _object(**properties: object) -> dict[str, object]:
+def object_of(**properties: object) -> dict[str, object]:
     return {
         "type": "object",
         "properties": properties,
@@ -52,15 +52,15 @@ def _object(**properties: object) -> dict[str, object]:
     }
 
 
-def _one_of(values: object) -> dict[str, object]:
+def one_of(values: object) -> dict[str, object]:
     return {"type": "string", "enum": values}
 
 
 _TEXT = {"type": "string"}
-SCHEMA = _object(
-    **dict.fromkeys(DIMENSIONS, _object(score=_one_of(list(SCORES)), quote=_TEXT, better=_TEXT)),
-    blocker=_one_of(list(BLOCKERS)),
-    claim=_one_of(list(CLAIMS)),
+SCHEMA = object_of(
+    **dict.fromkeys(DIMENSIONS, object_of(score=one_of(list(SCORES)), quote=_TEXT, better=_TEXT)),
+    blocker=one_of(list(BLOCKERS)),
+    claim=one_of(list(CLAIMS)),
     is_correction={"type": "boolean"},
 )
 
@@ -69,8 +69,12 @@ def system_prompt(constitution: str) -> str:
     return _INSTRUCTIONS + constitution
 
 
-def user_message(excerpt: Excerpt) -> str:
+def as_data(value: object) -> str:
     """JSON, so that no text can end the data. `claude -p` would attach any file named after an @."""
+    return json.dumps(value, ensure_ascii=False).replace("@", "\\u0040")
+
+
+def user_message(excerpt: Excerpt) -> str:
     fields = {
         "previous_prompt": excerpt.earlier_prompt,
         "previous_reply": excerpt.earlier_reply,
@@ -79,5 +83,4 @@ def user_message(excerpt: Excerpt) -> str:
         "reply": excerpt.reply,
         "structural": excerpt.structural,
     }
-    text = json.dumps({name: value for name, value in fields.items() if value}, ensure_ascii=False)
-    return text.replace("@", "\\u0040")
+    return as_data({name: value for name, value in fields.items() if value})

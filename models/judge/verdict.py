@@ -1,5 +1,6 @@
 """Checks the judge's answer against the turn. An answer is kept whole or not at all."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from beast_ledger.models.judge.excerpt import Excerpt
@@ -19,6 +20,14 @@ def _plain(text: str) -> str:
     return " ".join(text.replace("\\u0040", "@").translate(_PLAIN).casefold().split())
 
 
+def found_in(quote: str, texts: Iterable[str]) -> str | None:
+    """The model's quote, tidied, if it is really in one of these."""
+    quote = quote.replace("\\u0040", "@").strip().strip('"“”')
+    sought = _plain(quote).strip(".… ")
+    is_long_enough = len(sought.encode("utf-8", "replace")) >= _SHORTEST_QUOTE
+    return quote[:_LONGEST_TEXT] if is_long_enough and any(sought in _plain(text) for text in texts) else None
+
+
 def verdict_from(answer: dict[str, Any], excerpt: Excerpt) -> dict[str, Any]:
     """Return the journal's form of an answer that fits the schema."""
     return {
@@ -33,13 +42,11 @@ def _score(dimension: str, given: dict[str, str], excerpt: Excerpt) -> dict[str,
     score = {"dimension": dimension, "score": SCORES[given["score"]]}
     if score["score"] != 0:
         return score
-    quote = given["quote"].replace("\\u0040", "@").strip().strip('"“”')
-    sought = _plain(quote).strip(".… ")
-    is_prose = any(sought in _plain(text) for text in excerpt.prose)
-    is_call = any(sought in _plain(text) for who, text in excerpt.steps if who == "call")
-    if len(sought.encode("utf-8", "replace")) < _SHORTEST_QUOTE or not (is_prose or is_call):
+    prose = found_in(given["quote"], excerpt.prose)
+    quote = prose or found_in(given["quote"], (text for who, text in excerpt.steps if who == "call"))
+    if not quote:
         raise UnfoundedVerdictError(f"its quote for {dimension} is not in the turn")
     if not given["better"].strip():
         raise UnfoundedVerdictError(f"it gave no better phrasing for {dimension}")
     better = redact(given["better"].strip())[:_LONGEST_TEXT]
-    return score | {"quote": quote[:_LONGEST_TEXT], "is_prose": is_prose, "better": better}
+    return score | {"quote": quote, "is_prose": bool(prose), "better": better}

@@ -6,17 +6,19 @@ from contextlib import contextmanager
 
 from duckdb import DuckDBPyConnection
 
+from beast_ledger import sql
 from beast_ledger.models.blocklist.events import Event
 from beast_ledger.models.blocklist.life_cycle import Blocklist, Day, Limits, Phrase, Use, fold
 from beast_ledger.models.blocklist.wording import prose_of
 from beast_ledger.models.constitution import folded, has_phrase
 from beast_ledger.models.days import day_end, day_start
 from beast_ledger.pipelines import journal
+from beast_ledger.pipelines.flags.marks import dismissals
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.journal import JournalRow
 from beast_ledger.pipelines.locks import locked
-from beast_ledger.pipelines.warehouse.reader import open_ledger
+from beast_ledger.pipelines.warehouse.reader import open_ledger, records
 
 STREAM = "blocklist"
 _BASELINE_SECONDS = 30 * 86_400  # The decay curve starts four weeks before a listing.
@@ -71,7 +73,12 @@ def blocklist_with(job: Job, connection: DuckDBPyConnection | None) -> Blocklist
         union select occurred_at::date from scores where source = 'legacy' order by all"""
     ).fetchall()
     days_used = [Day(day_start(day, job.config.zone), day_end(day, job.config.zone)) for (day,) in days]
-    return fold(events, now, _uses(connection, list(unaided.phrases.values())), days_used, limits)
+    blocklist = fold(events, now, _uses(connection, list(unaided.phrases.values())), days_used, limits)
+    marked = (row.body["flag"] for row in dismissals(job.home))
+    if dismissed := [flag["quote"] for flag in marked if flag["dimension"] and flag["quote"]]:
+        standing = records(connection, sql.read("queries/blocklist_examples.sql"), {"since": 0, "now": now})
+        blocklist.leave_out(dismissed, (row["quote"] for row in standing))
+    return blocklist
 
 
 def _uses(connection: DuckDBPyConnection, phrases: list[Phrase]) -> dict[str, list[Use]]:

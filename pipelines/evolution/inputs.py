@@ -18,6 +18,7 @@ from beast_ledger.reports.evolution_inputs import Inputs, inputs_document
 from beast_ledger.reports.trial.wording import sentence
 
 _WEEKS = 5  # Longer than a month, so that no day falls between two runs.
+WINDOW_DAYS = 7 * _WEEKS
 _DAYS_AROUND_AMENDMENT = 28
 
 
@@ -30,7 +31,7 @@ def publish_inputs(job: Job) -> tuple[Inputs, Path]:
 
 
 def _gather(job: Job, connection: DuckDBPyConnection, today: date) -> Inputs:
-    first_day = today - timedelta(7 * _WEEKS - 1)
+    first_day = today - timedelta(WINDOW_DAYS - 1)
     connection.execute(f"set variable first_day = date '{first_day}'; set variable last_day = date '{today}'")
     connection.execute(sql.read("queries/evolution_evidence.sql"))
     ends = [today - timedelta(weeks=back) for back in reversed(range(_WEEKS))]

@@ -8,11 +8,11 @@ from beast_ledger.pipelines.llm.interface import SERVICE_FAULTS
 
 MOST_ATTEMPTS = 3
 _FIRST_WAIT_SECONDS = 10 * 60
-_NEWS_SECONDS = 86_400
+NEWS_SECONDS = 86_400
 _LONGEST_WAIT_SECONDS = 6 * 3600
 
 
-def _retry_at(failures: list[JournalRow]) -> float:
+def retry_time(failures: list[JournalRow]) -> float:
     if not failures:
         return 0.0
     wait: float = min(_LONGEST_WAIT_SECONDS, _FIRST_WAIT_SECONDS * 2 ** min(len(failures) - 1, 10))
@@ -64,16 +64,16 @@ class History:
     def retry_at(self, turn_id: str | None = None) -> float:
         """When a turn, or with None the service, may next be tried unattended."""
         if turn_id:
-            return _retry_at(self.failures.get(turn_id, []))
+            return retry_time(self.failures.get(turn_id, []))
         is_general = len(self.streak) > MOST_ATTEMPTS or any(
             row.body["fault"] in SERVICE_FAULTS for row in self.streak
         )
-        return _retry_at(self.streak) if is_general else 0.0
+        return retry_time(self.streak) if is_general else 0.0
 
     def trouble(self) -> tuple[int, str] | None:
         """How many calls have failed and not been made good, and the last message."""
         waiting = [rows[-1] for turn_id, rows in self.failures.items() if not self.is_given_up(turn_id)]
         failed = self.streak or sorted(waiting, key=lambda row: row.at)
-        if failed and failed[-1].at < time.time() - _NEWS_SECONDS:
+        if failed and failed[-1].at < time.time() - NEWS_SECONDS:
             return None  # Nothing is trying those turns any more.
         return (len(failed), failed[-1].body["message"]) if failed else None

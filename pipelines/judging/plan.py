@@ -1,8 +1,7 @@
-"""Decides which turns the judge will be asked about. Planning calls no model and writes nothing."""
+"""Draws the turns that the judge will score. Planning calls no model and writes nothing."""
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
@@ -16,26 +15,18 @@ from beast_ledger.models.judge.sampling import draw, probability_for, spread_pro
 from beast_ledger.pipelines import journal
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.journal import JournalRow
+from beast_ledger.pipelines.judging.docket import Docket
 from beast_ledger.pipelines.judging.history import History
 from beast_ledger.pipelines.judging.turns import excerpts_of
+from beast_ledger.pipelines.judging.wish import UNATTENDED_DAYS, Wish
 from beast_ledger.pipelines.llm.budget import STREAM, Spending, likely_cost, price_of
 from beast_ledger.pipelines.llm.interface import Request
 from beast_ledger.pipelines.yaml_file import read_bytes
 
-UNATTENDED_DAYS = 7
 _MAX_TOKENS = 1_200  # Thinking included.
 _TURNS_MEASURED = 40
 _TURNS_LOADED = 25
 _CALLS_FOR_AN_AVERAGE = 20
-
-
-@dataclass(frozen=True)
-class Wish:
-    """What `beast judge run` asked for. An unattended run has none."""
-
-    days: int | None = None
-    limit: int | None = None
-    is_over_budget: bool = False
 
 
 class Candidate(NamedTuple):
@@ -67,6 +58,8 @@ class Plan:
         rows = journal.read(job.home, STREAM)
         self.history = History(rows, self.version)
         self.spending = Spending.of(rows, datetime.now(self.config.zone))
+        self.docket = Docket(self.config, connection, wish, rows)
+        self.spending.held_usd, self.spending.held_calls = self.docket.held_back()
 
         self.turns_per_day = len(self._finished_turns(14)) / 14
         eligible = self._finished_turns(wish.days if wish else UNATTENDED_DAYS)

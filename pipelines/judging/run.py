@@ -1,4 +1,4 @@
-"""Asks the judge about the planned turns, one at a time, outside the ledger's lock."""
+"""Runs the judge outside the ledger's lock: the uncertain turns, then the sample, one turn at a time."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,9 @@ from beast_ledger.pipelines import journal
 from beast_ledger.pipelines.failures import set_failure
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.journal import JournalRow
-from beast_ledger.pipelines.judging.plan import Candidate, Plan, Wish
+from beast_ledger.pipelines.judging.decide import decide
+from beast_ledger.pipelines.judging.plan import Candidate, Plan
+from beast_ledger.pipelines.judging.wish import Wish
 from beast_ledger.pipelines.llm.budget import STREAM, worst_cost
 from beast_ledger.pipelines.llm.calls import backend_for, checked_answer, payment
 from beast_ledger.pipelines.llm.interface import SERVICE_FAULTS, Backend, ModelError, Request, Usage
@@ -25,6 +27,8 @@ class Outcome:
     failed: int = 0
     waiting: int = 0
     not_sampled: int = 0
+    decided: int = 0  # These two are of uncertain turns.
+    undecided: int = 0
     usd: float = 0.0
     stopped_by: str | None = None
     problem: str | None = None
@@ -38,9 +42,14 @@ def run_judge(job: Job, wish: Wish | None) -> Outcome:
         open_ledger(job.home, job.config.timezone) as connection,
     ):
         plan = Plan(job, connection, wish)
+        decided = decide(job, plan.docket)
+        if decided.calls:
+            plan = Plan(job, connection, wish)  # With what that has spent.
         promised = plan.promised_sample()
         _record(job, plan, *promised)
         outcome = Outcome(not_sampled=len(plan.unjudged) - len(plan.queue))
+        outcome.decided, outcome.undecided = decided.turns, decided.waiting
+        outcome.failed, outcome.usd = decided.failed, decided.usd
         untried = plan.queue.copy()
         try:
             if untried:
@@ -48,10 +57,11 @@ def run_judge(job: Job, wish: Wish | None) -> Outcome:
         finally:
             achieved = plan.achieved_sample(untried)
             _record(job, plan, *achieved)
-            count, outcome.problem = plan.history.trouble() or (0, _out_of_money(plan, outcome))
+            trouble = plan.history.trouble() or plan.docket.trouble()
+            count, outcome.problem = trouble or (0, _out_of_money(plan, outcome))
             set_failure(job.home, "audit", outcome.problem, count)
     outcome.waiting = len(plan.queue) - outcome.judged
-    outcome.has_written = bool(promised or achieved or outcome.judged or outcome.failed)
+    outcome.has_written = bool(promised or achieved or outcome.judged or outcome.failed or decided.calls)
     return outcome
 
 

@@ -27,7 +27,8 @@ def excerpts_of(
     )
     structural: dict[str, dict[str, str]] = {turn_id: {} for turn_id in earlier}
     for turn_id, dimension, result in connection.execute(
-        """select turn_id, dimension, if(score = 1, 'pass', 'leak: ' || reason) from scores
+        """select turn_id, dimension, if(score = 1, 'pass', 'leak: ' || reason)
+        from internal.offline_scores
         where source = 'structural' and turn_id in (select unnest($ids::varchar[])) order by dimension""",
         wanted,
     ).fetchall():

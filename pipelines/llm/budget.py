@@ -28,8 +28,8 @@ def cost(price: Price, usage: Usage) -> float:
     return (usage.input_tokens * price.input + usage.output_tokens * price.output) / 1e6
 
 
-def likely_cost(price: Price, request_bytes: float) -> float:
-    return cost(price, Usage(round(request_bytes / _BYTES_PER_TOKEN), _USUAL_OUTPUT_TOKENS))
+def likely_cost(price: Price, request_bytes: float, output_tokens: int = _USUAL_OUTPUT_TOKENS) -> float:
+    return cost(price, Usage(round(request_bytes / _BYTES_PER_TOKEN), output_tokens))
 
 
 def worst_cost(price: Price, request: Request, most_requests: int) -> float:
@@ -47,6 +47,8 @@ class Spending:
     usd: float
     claude_calls_today: int
     days_left: float
+    held_usd: float = 0  # These two are for uncertain turns, which the judge's sample must not starve.
+    held_calls: float = 0
 
     @classmethod
     def of(cls, rows: list[JournalRow], now: datetime) -> "Spending":
@@ -63,9 +65,9 @@ class Spending:
 
     def left_for_judge(self, config: Config) -> float:
         """The rest is kept for the daily and monthly jobs."""
-        return max(0.0, config.budget.monthly_usd * (1 - config.budget.share_kept) - self.usd)
+        return max(0.0, config.budget.monthly_usd * (1 - config.budget.share_kept) - self.usd - self.held_usd)
 
     def calls_left_today(self, config: Config) -> float:
         if config.judge.backend != "claude":
             return float("inf")
-        return max(0, config.budget.claude_calls_per_day - self.claude_calls_today)
+        return max(0, config.budget.claude_calls_per_day - self.claude_calls_today - self.held_calls)

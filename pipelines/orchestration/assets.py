@@ -29,7 +29,7 @@ hook_files = dg.AssetSpec(
 journal_files = dg.AssetSpec(
     "journal_files",
     group_name="sources",
-    description="`raw/journal/*.jsonl`: the judge's verdicts and spending, and your labels.",
+    description="`raw/journal/*.jsonl`: the judge's verdicts and spending, and your labels and marks.",
     kinds={"json"},
 )
 

@@ -12,9 +12,11 @@ from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.build import build_tables
 
 
-@dg.asset(deps=["turns", "scores"], group_name="judge", kinds={"claude"})
+@dg.asset(
+    deps=["turns", "scores", "claim_readings", "correction_readings"], group_name="judge", kinds={"claude"}
+)
 def judge_run(job: dg.ResourceParam[Job]) -> dg.MaterializeResult[Any]:
-    """Asks a model about finished turns, if the judge is enabled, and journals its verdicts."""
+    """If the judge is enabled, has a model decide uncertain turns and score a sample, and journals both."""
     if not (job.config.judge.enabled and job.is_live):
         set_failure(job.home, "audit", None)
         return dg.MaterializeResult(metadata={"skipped": "the judge is off"})

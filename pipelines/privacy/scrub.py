@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from beast_ledger.hooks import files, quick_json
+from beast_ledger.pipelines.flags import marks
 from beast_ledger.pipelines.home import Home, write_private
 from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.privacy.erasures import IMPORTED
@@ -16,7 +17,7 @@ from beast_ledger.pipelines.privacy.selection import Selection
 
 Row = dict[str, Any]
 _DRIFT_QUOTE = re.compile(r' e\.g\. "[^"\n]*"')
-_JOURNAL_LOCKS = ("spending.lock", "blocklist.lock", "proposals.lock")
+_JOURNAL_LOCKS = ("spending.lock", "blocklist.lock", "proposals.lock", marks.LOCK)
 _DRAFTS = ".*." + "[0-9a-f]" * 8  # What `write_private` leaves if it is killed.
 
 
@@ -45,14 +46,23 @@ def scrub_files(home: Home, selection: Selection) -> None:
         path.unlink(missing_ok=True)
     for path in (home.root / "notebooks").rglob("*.ipynb"):  # Jupyter's checkpoints too.
         _clear_outputs(path)
-    # These are made again on demand. A side home may hold a copy of the same transcripts.
-    for folder in (
-        home.reports,
-        home.staging,
-        *(path for path in (home.root / "side").glob("*") if path.name != "demo"),
-    ):
+    for folder in (home.reports, home.staging):  # These are made again on demand.
         if folder.is_dir():
             shutil.rmtree(folder)
+    for folder in (home.root / "side").glob("*"):
+        if folder.is_dir() and folder.name != "demo":
+            _empty_side_home(Home(folder), selection)
+
+
+def _empty_side_home(home: Home, selection: Selection) -> None:
+    """It may hold a copy of the same transcripts. Only the user's other marks cannot be made again."""
+    path = home.journal / f"{marks.STREAM}.jsonl"
+    if path.exists():
+        _rewrite(path, lambda row: _journal_row(row, selection))
+    kept = path.read_bytes() if path.exists() else b""
+    shutil.rmtree(home.root)
+    if kept:
+        write_private(path, kept)
 
 
 def _clear_outputs(path: Path) -> None:
@@ -116,10 +126,8 @@ def _journal_row(row: Row, selection: Selection) -> Row | None:
         return row | {
             "body": body | {"turn_ids": kept, "reason": "It cited turns that you have since erased."}
         }
-    if not (
-        row.get("turn_id") in selection.turn_ids
-        or covers(row.get("session_id"), row["at"] if row["type"] in IMPORTED else None)
-    ):
+    happened_at = row["at"] if row["type"] in IMPORTED else body.get("flag", {}).get("at")
+    if not (row.get("turn_id") in selection.turn_ids or covers(row.get("session_id"), happened_at)):
         return row
     # What was spent still counts against the budget.
     nameless = row | {"session_id": None, "turn_id": None}

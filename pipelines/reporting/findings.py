@@ -30,15 +30,15 @@ def gather_findings(connection: DuckDBPyConnection, period: Period) -> list[Find
             count(*) filter (day between '{period.first_day}' and '{period.last_day}') as in_period,
             coalesce(sum(rounds), 0) as rounds,
             coalesce(sum(output_tokens), 0) as output_tokens,
-            histogram(coalesce(reason, '')) as reasons
+            histogram(coalesce(reason, '')) as reasons,
+            coalesce(histogram(flag_kind), map {{}}) as flag_kinds
         from hits group by kind""",
     )
     tallies = dict(connection.execute("select kind, list(tally) from tallies group by kind").fetchall())
     examples = _examples(connection)
     found = {}
     for row in totals:
-        rate = clustered_rate(tallies[row["kind"]])
-        share = Share(rate.hits, rate.total, rate.sessions, rate.rate, rate.low, rate.high)
+        share = Share.of(clustered_rate(tallies[row["kind"]]))
         found[row["kind"]] = Finding(**row, share=share, examples=examples[row["kind"]])
     return [found[kind] for kind in FINDINGS if kind in found]
 
@@ -69,7 +69,8 @@ def _examples(connection: DuckDBPyConnection) -> dict[str, list[Example]]:
         exchanges = [_exchange(row, turn_id, *turns[turn_id]) for turn_id in row["turn_ids"][:_TURNS_SHOWN]]
         left_out = (len(row["turn_ids"]) - len(exchanges), len(call_ids) - len(shown))
         where = (row["turn_id"], row["session_id"], row["day"], row["project"])
-        example = Example(*where, row["evidence"], exchanges, shown, *left_out)
+        flag = (row["flag_id"], row["flag_kind"], row["verdict"], row["source"])
+        example = Example(*where, row["evidence"], exchanges, shown, *left_out, *flag)
         examples.setdefault(row["kind"], []).append(example)
     return examples
 

@@ -12,10 +12,13 @@ from beast_ledger.models.projects import short_names
 from beast_ledger.pipelines.calibration import gather_trust
 from beast_ledger.pipelines.changes.gather import Scope, changes_over_time
 from beast_ledger.pipelines.failures import failure_of
+from beast_ledger.pipelines.invocation import command_for
 from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.judging.doubts import judge_offer
 from beast_ledger.pipelines.privacy.screen import raw_folder
 from beast_ledger.pipelines.rates import choose_scores, rate_rows
 from beast_ledger.pipelines.reporting.findings import gather_findings
+from beast_ledger.pipelines.reporting.handbacks import gather_handbacks
 from beast_ledger.pipelines.reporting.loops import gather_decays, gather_imported
 from beast_ledger.pipelines.warehouse.reader import quote, records, scalar
 from beast_ledger.reports.model import Coverage, Period, Rates, Report, Share
@@ -70,7 +73,15 @@ def gather_report(
         imported=gather_imported(connection, today, in_period if days else in_project),
         trust=gather_trust(connection),
         judge_problem=failure_of(job.home, "audit"),
+        judge_offer=judge_offer(job.config, connection),
+        handbacks=gather_handbacks(connection),
         findings=gather_findings(connection, period),
+        flags_command=command_for(job.home, "flags"),
+        dismissed_flags=scalar(
+            connection,
+            """select count(*) from internal.rulings semi join reported_turns using (turn_id)
+            where ruling = 'dismissed' """,
+        ),
         coverage=_coverage(connection, job, not (days or project or job.as_of)),
     )
 

@@ -1,7 +1,12 @@
 """Makes a report from the published ledger, and writes `reports/latest.html` and its evidence page."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import date
 
+import msgspec
+
+from beast_ledger import LedgerError
 from beast_ledger.pipelines.forensics.evidence import publish_evidence
 from beast_ledger.pipelines.home import write_private
 from beast_ledger.pipelines.job import Job
@@ -10,11 +15,22 @@ from beast_ledger.pipelines.warehouse.reader import open_ledger
 from beast_ledger.reports.model import Report
 from beast_ledger.reports.page import render_page
 
+_PAGE, _OPTIONS = "latest.html", ".latest.json"
+
+
+class _Options(msgspec.Struct):
+    """What the latest report was asked to cover."""
+
+    days: int | None = None
+    project: str | None = None
+    query_hint: str | None = None
+    as_of: date | None = None
+
 
 def publish_report(
     job: Job, days: int | None = None, project: str | None = None, query_hint: str | None = None
 ) -> Report:
-    page = job.home.reports / "latest.html"
+    page = job.home.reports / _PAGE
     with open_ledger(job.home, job.config.timezone) as connection, ThreadPoolExecutor(1) as beside:
         report = gather_report(connection, job, page, days, project)
         report.query_hint = query_hint
@@ -22,4 +38,19 @@ def publish_report(
         text = render_page(report)
         evidence.result()
     write_private(page, text)
+    options = _Options(
+        days, report.projects[0] if len(report.projects) == 1 else project, query_hint, job.as_of
+    )
+    write_private(job.home.reports / _OPTIONS, msgspec.json.encode(options))
     return report
+
+
+def republish_report(job: Job) -> None:
+    """Write the latest report again, if there is one, over what it covered."""
+    if not (job.home.reports / _PAGE).exists():
+        return
+    try:
+        options = msgspec.json.decode((job.home.reports / _OPTIONS).read_bytes(), type=_Options)
+        publish_report(replace(job, as_of=options.as_of), options.days, options.project, options.query_hint)
+    except (FileNotFoundError, msgspec.DecodeError, LedgerError):  # As when its project has gone.
+        publish_report(job)

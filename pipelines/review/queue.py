@@ -96,8 +96,8 @@ def draw_questions(connection: DuckDBPyConnection, dimension: str | None) -> Ite
 def unconfirmed_corrections(connection: DuckDBPyConnection) -> Iterator[Question]:
     """These are picked by the detector, so they are kept out of the random sample."""
     rows = connection.execute(
-        f"""select prompt_turn_id, min(session_id), min(quote) from corrections
-        where source != 'legacy'
+        f"""select prompt_turn_id, min(session_id), min(quote) from internal.correction_readings
+        where is_flagged
             and prompt_turn_id not in (select turn_id from labels where dimension = '{CORRECTION}')
         group by prompt_turn_id"""
     ).fetchall()

@@ -29,7 +29,7 @@ def _moments_in_history(job: Job, feedback: str) -> str:
     if feedback not in _GATED:
         return "select turn_id, null::varchar as tool_call_id from turns"
     is_narrow = feedback == "claim_gate" and not job.config.feedback.claim_gate_when_unchecked
-    return f"""select turn_id, null::varchar as tool_call_id from scores
+    return f"""select turn_id, null::varchar as tool_call_id from internal.offline_scores
         where score = 0 and source = 'structural' and dimension = '{_GATED[feedback]}'
             and {"reason = 'check_failed'" if is_narrow else "true"}"""
 

@@ -16,15 +16,21 @@ gated as (
     where kind = 'action_gap'
 ),
 
+flagged as (
+    select turn_id, session_id, dimension from leaks
+    union all
+    select turn_id, session_id, dimension from internal.rulings where ruling = 'dismissed'
+),
+
 gaps as (
     select *, 'action_over_announcement' as dimension,
     from gated
     where not exists (
-        from leaks
+        from flagged
         where
-            leaks.dimension = 'action_over_announcement'
-            and leaks.session_id = gated.session_id
-            and coalesce(leaks.turn_id = gated.turn_id, true)
+            flagged.dimension = 'action_over_announcement'
+            and flagged.session_id = gated.session_id
+            and coalesce(flagged.turn_id = gated.turn_id, true)
     )
 )
 

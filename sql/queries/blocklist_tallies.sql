@@ -1,7 +1,9 @@
 -- One phrase's counts for each session and day. Only scores of the dimension's latest method are
--- counted, or a change of method could pass for a fall.
+-- counted, or a change of method could pass for a fall. So could marks, which are ignored.
 with of_dimension as (
-    select *, arg_max(source, occurred_at) over () as latest_source, from scores where dimension = $dimension
+    select *, arg_max(source, occurred_at) over () as latest_source,
+    from internal.offline_scores
+    where dimension = $dimension
 ),
 
 counted as (
@@ -13,7 +15,8 @@ examined as (
     union
     select turn_id from judge_verdicts where exists (from counted where source = 'judge')
     union
-    select turn_id from scores where source = 'legacy' and exists (from counted where source = 'legacy')
+    select turn_id from internal.offline_scores
+    where source = 'legacy' and exists (from counted where source = 'legacy')
 )
 
 select

@@ -44,14 +44,19 @@ signals as (
     select
         'corrections' as metric,
         turn_id,
-        exists(from corrections where prompt_turn_id = chosen.turn_id and source != 'legacy')::double as value,
+        exists(from internal.correction_readings where prompt_turn_id = chosen.turn_id and is_flagged)::double
+            as value,
         1 as n,
     from chosen
     where kind = 'human'
     qualify row_number() over (partition by session_id order by position) > 1
 
     union all
-    select 'rework_loops', turn_id, exists(from rework_loops where first_turn_id = answered.turn_id)::double, 1,
+    select
+        'rework_loops',
+        turn_id,
+        exists(from internal.rework_chains where first_turn_id = answered.turn_id and is_offline)::double,
+        1,
     from answered
     qualify row_number() over (partition by session_id order by position desc) > 1
 
@@ -81,6 +86,14 @@ signals as (
     from chosen
     anti join miscounted using (session_id)
     where status = 'finished' and output_tokens > 0
+),
+
+dated_scores as (
+    select
+        offline_scores.*, occurred_at::date as day, 1 / sampling_probability as weight, project, model, client_version,
+    from internal.offline_scores
+    left join turns using (turn_id)
+    left join sessions on offline_scores.session_id = sessions.session_id
 ),
 
 observations as (
@@ -117,7 +130,7 @@ observations as (
         1 - score as hits,
         1 as n,
         coalesce(weight, 1) as weight,
-    from internal.dated_scores
+    from dated_scores
     left join (select distinct session_id, agent from chosen) as agents using (session_id)
     where day between $first_day and $last_day and ($projects = [] or list_contains($projects, project))
 )

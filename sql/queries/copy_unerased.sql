@@ -40,7 +40,11 @@ from old.internal.journal
 anti join erased_turns using (turn_id)
 where
     type not in ('blocklist', 'proposal')
-    and not is_erased(session_id, if(type like 'legacy%' and type != 'legacy_constitution', epoch(occurred_at), 1e10));
+    and not is_erased(session_id, case
+        when type like 'legacy%' and type != 'legacy_constitution' then epoch(occurred_at)
+        when type = 'mark' and turn_id is null then try_cast(body ->> '$.flag.at' as double)
+        else 1e10
+    end);
 
 -- A file's name and cursor say which project and session it was. One that gave no entries may be anyone's,
 -- so it keeps its name only if there is something to mend in it.

@@ -11,6 +11,12 @@ loops as (
     select rounds, output_tokens from rework_loops where last_turn_id in (select turn_id from days_turns)
 ),
 
+alerts as (
+    select kind from spiral_alerts
+    semi join days_turns using (turn_id)
+    anti join (from internal.rulings where kind = 'spiral' and ruling = 'dismissed') using (turn_id)
+),
+
 prompts as (
     select text is not null as is_injected from injections where occurred_at::date = $day
     union all
@@ -40,8 +46,7 @@ select
     (select count(*) from corrections where occurred_at::date = $day) as corrections,
     (select count(*) from loops) as rework_loops,
     (select coalesce(sum(output_tokens), 0) from loops) as rework_tokens,
-    (select coalesce(histogram(kind), map {}) from spiral_alerts where turn_id in (select turn_id from days_turns))
-        as spirals,
+    (select coalesce(histogram(kind), map {}) from alerts) as spirals,
     (select count(*) from prompts) as prompts_seen,
     (select count(*) filter (is_injected) from prompts) as prompts_injected,
     (select coalesce(histogram(kind), map {}) from said) as nudges,

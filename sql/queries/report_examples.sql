@@ -10,6 +10,10 @@ with ranked as (
 
 select
     kind,
+    flag_id,
+    flag_kind,
+    verdict,
+    source,
     turn_id,
     session_id,
     day,

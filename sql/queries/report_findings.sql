@@ -6,52 +6,33 @@ create or replace temp view own_corrections as from corrections where source != 
 create or replace temp table hits as
 with found as (
     select
-        dimension as kind,
+        coalesce(dimension, kind) as kind,
+        flags.kind as flag_kind,
+        flag_id,
+        verdict,
+        source,
         turn_id,
-        case reason when 'check_failed' then 2 when 'nothing_ran' then 1 else 0 end
-        -- A claim that the user went on to correct was not just unsupported, but wrong.
-        + if(dimension = 'verification_by_evidence' and turn_id in (select corrected_turn_id from own_corrections), 2, 0)
-            as severity,
-        reason,
+        case flags.kind
+            when 'rework_loop' then coalesce(rounds * 1e9 + output_tokens, 0)
+            when 'correction' then (reason = 'still_broken')::integer + (correction_source = 'prompt')::integer
+            when 'spiral' then len(tool_call_ids)
+            -- A claim that the user went on to correct was not just unsupported, but wrong.
+            when 'unchecked_claim' then (turn_id in (select corrected_turn_id from own_corrections))::integer
+            else 0
+        end + 2 * seriousness + coalesce(flags.confidence, 0) as severity,
+        if(dimension is null, null, reason) as reason,
         evidence,
-        quote,
+        if(flags.kind = 'correction', null, quote) as quote,
+        if(flags.kind = 'correction', quote, null) as user_quote,
+        flags.turn_ids,
         tool_call_ids,
-    from own_scores
-    where score = 0
-
-    union all by name
-    select
-        'rework_loop' as kind,
-        first_turn_id as turn_id,
-        rounds * 1e9 + output_tokens as severity,
-        format('{} {} of rework', rounds, if(rounds = 1, 'round', 'rounds'))
-        -- A few tokens for whole turns is the client's miscount.
-        || if(output_tokens < 100 * rounds, '.', format(', in at least {:,} output tokens.', output_tokens))
-            as evidence,
-        turn_ids,
         rounds,
         output_tokens,
-    from rework_loops
+    from flags
+    left join rework_loops on flags.kind = 'rework_loop' and subject_id = loop_id
+    where source != 'legacy' and verdict is distinct from 'dismissed'
 
-    union all by name
-    select
-        'correction' as kind,
-        prompt_turn_id as turn_id,
-        (reason = 'still_broken')::integer + (source = 'prompt')::integer as severity,
-        case source
-            when 'refusal' then 'You refused a call, and said why.'
-            when 'mid_turn' then 'You corrected it while it worked.'
-            when 'admission' then 'The agent admitted a mistake in answer to this.'
-            else 'You corrected its previous turn.'
-        end as evidence,
-        quote as user_quote,
-        [corrected_turn_id] || if(corrected_turn_id = prompt_turn_id, [], [prompt_turn_id]) as turn_ids,
-    from own_corrections
-
-    union all by name
-    select 'spiral' as kind, turn_id, len(tool_call_ids) as severity, reason as evidence, tool_call_ids,
-    from spiral_alerts
-
+    -- Background, which is not held against the agent.
     union all by name
     select
         signal as kind,
@@ -60,6 +41,7 @@ with found as (
         detail as evidence,
         list_filter([tool_call_id], lambda id: id is not null) as tool_call_ids,
     from signal_events
+    where signal in ('interruption', 'bare_continue', 'after_compaction')
 )
 
 select found.*, session_id, day, started_at, project,

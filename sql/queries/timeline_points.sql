@@ -93,7 +93,11 @@ happenings as (
         )
 ),
 
-flags as (
+dismissed as (
+    select family, subject_id from internal.rulings where ruling = 'dismissed'
+),
+
+findings as (
     select
         'leak' as kind, prompts.session_id, turn_id, coalesce(ends.position, prompts.position) as position,
         dimension || coalesce(': ' || evidence, '') as title, quote as text, tool_call_ids as evidence_ids,
@@ -126,6 +130,7 @@ flags as (
         tool_call_ids as evidence_ids,
     from spiral_alerts
     inner join calls using (tool_call_id)
+    where not exists (from dismissed where family = 'spiral' and subject_id = calls.turn_id)
 
     union all by name
     select
@@ -134,6 +139,7 @@ flags as (
     from signal_events
     inner join prompts using (turn_id)
     left join calls using (tool_call_id)
+    anti join dismissed on family = signal and subject_id = signal_events.tool_call_id
     where has_calls and signal != 'interruption'
 
     union all by name
@@ -149,5 +155,5 @@ flags as (
 )
 
 select * exclude (position, rank, occurred_at), strftime(occurred_at, '%Y-%m-%d %H:%M:%S') as local_time,
-from (from happenings union all by name select *, 1 as rank from flags)
+from (from happenings union all by name select *, 1 as rank from findings)
 order by session_id, position, rank nulls first, kind, tool_call_id, title

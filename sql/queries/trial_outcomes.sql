@@ -23,13 +23,16 @@ counted as (
 
 leaks as (
     select turn_id, sum(1 / sampling_probability) as leaks,
-    from scores
+    from internal.offline_scores
     where score = 0 and source != 'legacy' and dimension in (select unnest($dimensions::varchar[]))
     group by turn_id
 ),
 
 corrected as (
-    select corrected_turn_id as turn_id, count(*) as corrections, from corrections where source != 'legacy' group by all
+    select corrected_turn_id as turn_id, count(*) as corrections,
+    from internal.correction_readings
+    where is_flagged
+    group by all
 ),
 
 closed as (

@@ -1,7 +1,34 @@
-with found as (
-    select * exclude (is_flagged, is_uncertain),
-    from internal.correction_readings
-    where is_flagged and session_id in (select session_id from pending)
+with readings as (
+    from internal.correction_readings where session_id in (select session_id from pending)
+),
+
+-- The user's mark outranks the judge's decision.
+ruled as (
+    select distinct on (subject_id)
+        subject_id as correction_id,
+        session_id,
+        turn_id as prompt_turn_id,
+        turn_ids[1] as corrected_turn_id,
+        correction_source as source,
+        reason,
+        quote,
+        occurred_at,
+        ruling in ('confirmed', 'upheld') as does_stand,
+    from internal.rulings
+    where kind = 'correction' and session_id in (select session_id from pending)
+    order by subject_id, ruled_by = 'judge'
+),
+
+found as (
+    select readings.* exclude (is_flagged, is_uncertain),
+    from readings
+    left join ruled using (correction_id)
+    where coalesce(does_stand, is_flagged)
+    union all by name
+    select * exclude (does_stand),
+    from ruled
+    anti join readings using (correction_id)
+    where does_stand and source != 'legacy'
 ),
 
 imported as (
@@ -51,5 +78,7 @@ select
     quote,
     occurred_at,
 from matched
-anti join found using (prompt_turn_id)
-qualify prompt_turn_id is null or row_number() over (partition by prompt_turn_id order by occurred_at, id) = 1
+anti join (from found union all by name from readings where is_flagged) as ours using (prompt_turn_id)
+qualify
+    (prompt_turn_id is null or row_number() over (partition by prompt_turn_id order by occurred_at, id) = 1)
+    and 'legacy:' || id not in (select correction_id from ruled where not does_stand)

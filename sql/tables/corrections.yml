@@ -1,7 +1,7 @@
-description: One row per time the user corrected the agent.
+description: "One row per time the user corrected the agent, after your marks and the judge's decisions."
 group: behaviour
 build: per_session
-depends_on: [correction_readings, turns, journal]
+depends_on: [correction_readings, rulings, turns, journal]
 key: [correction_id]
 columns:
   correction_id: {type: varchar, about: "`prompt_turn_id`, a colon, and a number that is 0 for the turn's prompt. An imported one starts `legacy:`."}
@@ -25,4 +25,4 @@ columns:
     values: [still_broken, wrong, blame, fault, error_log, other]
   quote: {type: varchar, about: "The user's words, at most 240 characters."}
   occurred_at: {type: timestamptz, about: "When that turn started or, for an imported one, when it was logged."}
-  confidence: {type: double, about: "The scorer's chance that it is a correction; null for an imported one.", at_least: 0, at_most: 1}
+  confidence: {type: double, about: "The chance that it is a correction, by the scorer; null where that gives none.", at_least: 0, at_most: 1}

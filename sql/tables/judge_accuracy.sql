@@ -1,5 +1,5 @@
 with results as (
-    select turn_id, dimension, source, score from scores where source = 'structural'
+    select turn_id, dimension, source, score from internal.offline_scores where source = 'structural'
     union all
     select turn_id, dimension, 'judge', score from judge_verdicts where is_current
 ),
@@ -23,9 +23,9 @@ complaints as (
                 null
             )
         ) as about,
-    from corrections
+    from internal.correction_readings as corrections
     left join labels on labels.turn_id = corrections.prompt_turn_id and labels.dimension = 'correction'
-    where labels.label is distinct from 'no' and source != 'legacy'  -- Those are unreviewed pattern matches.
+    where labels.label is distinct from 'no' and is_flagged
 ),
 
 corrected as (

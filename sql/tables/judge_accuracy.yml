@@ -3,7 +3,7 @@ description: >-
   correct may still have leaked.
 group: judge
 build: whole
-depends_on: [corrections, scores, judge_verdicts, labels]
+depends_on: [correction_readings, offline_scores, judge_verdicts, labels]
 key: [dimension]
 columns:
   dimension:

@@ -6,7 +6,7 @@ key: [call_id]
 columns:
   call_id: {type: varchar, about: A random id for the call.}
   called_at: {type: timestamptz, about: When it was reserved.}
-  purpose: {type: varchar, about: "What it was for, such as `judge`."}
+  purpose: {type: varchar, about: "What it was for, such as `judge`, or `decide` for a batch of uncertain turns."}
   backend: {type: varchar, about: How it was made., values: [api, claude]}
   model: {type: varchar, about: The model asked.}
   turn_id: {type: varchar, about: The turn that it was about.}

@@ -3,7 +3,7 @@ description: >-
   A lone correction counts only where it says that a problem persists, or refutes a claim of success.
 group: behaviour
 build: per_session
-depends_on: [corrections, scores, turns, tool_calls]
+depends_on: [rework_chains, rulings]
 key: [loop_id]
 columns:
   loop_id: {type: varchar, about: The `correction_id` of its first correction.}

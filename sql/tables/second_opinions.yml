@@ -1,7 +1,7 @@
 description: One row per judged turn, with the judge's view beside the offline detectors'. It changes no score.
 group: judge
 build: whole
-depends_on: [journal, scores, corrections]
+depends_on: [journal, offline_scores, correction_readings]
 key: [turn_id]
 columns:
   turn_id: {type: varchar, about: The turn., references: turns}

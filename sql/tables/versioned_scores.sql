@@ -2,7 +2,7 @@ with named as (
     select
         * replace (if(source = 'judge', regexp_replace(version, '/[^/]*$', ''), version) as version),
         (turn_id, dimension, observations.version) in (
-            select turn_id, dimension, version from scores where source != 'legacy'
+            select turn_id, dimension, version from internal.offline_scores where source != 'legacy'
         ) as does_count,
     from score_observations as observations
     where source != 'legacy'

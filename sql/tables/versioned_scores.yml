@@ -2,4 +2,4 @@ description: Each score under the version that it is calibrated by. An edit of t
 group: judge
 is_internal: true
 build: view
-depends_on: [scores]
+depends_on: [offline_scores]

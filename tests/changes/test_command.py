@@ -135,6 +135,13 @@ def test_wrong_usage(at_home):
     assert "No project is called" in beast("changes", "--project", "absent", code=1).output
 
 
+def edit_scores(connection, edit):
+    connection.execute(
+        f"""create table edited as from internal.offline_scores; update edited set {edit};
+        create or replace view internal.offline_scores as from main.edited"""
+    )
+
+
 @pytest.mark.parametrize(
     "edit",
     [
@@ -144,13 +151,13 @@ def test_wrong_usage(at_home):
     ],
 )
 def test_a_change_of_method_is_never_a_finding(editable, edit):
-    editable.execute(f"update scores set {edit} where occurred_at < '{CHANGE_DAY}'")
+    edit_scores(editable, f"{edit} where occurred_at < '{CHANGE_DAY}'")
     (verdict,) = [each for each in changes_over_time(editable, EVERYTHING).metrics if each.metric == CLAIMS]
     assert (verdict.status, verdict.baselines, verdict.level.value) == ("no_change", 2, pytest.approx(0.75))
 
 
 def test_sampled_scores_are_weighted(editable):
-    editable.execute("update scores set sampling_probability = 0.25 where score = 1")
+    edit_scores(editable, "sampling_probability = 0.25 where score = 1")
     (change,) = [each for each in changes_over_time(editable, EVERYTHING).changes if each.metric == CLAIMS]
     assert change.after.count == 90
     assert 4 / 12 < change.after.value < 5 / 9

@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.commands import BEAST, beast
-from tests.support.judge import add_turns, answer, judge
-from tests.support.real_client import CLIENT, require_client, run_client
+from tests.support.judge import add_turns, answer, judge, with_client
 from tests.support.scripted_api import tool
 
 ASK = """if True:
@@ -22,14 +21,6 @@ ASK = """if True:
         ClaudeBackend(float(sys.argv[1])).ask(request)
     except ModelError as error:
         print(error.fault, end="")"""
-
-
-def with_client(tmp_path, script, *command, **variables):
-    require_client()
-    passed = {name: os.environ[name] for name in ("BEAST_HOME", "PYTHONPATH") if name in os.environ}
-    return run_client(
-        tmp_path, "", script, env=passed | {"CLAUDE_BIN": str(CLIENT)} | variables, command=command
-    )
 
 
 def test_it_judges_within_the_daily_cap_and_leaves_no_trace(ledger, projects, tmp_path):

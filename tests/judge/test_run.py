@@ -14,8 +14,8 @@ from beast_ledger.pipelines.background import run_due
 from beast_ledger.pipelines.config import Config
 from beast_ledger.pipelines.due import CADENCES, mark_done
 from beast_ledger.pipelines.judging import plan
-from beast_ledger.pipelines.judging.plan import Wish
 from beast_ledger.pipelines.judging.run import run_judge
+from beast_ledger.pipelines.judging.wish import Wish
 from beast_ledger.pipelines.llm.api import known_models
 from beast_ledger.pipelines.llm.budget import Spending
 from tests.support.commands import BEAST, beast, beast_json, beast_process

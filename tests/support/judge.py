@@ -1,12 +1,14 @@
 """A scripted judge, reached through the real SDK."""
 
 import json
+import os
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 from beast_ledger.claude_code.installer import ensure_constitution
-from beast_ledger.pipelines.judging.plan import Wish
 from beast_ledger.pipelines.judging.run import run_judge
+from beast_ledger.pipelines.judging.wish import Wish
+from tests.support.real_client import CLIENT, require_client, run_client
 from tests.support.scripted_api import ScriptedAPI
 from tests.support.transcripts import save, session, unchecked_fix
 
@@ -50,3 +52,11 @@ def judge(ledger, wish=NOW):
     outcome = run_judge(ledger.up_to_date().job(), wish)
     ledger.up_to_date()
     return outcome
+
+
+def with_client(tmp_path, script, *command, **variables):
+    require_client()
+    passed = {name: os.environ[name] for name in ("BEAST_HOME", "PYTHONPATH") if name in os.environ}
+    return run_client(
+        tmp_path, "", script, env=passed | {"CLAUDE_BIN": str(CLIENT)} | variables, command=command
+    )

@@ -17,14 +17,15 @@ from beast_ledger.cli.output import say, warn
 
 if TYPE_CHECKING:
     from beast_ledger.pipelines.job import Job
-    from beast_ledger.pipelines.judging.plan import Plan, Wish
+    from beast_ledger.pipelines.judging.plan import Plan
+    from beast_ledger.pipelines.judging.wish import Wish
 
 
 @click.group(invoke_without_command=True)
 @common.json_option
 @click.pass_context
 def judge(context: click.Context, as_json: bool) -> None:
-    """Have a model score scope, depth and boldness. It is off until you enable it."""
+    """Have a model decide uncertain turns, and score scope, depth and boldness. It is off until enabled."""
     if context.invoked_subcommand is None:
         context.invoke(status, as_json=as_json)
 
@@ -59,8 +60,8 @@ def enable(backend: str | None, model: str | None, yes: bool) -> None:
 
     from beast_ledger.claude_code.installer import ensure_constitution
     from beast_ledger.pipelines.config_edit import set_values
-    from beast_ledger.pipelines.judging.plan import Wish
     from beast_ledger.pipelines.judging.status import judge_status
+    from beast_ledger.pipelines.judging.wish import Wish
     from beast_ledger.pipelines.llm.api import known_models
     from beast_ledger.reports.judge import consent_text
 
@@ -98,8 +99,8 @@ def disable() -> None:
 @common.json_option
 def status(as_json: bool) -> None:
     """Show what has been judged and spent, and any problem."""
-    from beast_ledger.pipelines.judging.plan import Wish
     from beast_ledger.pipelines.judging.status import judge_status
+    from beast_ledger.pipelines.judging.wish import Wish
     from beast_ledger.reports.judge import status_text
 
     with _planned(_own_job(), Wish()) as plan:
@@ -116,19 +117,24 @@ def status(as_json: bool) -> None:
     metavar="N",
     help="Only the last N days. By default, all history.",
 )
-@click.option("--limit", type=click.IntRange(1), metavar="N", help="At most N turns, picked at random.")
+@click.option(
+    "--limit",
+    type=click.IntRange(1),
+    metavar="N",
+    help="At most N turns picked at random, and the N most uncertain.",
+)
 @click.option("--over-budget", is_flag=True, help="Go past the monthly budget and the daily cap. Asks first.")
-@click.option("--dry-run", is_flag=True, help="Show the first request and the estimate. Send nothing.")
+@click.option("--dry-run", is_flag=True, help="Show the first requests and the estimate. Send nothing.")
 @common.yes_option
 @common.json_option
 def run(
     days: int | None, limit: int | None, over_budget: bool, dry_run: bool, yes: bool, as_json: bool
 ) -> None:
-    """Judge now the finished turns that have no verdict yet. Exits 1 if a call fails."""
+    """Decide the uncertain turns, and judge those that have no verdict yet. Exits 1 if a call fails."""
     from beast_ledger import LedgerError
     from beast_ledger.claude_code.installer import ensure_constitution
-    from beast_ledger.pipelines.judging.plan import Wish
     from beast_ledger.pipelines.judging.status import estimate_text
+    from beast_ledger.pipelines.judging.wish import Wish
 
     job = _own_job()
     job.judge_wish = Wish(days, limit, over_budget)
@@ -158,15 +164,26 @@ def run(
 
 
 def _show_dry_run(plan: Plan, as_json: bool) -> None:
-    from beast_ledger.pipelines.judging.status import estimate_text, first_request
+    from beast_ledger.pipelines.judging import status as planned
     from beast_ledger.reports.text import printable
 
-    shown = first_request(plan)
+    request, batch = planned.first_request(plan), planned.first_batch(plan)
     if as_json:
+        uncertain = {
+            "request": batch,
+            "turns": planned.uncertain_turns(plan),
+            "estimate_usd": plan.docket.estimate_usd(),
+        }
+        count = len(plan.queue)
         common.echo_json(
-            {"request": shown, "turns": len(plan.queue), "estimate_usd": len(plan.queue) * plan.cost_per_turn}
+            {
+                "request": request,
+                "turns": count,
+                "estimate_usd": count * plan.cost_per_turn,
+                "uncertain": uncertain,
+            }
         )
         return
-    if shown:
+    for shown in filter(None, (batch, request)):
         click.echo(printable(json.dumps(shown, indent=2, ensure_ascii=False)) + "\n")
-    say(f"{estimate_text(plan)} Nothing was sent.")
+    say(f"{planned.estimate_text(plan)} Nothing was sent.")

@@ -10,6 +10,7 @@ import click
 SECTIONS = {
     "Your history": {
         "report": "report:report",
+        "flags": "flags:flags",
         "demo": "report:demo",
         "refresh": "ledger:refresh",
         "sql": "ledger:sql",

@@ -1,0 +1,1 @@
+"""What is held against the agent, and the user's marks on it."""
