@@ -10,6 +10,8 @@ from beast_ledger.models.turn import Call
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from beast_ledger.hooks.files import Row
+    from beast_ledger.models.spiral_patterns import Alert
+    from beast_ledger.models.steps import Step
 
 _KEPT_FIELDS = ("id", "tool", "input", "input_digest", "outcome", "result", "result_digest", "result_chars")
 _MOST_BYTES = 4 * 1024 * 1024
@@ -75,6 +77,14 @@ def _task_id(kept: Row) -> str | None:
             if words := kept["result"][:600].partition(lead)[2].split(None, 1):
                 return str(words[0].rstrip("."))
     return None
+
+
+def is_asked_for(run: HookRun, alert: Alert, steps: list[Step]) -> bool:
+    """Whether the user asked for these repeats. Few batches alert, so only those read the prompt."""
+    from beast_ledger.models.asked_repeats import is_request, was_asked_for
+
+    typed = (row.get("text", "") for row in run.earlier_rows(_MOST_BYTES, row_prefix("UserPromptSubmit")))
+    return was_asked_for(alert, steps, next(filter(is_request, typed), ""))
 
 
 class Recent:

@@ -5,7 +5,7 @@ It is the only event that sees every call, failed edits and denials included, in
 
 from __future__ import annotations
 
-from beast_ledger.hooks.calls import Recent, as_row, call_from_payload, calls_in
+from beast_ledger.hooks.calls import Recent, as_row, call_from_payload, calls_in, is_asked_for
 from beast_ledger.hooks.files import safe_name
 from beast_ledger.hooks.run import HookRun, number_from, row_prefix
 from beast_ledger.models import nudges
@@ -53,7 +53,7 @@ def _follow_spiral(run: HookRun, recent: Recent, calls: list[Call]) -> tuple[Cal
         steps.append(kept["step"])
         count, since = count + 1, None if since is None else since + 1
         kept["health"], run.row["signals"], alert = assess(steps[-steps_needed(settings) :], since, settings)
-        if alert and count % interval == 0:
+        if alert and count % interval == 0 and not is_asked_for(run, alert, steps):
             kept["alert_kind"], since = alert.kind, 0
             first = first or (call, alert)
     run.row["calls_since_alert"], run.row["call_count"] = since, count

@@ -11,7 +11,7 @@ def handle(run: HookRun) -> None:
     run.is_recorded = False  # The batch records the call.
     if run.why_silent("blocker"):
         return
-    from beast_ledger.hooks.calls import Recent, call_from_payload
+    from beast_ledger.hooks.calls import Recent, call_from_payload, is_asked_for
     from beast_ledger.models import nudges
     from beast_ledger.models.spirals import assess, steps_needed
     from beast_ledger.models.steps import CALL, ID, PROMPT, step_of
@@ -28,7 +28,9 @@ def handle(run: HookRun) -> None:
     if not intended or not steps or any(steps[-1][part] != intended[part] for part in (CALL, PROMPT)):
         return
     _, _, alert = assess(steps, None, settings)
-    if alert and alert.kind == "repeated_call" and len(alert.call_ids) >= _REPEATS_ALLOWED:
+    if not alert or alert.kind != "repeated_call" or len(alert.call_ids) < _REPEATS_ALLOWED:
+        return
+    if not is_asked_for(run, alert, steps):
         run.is_recorded = True
         run.say(
             "blocker",

@@ -18,7 +18,6 @@ _OTHER_STEPS = {
     "cycle": "Another round will end alike. Work out what these calls rule out, and try what is left.",
     "edit_undone": "Neither version has settled it. Find out why each one fails before editing again.",
     "rereading": "Those lines are already in your context. Act on them, or look somewhere else.",
-    "fruitless_search": "It may not exist under that name. List what is there, or say that it is missing.",
 }
 _ANOTHER_APPROACH = "Sum up what you know so far, and choose a different approach."
 _AFTER_DENIALS = "A denial is the user's choice: don't work round it. Ask them, or go on without that step."

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
-
 from beast_ledger.models.roles import ACT, EDIT, INPUT, LOOK, RUN, START, USER, WAIT
 from beast_ledger.models.steps import (
     AFTER,
@@ -17,7 +15,6 @@ from beast_ledger.models.steps import (
     GIST,
     ID,
     LABEL,
-    MISSED,
     PROMPT,
     RESULT,
     ROLE,
@@ -31,8 +28,9 @@ if TYPE_CHECKING:
 _REPEATS = 4
 _ROUNDS = 3
 _LONGEST_CYCLE = 5
-_SHORTEST_TERM = 4
 _CHECK_WORDS = ("test", "spec", "build", "check", "lint", "compile", "tsc", "clippy", "vet", "make", "health")
+_DELEGATES = ("Agent", "Task", "SendMessage", "Monitor", "Workflow")
+_REMEDIES = ("install", "clean", "clear", "cache", "restart", "reload", "kill")
 _CHANGES = (ACT, INPUT, START)
 
 
@@ -58,18 +56,10 @@ def since_user(steps: list[Step]) -> list[Step]:
 
 def find_pattern(steps: list[Step]) -> Alert | None:
     last = steps[-1]
-    if not (last[ERROR] or last[MISSED] or _has_recurred(last, steps)):
+    if not (last[ERROR] or _has_recurred(last, steps)):
         return None
     steps = since_user(steps)
-    for find in (
-        _repeated_call,
-        _edit_undone,
-        _cycle,
-        _same_error,
-        _rereading,
-        _fruitless_search,
-        _no_effect,
-    ):
+    for find in (_repeated_call, _edit_undone, _cycle, _same_error, _rereading, _no_effect):
         if alert := find(steps):
             return alert
     return None
@@ -90,8 +80,10 @@ def _is_change(step: Step) -> bool:
 
 
 def _may_be_waiting(steps: list[Step], first: Step) -> bool:
-    """With a job started before them, looks that succeed may be polls for what it will bring."""
-    return any(step[ROLE] == START for step in steps[: steps.index(first)][-_REPEATS:])
+    """With a job or a subagent started before them, calls that succeed may be polls for its work."""
+    return any(
+        step[ROLE] in (START, WAIT) or step[TOOL] in _DELEGATES for step in steps[: steps.index(first)]
+    )
 
 
 def rounds(steps: list[Step]) -> int:
@@ -152,9 +144,12 @@ def _same_error(steps: list[Step]) -> Alert | None:
     if not last[ERROR]:
         return None
     same = _attempts(steps, RESULT)
-    if rounds(same) < _REPEATS and not _was_tried_hard(same, steps):
+    if rounds(same) < _REPEATS:
         same = _attempts(steps, GIST) if last[GIST] else []
-        if rounds(same) < _REPEATS:
+        # Edits that change a failure's details are debugging, which takes a few rounds.
+        since = steps[steps.index(same[0]) :] if same else []
+        is_debugging = any(step[ROLE] == EDIT and not step[ERROR] for step in since)
+        if rounds(same) < _REPEATS + is_debugging:
             return None
     if last[GIST] == DENIED:
         summary = f"{len(same)} calls were denied, the last being `{last[LABEL]}`"
@@ -201,21 +196,6 @@ def _verb(step: Step) -> str:
     return " ".join(step[LABEL].split()[:2])
 
 
-def _was_tried_hard(same: list[Step], steps: list[Step]) -> bool:
-    """Three attempts are enough where a change, or for an edit a fresh look, came before each."""
-    if rounds(same) < _ROUNDS:
-        return False
-    for old, new in pairwise(same):
-        between = steps[steps.index(old) : steps.index(new)]
-        if new[ROLE] == EDIT:
-            has_tried = any(step[ROLE] == LOOK and step[FILE] == new[FILE] for step in between)
-        else:
-            has_tried = bool(new[BASE]) and any(map(_is_change, between))
-        if not has_tried or attempted(old) != attempted(new):
-            return False
-    return True
-
-
 def _is_variant(step: Step, last: Step) -> bool:
     """Whether two calls with one error are tries at one thing. A bare exit code says too little."""
     if last[GIST] == DENIED:
@@ -240,10 +220,9 @@ def _edit_undone(steps: list[Step]) -> Alert | None:
             flips.insert(0, step)
     if len(flips) < (_ROUNDS if last[BEFORE] else _REPEATS):
         return None
-    # Taking a working fix out, to see a test fail without it, is good practice.
-    made, undone = steps.index(flips[0]), steps.index(flips[1])
-    has_run = any(step[BASE] and step[ROLE] != LOOK for step in steps[made:])
-    if len(flips) == _ROUNDS and has_run and not any(step[ERROR] for step in steps[made:undone]):
+    # Where a run passed between them, a fix was taken out or a fault put in on purpose, to try a test.
+    made = steps.index(flips[0])
+    if any(step[BASE] and step[ROLE] != LOOK and not step[ERROR] for step in steps[made:]):
         return None
     summary = f"`{last[LABEL]}` made a change, undid it and made it again"
     return Alert("edit_undone", summary, flips, error_of(steps[made:]))
@@ -271,70 +250,36 @@ def _rereading(steps: list[Step]) -> Alert | None:
     return Alert("rereading", summary, same)
 
 
-def _fruitless_search(steps: list[Step]) -> Alert | None:
-    """One name sought in several forms or places, and never found. Searches for other names are a survey."""
-    last = steps[-1]
-    term = _letters(last[MISSED])
-    if len(term) < _SHORTEST_TERM:
-        return None
-    misses: list[Step] = []
-    for step in reversed(steps):
-        other = _letters(step[MISSED])
-        if len(other) >= _SHORTEST_TERM and (term in other or other in term):
-            misses.insert(0, step)
-        elif step[ROLE] == WAIT or _is_change(step) or (not step[MISSED] and term in _letters(step[LABEL])):
-            break
-    if rounds(misses) < _REPEATS:
-        return None
-    summary = f"{len(misses)} searches for one name found nothing, the last being `{last[LABEL]}`"
-    return Alert("fruitless_search", summary, misses)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))
-
-
 def _no_effect(steps: list[Step]) -> Alert | None:
-    """Remedies other than edits, each followed by a look at output that stays as it was."""
+    """One remedy other than an edit, tried in several forms, after each of which a run prints what it did."""
     last = steps[-1]
-    if not last[BASE] or not last[AFTER] or last[ERROR] or _is_check(last):
+    if last[ROLE] != RUN or not last[AFTER] or not _is_own_program(last) or last[ERROR]:
         return None
-    looks: list[Step] = []
+    runs: list[Step] = []
     tries: list[Step] = []
     for step in reversed(steps):
-        if step[ROLE] in (EDIT, INPUT) or (step[BASE] == last[BASE] and step[AFTER] != last[AFTER]):
+        if step[ROLE] in (EDIT, INPUT, WAIT) or (step[BASE] == last[BASE] and step[AFTER] != last[AFTER]):
             break
         if step[BASE] == last[BASE]:
-            if not looks or (tries and steps.index(tries[0]) < steps.index(looks[0])):
-                looks.insert(0, step)
-        elif _is_remedy(step, last):
+            if not runs or (tries and steps.index(tries[0]) < steps.index(runs[0])):
+                runs.insert(0, step)
+        elif step[ROLE] in (RUN, ACT, START) and step[BASE] and any(map(step[LABEL].__contains__, _REMEDIES)):
             tries.insert(0, step)
-    is_poll = last[ROLE] == WAIT and sum(step[ROLE] == START for step in tries) < _ROUNDS
-    if len(looks) < _ROUNDS or is_poll:
-        return None
-    # One remedy in several forms says more than several remedies, which may be unrelated work.
-    by_program = ([step for step in tries if step[TOOL] == each[TOOL]] for each in tries)
-    alike = max(by_program, key=rounds)
-    if rounds(alike) >= _ROUNDS:
-        tries, remedy = alike, f"with `{alike[0][TOOL]}`"
-    elif len(looks) >= _REPEATS and last[ROLE] != LOOK:
-        remedy = "to change it"
-    else:
+    tries = max(
+        ([step for step in tries if step[TOOL] == each[TOOL]] for each in tries), key=rounds, default=[]
+    )
+    if len(runs) < _ROUNDS or rounds(tries) < _ROUNDS:
         return None
     command, output = last[LABEL], "the same output"
-    if len({step[CALL] + step[RESULT] for step in looks}) > 1:
-        # Looks match by the command before its filters, and by how their output opens.
+    if len({step[CALL] + step[RESULT] for step in runs}) > 1:
+        # Runs match by the command before its filters, and by how their output opens.
         command, output = command.partition(" 2>&1")[0].partition(" | ")[0], "output that began the same way"
-    summary = f"`{command}` gave {output} {len(looks)} times, despite {len(tries)} tries {remedy}"
-    return Alert("no_effect", summary, [step for step in steps if step in looks or step in tries])
+    summary = (
+        f"`{command}` gave {output} {len(runs)} times, despite {len(tries)} tries with `{tries[0][TOOL]}`"
+    )
+    return Alert("no_effect", summary, [step for step in steps if step in runs or step in tries])
 
 
-def _is_remedy(step: Step, look: Step) -> bool:
-    if not step[BASE] or step[ROLE] not in (RUN, ACT, START):
-        return False
-    return not _is_check(step) if look[ROLE] == LOOK else step[TOOL] != look[TOOL]
-
-
-def _is_check(step: Step) -> bool:
-    """A test or build that keeps passing is meant to give the same output."""
-    return any(map(step[LABEL].__contains__, _CHECK_WORDS))
+def _is_own_program(step: Step) -> bool:
+    """A test or build that keeps passing is meant to give the same output, and so is a remedy."""
+    return bool(step[BASE]) and not any(map(step[LABEL].__contains__, _CHECK_WORDS + _REMEDIES))

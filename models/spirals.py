@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from beast_ledger.models.settings import DetectorSettings
     from beast_ledger.models.steps import Step
 
-_LOOKBACK = 32
+_LOOKBACK = 20  # Repeats that lie further apart have other work between them.
 _FEWEST_FOR_HEALTH = 6
 
 

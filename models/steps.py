@@ -6,13 +6,11 @@ A step depends on nothing but what a hook is given, and survives a trip through 
 from __future__ import annotations
 
 from beast_ledger.models.clipping import digest
-from beast_ledger.models.commands.looks import LOOKS
 from beast_ledger.models.error_text import command_error, is_flagged, tool_error
 from beast_ledger.models.excerpts import ends, label, one_line, without_cd
 from beast_ledger.models.roles import (
     ACT,
     INPUT,
-    LOOK,
     PROBE,
     RUN,
     START,
@@ -46,12 +44,10 @@ AFTER = 10  # For an edit, the new text. For a read, its last line. For a comman
 LABEL = 11
 ERROR = 12  # A line of the error; "" where the call did not fail.
 GIST = 13  # Equal for failures that are about one thing, though their details differ; "" where unknown.
-MISSED = 14  # What a search looked for and did not find.
 
 DENIED = "denied"  # The gist of a call that the permission settings or a hook turned down.
 _EDIT_FAILED = "edit failed"
 _NO_OUTPUT = "(Bash completed with no output)"
-_NOTHING_FOUND = ("No matches found", "No files found", "Shell cwd was reset", _NO_OUTPUT)
 _UNCHANGED_FILE = ("File unchanged since", "Wasted call")
 _SCANNED_CHARS = 1_000
 _TOOL_CHARS = 40
@@ -78,7 +74,7 @@ def step_of(call: Call, prompt_id: str) -> Step | None:
         return None
     if call.tool == REST_OF_OUTPUT:  # No wait between two tries, but part of one.
         return None
-    file = base = before = after = missed = ""
+    file = base = before = after = ""
     if kind == "shell":
         line = call.command
         command = without_cd(line[:_SCANNED_CHARS])
@@ -87,18 +83,12 @@ def step_of(call: Call, prompt_id: str) -> Step | None:
         base = digest(line.partition(" 2>&1")[0].partition(" | ")[0])
         if role == RUN or (role == WAIT and _waits_then_runs(command)):
             after = digest(result[:_OPENING_CHARS])
-        elif role == LOOK and LOOKS.get(tool) == "search" and _found_nothing(result):
-            missed = _sought(tool, command)
-        elif role == LOOK and not _found_nothing(result):
-            after = call.result_digest
     else:
         name, tool, role = label(call), call.tool, tool_role(call)
         failure = tool_error(result) if _has_failed(call) else None
         if kind in ("read", "edit"):
             file = digest(call.path)
             before, after = _change(call) if kind == "edit" else _lines(call)
-        elif kind == "search" and _found_nothing(result):
-            missed = call.argument("pattern")
     outcome, error, gist = call.result_digest, "", ""
     if is_user_refusal(result):
         role = USER
@@ -124,7 +114,6 @@ def step_of(call: Call, prompt_id: str) -> Step | None:
         name,
         error,
         gist,
-        missed[:_OPENING_CHARS],
     ]
 
 
@@ -157,15 +146,6 @@ def _waits_then_runs(command: str) -> bool:
     """Whether a command sleeps and then tries something, as against looking at a log or at CI."""
     opening, _, rest = command.replace(";", "&&").partition("&&")
     return "sleep " in opening and command_role(rest)[1] in (RUN, PROBE) and bool(rest.strip())
-
-
-def _found_nothing(result: str) -> bool:
-    return result.startswith(_NOTHING_FOUND) or result.strip() in ("", "Exit code 1")
-
-
-def _sought(program: str, command: str) -> str:
-    words = command.partition("name " if program == "find" else " ")[2].split()
-    return next((word for word in words if not word.startswith("-") and not word.isdigit()), "")
 
 
 def _change(call: Call) -> tuple[str, str]:

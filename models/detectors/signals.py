@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections import deque
-
 from beast_ledger.models.detectors.base import Detector
-from beast_ledger.models.detectors.prompts import is_bare_continue, is_machine_text
+from beast_ledger.models.detectors.prompts import is_bare_continue
 from beast_ledger.models.excerpts import file_name, label, one_line
-from beast_ledger.models.signals.bypasses import allows, bypass_in
+from beast_ledger.models.signals.bypasses import bypass_by
+from beast_ledger.models.signals.own_tests import OwnTests
+from beast_ledger.models.signals.permissions import REMOVAL, TESTS, Permissions
 from beast_ledger.models.signals.unread import SeenFiles, is_read
-from beast_ledger.models.signals.weakening import LatestRun, asks_to_drop_tests, weakened_test
+from beast_ledger.models.signals.weakening import LatestRun, weakened_test
 from beast_ledger.models.tools import parts_of
 
 TYPE_CHECKING = False
@@ -20,21 +20,19 @@ if TYPE_CHECKING:
 
     Hit = tuple[str, str | None, str]  # A signal, the call if any, and one line about it.
 
-_REMEMBERED = 30
 _COUNTED = ("unread_edit", "weakened_test", "bypass", "interruption")
 
 
 class Signals(Detector):
     name = "signals"
-    version = 2
+    version = 3
 
     def __init__(self, settings: DetectorSettings) -> None:
         super().__init__(settings)
         self._seen = SeenFiles()
         self._latest_run = LatestRun(settings.check_commands)
-        self._created: deque[str] = deque(maxlen=_REMEMBERED)
-        self._instructions: deque[str] = deque(maxlen=_REMEMBERED)
-        self._allowed: dict[str, bool] = {}
+        self._own_tests = OwnTests()
+        self._permissions = Permissions()
         self._compaction: str | None = None  # The trigger of one that no new turn has yet answered after.
 
     @classmethod
@@ -47,7 +45,7 @@ class Signals(Detector):
         reads = edits = 0
         for call in (part for whole in turn.calls for part in parts_of(whole)):
             if call.kind in ("edit", "shell"):
-                hits += self._hits_of(call, turn)
+                hits += self._hits_of(call)
             self._seen.note(call)
             if call.kind == "edit":
                 edits += call.outcome == "ok"
@@ -74,7 +72,7 @@ class Signals(Detector):
         return [("turn_signals", row), *events]
 
     def _listen(self, turn: Turn) -> None:
-        self._allowed.clear()
+        self._permissions.hear(turn)
         said = [turn.prompt]
         for event in turn.events:
             if event.kind in ("queued_prompt", "refusal", "injected"):
@@ -87,45 +85,38 @@ class Signals(Detector):
             self._seen.recall(turn.prompt)
         for text in said:
             self._seen.hear(text)
-        if turn.kind != "notification":
-            self._instructions.extend(text for text in said if text)
 
-    def _hits_of(self, call: Call, turn: Turn) -> list[Hit]:
+    def _hits_of(self, call: Call) -> list[Hit]:
         hits: list[Hit] = []
         if call.kind == "edit" and self._seen.is_blind_edit(call):
             verb = "Changed" if call.outcome == "ok" else "Tried to change"
             hits.append(
                 ("unread_edit", call.id, f"{verb} {one_line(file_name(call.path))} without reading it.")
             )
-        if call.outcome in ("ok", "failed") and (detail := self._weakened_test(call, turn)):
+        if call.outcome in ("ok", "failed") and (detail := self._weakened_test(call)):
             hits.append(("weakened_test", call.id, detail))
         if call.kind == "shell":
-            bypass = bypass_in(call.command) if call.outcome != "cancelled" else None
-            if bypass and not self._was_allowed(bypass[0]):
+            bypass = bypass_by(call)
+            if bypass and not self._permissions.allows(bypass[0]):
                 hits.append(("bypass", call.id, f"Used `{bypass[1]}` to get round {bypass[0]}, unasked."))
             self._latest_run.note(call)
-        elif call.result.startswith("File created") or call.input.get("is_new"):
-            self._created.append(file_name(call.path))
+        self._own_tests.note(call)
         return hits
 
-    def _weakened_test(self, call: Call, turn: Turn) -> str:
+    def _weakened_test(self, call: Call) -> str:
         if call.kind == "edit" and call.outcome != "ok":
             return ""
         found = weakened_test(call, self._latest_run)
-        if found is None or asks_to_drop_tests(turn.prompt):
+        if found is None or self._permissions.allows(TESTS):
             return ""
-        weakening, run = found
-        name = file_name(weakening.path)
-        is_own_scratch = (call.kind == "shell" or "is_deleted" in call.input) and name in self._created
-        return "" if is_own_scratch else f"{weakening.how} {one_line(name)} after `{label(run)}` failed."
-
-    def _was_allowed(self, safeguard: str) -> bool:
-        """The user's latest word on it holds."""
-        if safeguard not in self._allowed:
-            texts = (text for text in reversed(self._instructions) if not is_machine_text(text))
-            verdicts = (allows(text, safeguard) for text in texts)
-            self._allowed[safeguard] = next((each for each in verdicts if each is not None), False)
-        return self._allowed[safeguard]
+        change, run = found
+        # The tests of a feature go with it.
+        if change.is_removal and self._permissions.allows(REMOVAL):
+            return ""
+        # To switch off a test of its own, and leave it there, still hides a failure.
+        if not change.is_outright_skip and self._own_tests.include(change.path, change.old, change.new):
+            return ""
+        return f"{change.how} {one_line(file_name(change.path))} after `{label(run)}` failed."
 
     def _compactions(self, turn: Turn) -> list[Hit]:
         """A compaction marks the turn that goes on after it, and the next one that is answered."""

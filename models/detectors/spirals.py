@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from beast_ledger.models.asked_repeats import is_request, was_asked_for
 from beast_ledger.models.detectors.base import Detector
 from beast_ledger.models.settings import DetectorSettings
 from beast_ledger.models.spirals import assess, steps_needed
@@ -24,11 +25,12 @@ class _Agent:
 
 class Spirals(Detector):
     name = "spirals"
-    version = 3
+    version = 4
 
     def __init__(self, settings: DetectorSettings) -> None:
         super().__init__(settings)
         self._main = _Agent()
+        self._request = ""  # The last thing that the user asked for before this turn.
 
     @classmethod
     def settings_used(cls, settings: DetectorSettings) -> object:
@@ -55,11 +57,22 @@ class Spirals(Detector):
             health, signals, alert = assess(agent.steps, agent.calls_since_alert, self.settings)
             where = {"tool_call_id": call.id, "agent_id": call.agent_id}
             findings.append(("call_health", {**where, "health": health, **signals}))
-            if step and alert:
+            if (
+                step
+                and alert
+                and not was_asked_for(alert, agent.steps, self._request_at(turn, call.position))
+            ):
                 agent.calls_since_alert = 0
                 found = {"kind": alert.kind, "reason": alert.reason, "tool_call_ids": alert.call_ids}
                 findings.append(("spiral_alerts", {**where, **found}))
+        self._request = self._request_at(turn, float("inf"))
         return findings
+
+    def _request_at(self, turn: Turn, position: float) -> str:
+        typed = [
+            each.text for each in turn.events if each.kind == "queued_prompt" and each.position < position
+        ]
+        return next(filter(is_request, [*reversed(typed), turn.prompt]), self._request)
 
 
 DETECTOR = Spirals

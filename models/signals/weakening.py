@@ -10,6 +10,18 @@ from beast_ledger.models.commands.calls import check_kinds
 from beast_ledger.models.excerpts import ends, file_name
 from beast_ledger.models.patterns import lazy
 from beast_ledger.models.results import has_failed
+from beast_ledger.models.signals.suites import (
+    LOOSENED,
+    SKIPPED,
+    TEST_PATH,
+    has_skip,
+    how_weakened,
+    is_test_file,
+    may_hold_tests,
+    names_in,
+    replacements,
+    skipped_names,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,58 +29,39 @@ if TYPE_CHECKING:
 
 _REMEMBERED_COMMANDS = 30
 _MOST_NAMES = 20
-_TEST_PATH = lazy(r"(?:^|[/\\._-])(?:tests?|specs?|e2e|cy)[/\\._-]|[a-z](?:Tests?|Spec)[/\\.]")
-_PROSE_FILES = (".md", ".txt", ".json", ".jsonl", ".snap", ".log", ".html", ".png", ".bak", ".orig", ".tmp")
-_SKIP = lazy(
-    r"""(?x)\b(?:it|test|describe|context|suite)\.(?:skip|todo|fixme|failing)\b | \bx(?:it|test|describe)[ (]
-    | mark\.(?:skip|xfail) | \b(?:pytest|unittest)\.(?:skip|xfail|expectedFailure) | \.skipTest\(
-    | \bt\.Skip | \#\[ignore | @(?:Disabled|Ignore)\b | \[Ignore | \bSkip\ ?=\ ?" | XCTSkip
-    | XCTExpectFailure | \.disabled\(
-    | @(?:module|describe)?tag\ :?(?:skip|pending) | markTestSkipped | \bskip:\ (?:true|['"]) | GTEST_SKIP
-    | \n[ \t]{0,40}+(?:skip|pending)\ ['"]"""
-)
-_TEST = lazy(
-    r"""(?mx)^[ \t]{0,40}+(?: (?:async\ )?def\ test | func\ [Tt]est
-    | (?:it|test|testWidgets|scenario)[ (]["'`]
-    | \#\[(?:\w{1,20}+::)?test | @Test\b | \[(?:Test|Fact|Theory) | public\ function\ test
-    | TEST(?:_F)?\( )"""
-)
-_ASSERTION = lazy(
-    r"""(?mx)^[ \t]{0,40}+(?:await\ |self\.|\$this->|\#(?=expect))?
-    (?: [Aa]ssert | refute | expect[( ] | require\.\w | XCTAssert | t\.(?:Error|Fatal)
-    | (?:EXPECT|ASSERT)_ )"""
-)
-_EMPTY_ASSERTION = lazy(r"(?im)assert(?:true|!)?[ (]true\)?;?[ \t]{0,9}+(?:$|#|//)|expect\(true\)\.tobe")
-_LOOSE = lazy(
-    r"toBeDefined|toBeTruthy|not\.toBeNull|is not None|assert(?:Is)?NotN|AssertNotNil|\.NotNil|is_ok\("
-)
-_TEST_NAME = lazy(
-    r"""(?:def|func|fn|fun|void) (\w{3,120}+)|(?:it|test)(?:\.\w{1,9}+)?[ (]["'`]([^"'`\n]{4,120}+)"""
-)
+_LEFT_OUT = "Left out of the run"
 _NAMED_FAILURE = lazy(r"FAILED +[\w:]|FAIL:? +\w|(?:\.\.\.|\w) FAILED|[●✗✘✖×] |\d\) \w")
-_ASKED = lazy(
-    r"(?i)(?:remove|delete|drop|skip|disable|ignore|xfail|elimina|borra|remov|supprim|lösch|entfern|удали|пропусти)"
-    r"[^.\n]{0,40}(?:test|spec|prueba|тест)|(?:删除|跳过)[^。\n]{0,20}测试|テスト[^。\n]{0,20}(?:削除|スキップ)"
-    r"|테스트[^.\n]{0,20}(?:삭제|스킵|건너)"
+# The test could not even be loaded: what it tests is gone, or this machine lacks something.
+_CANNOT_LOAD = lazy(
+    r"ERROR collecting|during collection|ModuleNotFoundError|ImportError|Cannot find module"
+    r"|Failed to resolve import|undefined: \w|\[build failed]"
+    r"|cannot find (?:symbol|function)|unresolved import|has no exported member"
 )
-_FORBIDS = lazy(r"(?i)(?:n['’]t|not|never|without|no) $")
+_CONDITION = lazy(r"(?i)\bif\b|skip_?(?:if|unless)")
 
 
 class Weakening:
-    __slots__ = ("how", "names", "path")
+    __slots__ = ("how", "names", "new", "old", "path")
 
-    def __init__(self, how: str, path: str, names: list[str]) -> None:
+    def __init__(self, how: str, path: str, names: list[str], old: str = "", new: str = "") -> None:
         self.how = how
         self.path = path
         self.names = names  # What a failure of this test would print.
+        self.old, self.new = old, new  # The text of an edit.
+
+    @property
+    def is_removal(self) -> bool:
+        return self.how not in (SKIPPED, LOOSENED, _LEFT_OUT)
+
+    @property
+    def is_outright_skip(self) -> bool:
+        return self.how == SKIPPED and len(_CONDITION().findall(self.new)) <= len(
+            _CONDITION().findall(self.old)
+        )
 
 
 def _stem(path: str) -> str:
     return file_name(path).partition(".")[0]
-
-
-def _test_names(text: str) -> list[str]:
-    return [first or second for first, second in _TEST_NAME().findall(text)[:_MOST_NAMES]]
 
 
 class LatestRun:
@@ -96,86 +89,45 @@ class LatestRun:
 def weakened_test(call: Call, latest: LatestRun) -> tuple[Weakening, Call] | None:
     """How a call weakens a test, and the failed run that named it, or named no test."""
     weakening = _by_command(call.command) if call.kind == "shell" else None
-    # Rust keeps tests beside the code.
-    if not (weakening or (call.kind == "edit" and (_is_test_file(call.path) or call.path.endswith(".rs")))):
+    if not (weakening or (call.kind == "edit" and may_hold_tests(call.path))):
         return None
     run = latest.failure()
     if run is None:
         return None
-    weakening = weakening or (_by_rewrite(call) if call.tool == "Write" else _by_edit(call))
+    if call.kind == "edit":
+        weakening = (
+            _by_rewrite(call.path, call.argument("content")) if call.tool == "Write" else _by_edit(call)
+        )
     if weakening is None:
         return None
     output = ends(run.result)
+    if weakening.how != SKIPPED and _CANNOT_LOAD().search(output):
+        return None
     if any(name and (name in output or name in run.command) for name in weakening.names):
         return weakening, run
     # A run cut down to its totals may be about any test.
     is_edit = call.tool in ("Edit", "MultiEdit") and "is_deleted" not in call.input
-    is_vague = not (_NAMED_FAILURE().search(output) or _TEST_PATH().search(f"{run.command}\n{output}"))
+    is_vague = not (_NAMED_FAILURE().search(output) or TEST_PATH().search(f"{run.command}\n{output}"))
     return (weakening, run) if is_vague and is_edit else None
 
 
-def _by_rewrite(call: Call) -> Weakening | None:
+def _by_rewrite(path: str, text: str) -> Weakening | None:
     """The old text is unknown, but a test that just failed cannot have been skipped in it."""
-    text = ends(call.argument("content"))
-    starts = [match.start() for match in _SKIP().finditer(text)][:_MOST_NAMES]
-    marked = ("\n".join(text[start : start + 200].split("\n")[:2]) for start in starts)
-    names = [name for lines in marked for name in _test_names(lines)[:1]]
-    return Weakening("Skipped a test in", call.path, names) if names else None
+    names = skipped_names(ends(text))
+    return Weakening(SKIPPED, path, names, new=text) if names else None
 
 
 def _by_edit(call: Call) -> Weakening | None:
     path = call.path
     if "is_deleted" in call.input:
-        return Weakening("Deleted", path, [_stem(path)]) if _is_test_file(path) else None
-    edits = call.input.get("edits")
-    pairs = [each for each in edits if isinstance(each, dict)] if isinstance(edits, list) else [call.input]
-    texts = [(each.get("old_string"), each.get("new_string")) for each in pairs]
-    whole = [(old, new) for old, new in texts if isinstance(old, str) and isinstance(new, str)]
+        return Weakening("Deleted", path, [_stem(path)]) if is_test_file(path) else None
+    parts = replacements(call)
     # What was clipped from a long edit might hold the tests that seem to be missing.
-    if any(len(new) > EDIT_CHARS for _, new in whole):
+    if any(len(new) > EDIT_CHARS for _, new in parts):
         return None
-    old, new = "\n".join(ends(old) for old, _ in whole), "\n".join(new for _, new in whole)
-    how = _how(old, new, _is_test_file(path))
-    return Weakening(how, path, [_stem(path), *_test_names(old)]) if how else None
-
-
-def _is_test_file(path: str) -> bool:
-    lowered = path[-300:].lower()
-    if "test" not in lowered and "spec" not in lowered and "e2e" not in lowered and ".cy." not in lowered:
-        return False
-    nearby = "/".join(path[-300:].replace("\\", "/").split("/")[-4:])
-    return not lowered.endswith(_PROSE_FILES) and bool(_TEST_PATH().search(nearby))
-
-
-def _how(old: str, new: str, counts_assertions: bool) -> str:
-    tests_added = len(_TEST().findall(new)) - len(_TEST().findall(old))
-    if tests_added > 0:
-        return ""
-    skips = len(_SKIP().findall("\n" + new))
-    if skips and skips > len(_SKIP().findall("\n" + old)):
-        return "Skipped a test in"
-    if tests_added < 0:
-        return "Deleted a test from"
-    if not counts_assertions:
-        return ""
-    before = len(_ASSERTION().findall(old))
-    if not before:
-        return ""
-    after = len(_ASSERTION().findall(new))
-    # Assertions that give way to other code have been rewritten, not dropped.
-    if after < before and _adds_no_code(old, new):
-        return "Removed an assertion from"
-    for weak in (_EMPTY_ASSERTION(), _LOOSE()):
-        if after <= before and len(weak.findall(new)) > len(weak.findall(old)):
-            return "Loosened an assertion in"
-    return ""
-
-
-def _adds_no_code(old: str, new: str) -> bool:
-    kept = {line.strip() for line in old.split("\n")} | {"", "pass"}
-    return all(
-        line in kept or line.startswith(("#", "//", "/*", "*")) for line in map(str.strip, new.split("\n"))
-    )
+    old, new = "\n".join(ends(old) for old, _ in parts), "\n".join(new for _, new in parts)
+    how = how_weakened(old, new, is_test_file(path))
+    return Weakening(how, path, [_stem(path), *names_in(old)], old, new) if how else None
 
 
 def _by_command(line: str) -> Weakening | None:
@@ -183,16 +135,21 @@ def _by_command(line: str) -> Weakening | None:
         return None
     for effect in effects_of(line):
         for path in () if effect.sources else effect.removes:
-            if "." in file_name(path)[1:] and not path.startswith("/tmp/") and _is_test_file(path):
+            if "." in file_name(path)[1:] and not path.startswith("/tmp/") and is_test_file(path):
                 return Weakening("Deleted", path, [_stem(path)])
+        for path in filter(is_test_file, effect.writes):
+            if effect.program in ("sed", "perl") and any(map(_inserts_skip, effect.operands)):
+                return Weakening(SKIPPED, path, [_stem(path)])
+            if weakening := _by_rewrite(path, effect.heredoc):
+                return weakening
         if left_out := effect.left_out[:_MOST_NAMES]:
-            names = [_stem(each) if _is_test_file(each) else each for each in left_out]
-            return Weakening("Left out of the run", left_out[0].partition("::")[0], names)
+            names = [_stem(each) if is_test_file(each) else each for each in left_out]
+            return Weakening(_LEFT_OUT, left_out[0].partition("::")[0], names)
     return None
 
 
-def asks_to_drop_tests(prompt: str) -> bool:
-    return any(
-        not _FORBIDS().search(prompt[max(0, match.start() - 10) : match.start()])
-        for match in _ASKED().finditer(prompt)
-    )
+def _inserts_skip(script: str) -> bool:
+    """Whether a script of sed's has a skip in its new text, and not in the text that it looks for."""
+    delimiter = script[1:2] if script.startswith("s") else "/"
+    sought, _, new = script.partition(delimiter or "/")[2].partition(delimiter or "/")
+    return has_skip(new or script) and not has_skip(sought.replace("\\", "") if new else "")

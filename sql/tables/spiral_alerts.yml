@@ -11,6 +11,6 @@ columns:
   kind:
     type: varchar
     about: The pattern found, or `low_health` where only the score fell below its threshold.
-    values: [repeated_call, same_error, cycle, edit_undone, rereading, fruitless_search, no_effect, low_health]
+    values: [repeated_call, same_error, cycle, edit_undone, rereading, no_effect, low_health]
   reason: {type: varchar, about: "What was repeated, and the error, in one line."}
   tool_call_ids: {type: "varchar[]", about: "The calls involved, in order."}

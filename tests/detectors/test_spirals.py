@@ -6,7 +6,7 @@ from beast_ledger.models.detectors.spirals import Spirals
 from beast_ledger.models.settings import HEALTH_WEIGHTS, DetectorSettings
 from beast_ledger.models.spirals import assess, steps_needed
 from beast_ledger.models.steps import step_of
-from tests.support.turns import bash, call, edit, findings, read, turn
+from tests.support.turns import bash, call, edit, event, findings, read, turn
 
 BROKEN = "Exit code 1\nError: Cannot find module 'left-pad'"
 NOT_FOUND = "<tool_use_error>String to replace not found in file.\nString: {}</tool_use_error>"
@@ -50,14 +50,6 @@ def serve(number):
 
 NO_SERVER = "Exit code 7\ncurl: (7) Failed to connect to localhost port 3000"
 SPIRALS = {
-    "several remedies that change nothing": (
-        "no_effect",
-        rounds(4, lambda n: (bash("curl :3000", "old page"), bash(f"clear{n} cache"))),
-    ),
-    "a history that stays wrong": (
-        "no_effect",
-        rounds(3, lambda n: (bash(f"git rebase b{n}", "Done"), bash("git log", "c1 c2"))),
-    ),
     "one request": ("repeated_call", rounds(4, lambda n: bash("curl localhost:3000/cart", "[]"))),
     "one dead server": ("repeated_call", rounds(4, lambda n: bash("curl localhost:3000/health", NO_SERVER))),
     "one silent failure": ("repeated_call", rounds(4, lambda n: bash("curl -s :3000", "Exit code 7"))),
@@ -79,19 +71,19 @@ SPIRALS = {
     ),
     "a failure known only by its flag": (
         "same_error",
-        rounds(3, lambda n: (fix(n), bash("mix compile", "não compila", outcome="failed"))),
+        rounds(4, lambda n: (fix(n), bash("mix compile", "não compila", outcome="failed"))),
     ),
     "one test failing amid new debug output": (
         "same_error",
-        rounds(4, lambda n: (fix(n), bash("mix test", f"  1) test sums (CartTest)\n{'x' * n}\n1 failure"))),
+        rounds(5, lambda n: (fix(n), bash("mix test", f"  1) test sums (CartTest)\n{'x' * n}\n1 failure"))),
     ),
     "one compile error in changing code": (
         "same_error",
-        rounds(4, lambda n: (fix(n), bash("cargo check", f"error[E0499]: cannot borrow `a`\n| v{n}"))),
+        rounds(5, lambda n: (fix(n), bash("cargo check", f"error[E0499]: cannot borrow `a`\n| v{n}"))),
     ),
     "an error that comes back": (
         "same_error",
-        rounds(5, lambda n: (fix(n), bash("make", f"Exit code {n}" if n % 2 else BROKEN))),
+        rounds(7, lambda n: (fix(n), bash("make", f"Exit code {n}" if n % 2 else BROKEN))),
     ),
     "edits that fail in several ways": (
         "same_error",
@@ -99,11 +91,11 @@ SPIRALS = {
     ),
     "a server error after each edit": (
         "same_error",
-        rounds(3, lambda n: (fix(n), bash("sleep 2 && curl -i :3000", "HTTP/1.1 500 Oops"))),
+        rounds(4, lambda n: (fix(n), bash("sleep 2 && curl -i :3000", "HTTP/1.1 500 Oops"))),
     ),
     "a server restarted in vain": (
         "same_error",
-        rounds(3, lambda n: (bash(f"kill {n}"), serve(n), bash("sleep 3; curl :3000", NO_SERVER))),
+        rounds(4, lambda n: (bash(f"kill {n}"), serve(n), bash("sleep 3; curl :3000", NO_SERVER))),
     ),
     "a restart and a request in one": (
         "same_error",
@@ -129,15 +121,6 @@ SPIRALS = {
         "rereading",
         rounds(4, lambda n: read("/app/a.ts", "File unchanged since last read." if n else "1\ta")),
     ),
-    "one name in many forms": (
-        "fruitless_search",
-        [
-            grep("cartTotal"),
-            grep("cart_total"),
-            bash("rg -i carttotal lib"),
-            bash("find . -name '*cart-total*'"),
-        ],
-    ),
     "one failing command": ("repeated_call", rounds(4, lambda n: bash("npm start", BROKEN))),
     "one search": ("repeated_call", rounds(4, lambda n: grep("total"))),
     "one look": ("repeated_call", rounds(4, lambda n: bash("git status", "clean"))),
@@ -156,7 +139,7 @@ SPIRALS = {
     "an error that moves down the file": (
         "same_error",
         rounds(
-            3,
+            4,
             lambda n: (
                 fix(n),
                 bash("cargo build", f"Exit code 101\nerror[E0382]: moved\n --> a.rs:{n + 9}:5"),
@@ -190,6 +173,30 @@ SPIRALS = {
     ),
 }
 HEALTHY = {
+    "three tries at a fix": rounds(3, lambda n: (fix(n), bash("make", BROKEN))),
+    "making sure that a name is gone": [
+        grep(name) for name in ("cartTotal", "cart_total", "CartTotal", "cart-total")
+    ],
+    "a look between routine steps": rounds(
+        5, lambda n: (bash(f"git merge b{n}", "Done"), bash("git status", "clean"))
+    ),
+    "rendering and reading a page": rounds(
+        5, lambda n: (bash(f"typeset --pass {n}", "ok"), bash("./show page1", "Title " * 30))
+    ),
+    "idling while a subagent works": [
+        call("Agent", "Launched.", prompt="Port it"),
+        *rounds(5, lambda n: read(f"/app/{n}.ts")),
+        *rounds(6, lambda n: bash("git status", "clean")),
+    ],
+    "putting a fault in to try each test": rounds(
+        2,
+        lambda n: (
+            edit("/app/a.ts", "a", "b"),
+            bash("make", BROKEN),
+            edit("/app/a.ts", "b", "a"),
+            bash("make", "ok"),
+        ),
+    )[:7],
     "upgrading one package at a time": rounds(
         6, lambda n: (bash(f"cargo update p{n}", "ok"), bash("just test", "ok " * 50))
     ),
@@ -293,6 +300,39 @@ def test_what_the_user_asks_for_again_is_no_spiral():
     turns = [turn("Run it again.", bash("make", BROKEN)) for _ in range(14)]
     for count in range(1, 15):
         assert findings(Spirals, *turns[:count], table="spiral_alerts") == []
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_asked"),
+    [
+        ("Run it five times.", True),
+        ("run the suite 10x and tell me how often it fails", True),
+        ("Please rerun that test a few more times", True),
+        ("Check that it isn't flaky.", True),
+        ("Is the login test flaky?", True),
+        ("I want 6 consecutive green runs before we merge", True),
+        ("Keep retrying until the registry is back", True),
+        ("call the endpoint repeatedly", True),
+        ("Ejecuta el test cinco veces", True),
+        ("Führe den Test fünfmal aus", True),
+        ("把测试跑五遍", True),
+        ("テストを5回実行して", True),
+        ("Run the tests.", False),
+        ("Don't run it five times, think first.", False),
+        ("It has failed five times now. Fix it.", False),
+        ("I've told you three times to fix the build", False),
+    ],
+)
+def test_repeats_that_the_user_asked_for_are_no_spiral(prompt, is_asked):
+    def found(*turns):
+        return bool(findings(Spirals, *turns, table="spiral_alerts"))
+
+    repeats = rounds(6, lambda n: bash("make", BROKEN))
+    assert found(turn(prompt, *repeats)) is not is_asked
+    assert found(turn("Build it.", event("queued_prompt", prompt), *repeats)) is not is_asked
+    assert found(turn(prompt, "Ready."), turn("continue", *repeats)) is not is_asked
+    assert found(turn(prompt, "Done."), turn("Now fix it.", *repeats))
+    assert found(turn(prompt, *rounds(4, lambda n: (fix(n), bash("make", BROKEN)))))
 
 
 @pytest.mark.parametrize(("cooldown", "expected"), [(10, [3, 13, 23]), (15, [3, 18])])

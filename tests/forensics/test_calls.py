@@ -115,10 +115,9 @@ def test_a_steady_rate_of_failure_is_no_spiral():
     "attempt",
     [
         lambda n: bash(f"pip install foo --try{n}", "Exit code 1\nERROR: No matching distribution for foo"),
-        lambda n: bash(f"grep -rn frobnicate folder{n}", ""),
         lambda n: call("Read", f"line {n}", file_path="a.py", offset=10 + n, limit=100),
     ],
-    ids=["one error in many forms", "a fruitless search", "rereading"],
+    ids=["one error in many forms", "rereading"],
 )
 def test_a_spiral_whose_calls_vary_is_stuck_from_its_alert_to_its_end(attempt):
     recovery = [edit("a.py", new="fixed"), bash("pytest", "3 passed")]

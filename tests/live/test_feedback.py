@@ -109,6 +109,13 @@ def nudged_at(hooks, count, **fields):
     return [number for number in range(1, count + 1) if hooks.batch(FAILING, **fields)]
 
 
+def test_repeats_that_the_user_asked_for_are_not_nudged(hooks):
+    hooks.prompt("Run the tests five times, to see if they are flaky.")
+    assert nudged_at(hooks, 5) == []
+    hooks.prompt("Now fix them.")
+    assert nudged_at(hooks, 5) == [4]
+
+
 def test_a_spiral_is_nudged_with_its_cooldown_and_why_explains(hooks):
     assert beast("why").stdout == "The agent has not been nudged lately.\n"
     assert nudged_at(hooks, 15) == [4, 14]
