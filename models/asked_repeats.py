@@ -26,12 +26,13 @@ _REQUEST = lazy(
     (?:\b{_COUNT}(?: more| consecutive| separate)? ?(?:times|x|×|runs|iterations|rounds)(?!\w)
     |[ (][x×] ?\d+\b|repeatedly|over and over|again and again|in a loop|in a row|back[- ]to[- ]back
     |\buntil\b|\bevery (?:\d+|few|second|minute))
-    |\b{_COUNT}(?: more| consecutive| clean| green)+ (?:runs|passes)|\b(?:keep|continue) (?:re-?)?(?:running|trying)
+    |\b{_COUNT}(?: more| consecutive| clean| green)+ (?:runs|passes)
+    |\b(?:keep|continue) (?:re-?)?(?:running|trying)
     |\bkeep (?:checking|polling|hitting)|\bpoll\b|^\W*(?:<command-(?:name|message)>)?/?loop\b|stress[- ]test
     |\b(?:check|see|confirm|verify|sure|prove|ensure|test|out|whether|is)\b.{{0,60}}
     (?:flak[ey]|flakiness|deterministic|intermittent|consistently|reliably|idempotent|\bstable\b)
-    |(?:ejecut|corr[ea]|repit|rod[ae]|execut|lance|exécut|répèt|führ|wiederhol|esegu|запус|повтор|прогон).{{0,80}}
-    (?:veces|vezes|fois|\w*mal\b|volte|раз)
+    |(?:ejecut|corr[ea]|repit|rod[ae]|execut|lance|exécut|répèt|führ|wiederhol|esegu|запус|повтор|прогон)
+    .{{0,80}}(?:veces|vezes|(?<!une )fois|volte|(?:\d|drei|vier|fünf|zehn|mehr)[ -]?mal|(?<!ещ[её]) раз\b)
     |(?:跑|运行|执行|重复|试).{{0,20}}[\d三四五六七八九十几多] ?[次遍]
     |[\d三四五六七八九十数何] ?回.{{0,20}}(?:実行|回し|繰り返|走らせ)
     |(?:\d|세|네|다섯|열|여러) ?(?:번|회).{{0,20}}(?:실행|돌려|반복)""".replace("\n    ", "")
