@@ -81,6 +81,8 @@ def _gate_parallelism(run: HookRun, recent: Recent, call: Call) -> None:
 def _is_lone_look(batch: list[Call]) -> bool:
     if len(batch) != 1 or batch[0].kind not in ("read", "search", "shell"):
         return False
+    if batch[0].kind != "shell":  # Spares importing the reading of commands.
+        return True
     from beast_ledger.models.commands.calls import is_read_only
 
     return is_read_only(batch[0])

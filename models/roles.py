@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.commands import effects_of
-from beast_ledger.models.commands.looks import AT_PROJECT, LOOKS
 from beast_ledger.models.excerpts import ends, file_name, word_set
 
 TYPE_CHECKING = False
@@ -60,6 +58,9 @@ _STATUS_CHARS = 600
 
 def command_role(command: str) -> tuple[str, str]:
     """Return the program that a command line opens with, and its role as far as the words tell."""
+    from beast_ledger.models.commands import effects_of  # A hook after a read or an edit does without.
+    from beast_ledger.models.commands.looks import AT_PROJECT, LOOKS
+
     effects = [effect for effect in effects_of(command) if effect.words and effect.program != "cd"]
     if not effects:
         return "", RUN

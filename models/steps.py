@@ -76,6 +76,8 @@ def step_of(call: Call, prompt_id: str) -> Step | None:
         return None
     file = base = before = after = ""
     if kind == "shell":
+        from beast_ledger.models.commands.looks import LOOKS
+
         line = call.command
         command = without_cd(line[:_SCANNED_CHARS])
         name = one_line(command)
@@ -128,6 +130,8 @@ def _read_command(call: Call, command: str) -> tuple[str, str, Failure | None]:
     # An error in a file or a log that a command prints is not that command's.
     is_own_output = role in (RUN, PROBE, START) or (role == WAIT and _waits_then_runs(command))
     failure = command_error(ends(result), has_failed) if has_failed or is_own_output else None
+    if failure and not has_failed and _has_passing_summary(call):
+        failure = None
     if call.input.get("run_in_background"):
         role = WAIT if role == WAIT else START
     elif role == WAIT and not is_own_output:
@@ -140,6 +144,15 @@ def _read_command(call: Call, command: str) -> tuple[str, str, Failure | None]:
     if role == RUN and not failure and result.strip() in ("", _NO_OUTPUT):
         role = ACT
     return program, role, failure
+
+
+def _has_passing_summary(call: Call) -> bool:
+    """A test runner's own verdict outranks the errors that the code under test logs."""
+    from beast_ledger.models.results import runs_in
+
+    runs = runs_in(call)
+    is_tested = any(run.summaries and "test" in run.kinds for run in runs)
+    return is_tested and all(run.result == "passed" for run in runs)
 
 
 def _waits_then_runs(command: str) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from beast_ledger.models.checking.code import edited_file, is_code, is_named_like_code, is_source
 from beast_ledger.models.checking.step import EDITED, GIT, HINT, TIDIED, UNSEEN, Step
-from beast_ledger.models.clipping import NOTE_CHARS
+from beast_ledger.models.clipping import CLIP_MARK, NOTE_CHARS
 from beast_ledger.models.excerpts import ends, file_name, word_set
 from beast_ledger.models.tools import SCRIPT
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from beast_ledger.models.turn import Call, Event
 
 _RUN = frozenset({"run"})
-_READING_AGENTS = ("Explore", "Plan", "claude-code-guide")
+_READING_AGENTS = ("explore", "plan", "guide", "research", "locator", "analyzer", "finder")
 _WATCHED_FILES = (".log", "nohup.out")
 _DESK_WORDS = word_set(
     """get list search find read create update add write edit replace insert save delete doc think memor
@@ -67,9 +67,8 @@ def call_steps(
     if call.tool == SCRIPT:
         return [Step(call, UNSEEN)]
     if call.kind == "delegate":
-        return [
-            Step(call, HINT if call.argument("subagent_type") in _READING_AGENTS else UNSEEN, "a subagent")
-        ]
+        only_reads = any(map(call.argument("subagent_type").lower().__contains__, _READING_AGENTS))
+        return [Step(call, HINT if only_reads else UNSEEN, "a subagent")]
     if call.kind == "shell":
         return _shell_steps(call, check_commands, is_own, told)
     if call.kind == "mcp":
@@ -117,7 +116,7 @@ def _check(source: Call | Event, run: Run) -> Step:
     step.kinds, step.detail, step.run = run.kinds, run.detail, run
     if run.result == "failed":
         step.output = ends(getattr(source, "result", ""))
-    if run.kinds == _RUN or (
+    if (run.kinds == _RUN and "/tmp/" not in run.name) or (
         run.kinds == {"lint"} and run.effect.words[1:2] in (["run"], ["lint"], ["validate"])
     ):
         step.lead = _lead(run.effect)
@@ -202,7 +201,9 @@ def _git_steps(call: Call, effect: Effect) -> list[Step]:
         return []
     paths = list(effect.writes)
     if effect.git == "merge":  # Git lists the files that came in.
-        paths = [line.partition("|")[0].strip() for line in output.split("\n") if " | " in line[:200]]
+        rows = (line.partition(" | ") for line in output.split("\n"))
+        paths = [path.strip() for path, _, size in rows if size.strip(" +-").isdigit()]
+        paths += ["*"] * (len(paths) > 0 and (CLIP_MARK in call.result or effect.then == "|"))
     if paths and not any(is_code(path.rstrip("/"), call.cwd) for path in paths):
         return []
     step = Step(call, GIT, effect.git)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from beast_ledger.models.checking.step import SCRATCH
 from beast_ledger.models.clipping import CLIP_MARK, EDIT_CHARS
 from beast_ledger.models.excerpts import word_set
 
@@ -28,7 +29,7 @@ _MADE_FOLDERS = ("/dist/", "/build/", "/target/", "/tmp/", "/coverage/", "/.next
 _DOCS_FOLDERS = ("/docs/", "/doc/", "/.claude/")
 _DOCS_DATA = (".html", ".json", ".yaml", ".yml")
 _BARE_CODE_NAMES = ("file", "rc")  # Makefile, .babelrc.
-_SCRATCH_FOLDERS = ("/tmp/", "/private/", "/var/folders/", "/var/tmp/", "$")
+_SCRATCH_FOLDERS = (*SCRATCH, "$")
 _COMMENT_OPENINGS = ("# ", "//", "/*", "* ", "*/", "-- ", "<!--", "{/*", '@doc "', '@moduledoc "')
 _VERSION_OPENINGS = (
     'version = "',

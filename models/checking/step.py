@@ -19,6 +19,7 @@ GIT = "git"  # A git command, whose meaning depends on those around it.
 UNSEEN = "unseen"  # Work that is not on record, which may have been edits or checks.
 HINT = "hint"  # No check that we can see, but grounds on which the agent might say that one passes.
 CHANGES = (EDITED, MERGED)
+SCRATCH = ("/tmp/", "/private/", "/var/folders/", "/var/tmp/")
 
 
 class Step:
@@ -37,9 +38,14 @@ class Step:
         self.name = name  # The file changed, or what was run. For `GIT`, the `Effect.git`.
 
     @property
+    def is_in_scratch(self) -> bool:
+        """Whether a suite or a build ran in a scratch folder, such as a worktree of the trunk."""
+        return self.run is not None and "run" not in self.kinds and self.run.effect.folder.startswith(SCRATCH)
+
+    @property
     def skips_tests(self) -> bool:
-        """Whether it is a build that was told to run no test."""
-        return self.run is not None and self.run.effect.skips_tests and "test" not in self.kinds
+        """Whether it is a build that could have run tests, and ran none."""
+        return self.run is not None and self.run.skips_tests and "test" not in self.kinds
 
     @property
     def is_partial(self) -> bool:

@@ -187,10 +187,7 @@ def _undone_by(edit: Call, items: list[Call | Event], index: int) -> Call | None
 def _settled(latest_first: list[Step], edit: Step | None) -> list[Step]:
     """The steps since an edit, as they count for it."""
     steps = [step for step in latest_first if step.result != TOLD]
-    if all(
-        step.result != GIT and "ci" not in step.kinds and not (step.run and step.run.effect.folder)
-        for step in steps
-    ):
+    if not any(step.result == GIT or "ci" in step.kinds or step.is_in_scratch for step in steps):
         return steps
     from beast_ledger.models.checking.trees import on_our_tree
 

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.checking.step import CHANGES, GIT, HINT, LEFT, MERGED, Step
+from beast_ledger.models.checking.step import CHANGES, GIT, HINT, LEFT, MERGED, SCRATCH, Step
+from beast_ledger.models.excerpts import file_name
 
-_SCRATCH = ("/tmp/", "/private/", "/var/folders/")
 _TRUNKS = ("main", "master", "develop", "trunk", "dev")
 
 
 def on_our_tree(steps: list[Step], edited: str) -> list[Step]:
     """The steps after an edit to a file, in order, with each git command replaced by what it means."""
     tree = _Tree()
+    is_outside_scratch = edited.startswith("/") and not edited.startswith(SCRATCH)
     for step in steps:
         if step.result == GIT:
             tree.follow(step)
-        elif tree.is_another or _is_in_copy(step, edited):
+        elif tree.is_another or (step.is_in_scratch and is_outside_scratch) or tree.is_in_copy(step):
             tree.steps.append(_elsewhere(step))
         elif "ci" in step.kinds and not tree.is_delivered:  # Unless the user pushed, it ran on older code.
             unsure = Step(step, "unclear", step.name)
@@ -29,6 +30,7 @@ class _Tree:
     def __init__(self) -> None:
         self.steps: list[Step] = []
         self.stashes = 0
+        self.copy = ""  # The name of a worktree made since the edit.
         self.away = ""  # The branch that was switched to.
         self.left_at = 0  # How many steps came before that.
         self.is_committed = False
@@ -39,12 +41,18 @@ class _Tree:
         """Uncommitted work comes along to another branch, and merged work may be there already."""
         return bool(self.stashes or (self.away and self.is_committed and not self.is_delivered))
 
+    def is_in_copy(self, step: Step) -> bool:
+        is_there = bool(self.copy) and step.run is not None and self.copy in step.run.effect.folder.split("/")
+        return is_there and not self.is_committed
+
     def follow(self, step: Step) -> None:
         action, target = step.name, step.detail
         if action == "stash":
             self.stashes += 1
         elif action == "unstash" and self.stashes:
             self.stashes -= 1
+        elif action == "worktree":
+            self.copy = file_name(target)
         elif action == "commit":
             self.is_committed = True
         elif action in ("push", "land"):
@@ -84,12 +92,6 @@ class _Tree:
         )
         made.paths = step.paths
         return made
-
-
-def _is_in_copy(step: Step, edited: str) -> bool:
-    """Whether a suite or a build ran in a scratch folder, such as a worktree of the trunk."""
-    folder = step.run.effect.folder if step.run and "run" not in step.kinds else ""
-    return folder.startswith(_SCRATCH) and edited.startswith("/") and not edited.startswith(_SCRATCH)
 
 
 def _elsewhere(step: Step) -> Step:

@@ -205,10 +205,11 @@ def tool_kind(tool: str) -> str:
 def task_kind(name: str) -> str:
     """The kind of check that a git hook's task makes, by a name such as `mypy`, `go test` or `unit-tests`."""
     words = name.lower().split()[:12]
-    if not words or (
-        len(words) > 3 and words[0] not in programs.CHECKERS and words[0] not in programs.RUNNERS
-    ):
-        return ""  # A description, such as "python tests naming convention".
+    if not words:
+        return ""
+    if len(words) > 3 and words[0] not in programs.CHECKERS and words[0] not in programs.RUNNERS:
+        # A description, such as "check that files end in a newline".
+        return "test" if words[0].startswith("run") and not {"test", "tests"}.isdisjoint(words) else ""
     if words[0] in programs.CHECKERS:
         return programs.CHECKERS[words[0]].split()[0]
     parts = set(_parts(name)) - (_VAGUE_WORDS - {"type", "types"}) - {"precommit", "spec"}

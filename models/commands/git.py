@@ -7,6 +7,7 @@
 | `branch` | Starts a branch, and goes to it |
 | `merge` | Brings other commits into the tree: merge, pull, rebase, cherry-pick, revert |
 | `discard` | Sets files back to a commit: restore, `checkout --`, `reset --hard` |
+| `worktree` | Makes another tree, in the folder `git_target` |
 | `commit`, `push`, `land` | Records work; sends it; merges its pull request |
 """
 
@@ -24,9 +25,9 @@ _MERGES = ("merge", "pull", "rebase", "cherry-pick", "revert", "am")
 _HOOKED = ("commit", "push", "merge", "rebase", "am", "cherry-pick")
 _VERBS = word_set(
     """add apply archive bisect branch checkout cherry clean clone commit config count-objects diff fetch
-    for-each-ref fsck gc grep help init lfs log ls-files ls-remote mv notes prune push reflog remote
-    reset restore rm show show-ref stash status submodule switch symbolic-ref tag
-    update-index update-ref worktree"""
+    for-each-ref fsck gc grep hash-object help init lfs log ls-files ls-remote mv notes prune push reflog
+    remote reset restore rm show show-ref stash status submodule switch symbolic-ref tag update-index
+    update-ref worktree"""
 )
 _VALUE_FLAGS = word_set("-m -am --message -F --source -X --strategy --onto")
 _NEW_BRANCH = word_set("-b -B -c -C --create --orphan")
@@ -71,6 +72,11 @@ def _describe_change(effect: Effect, verb: str, rest: list[str]) -> None:
         effect.git, effect.git_target, effect.writes = "discard", "".join(operands[:1]), ["*"]
     elif verb == "apply" and not {"--check", "--stat", "--cached", "--numstat"}.intersection(rest):
         effect.writes = patched_files(effect.heredoc)
+    elif verb == "worktree" and operands[:1] == ["add"] and operands[1:]:
+        effect.git, effect.git_target = (
+            verb,
+            operands[1 + ("-b" in rest and rest[1] == "-b" and len(operands) > 2)],
+        )
     elif verb == "mv":
         describe_copy(effect, operands, is_move=True)
     elif verb == "rm" and "--cached" not in rest:

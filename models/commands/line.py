@@ -165,12 +165,22 @@ class _Reader:
         elif look and not effect.outputs and look != "service":
             effect.look = look
         else:
-            # Most commands only look, and a hook that meets no other need not import the rest.
-            from beast_ledger.models.commands.actions import describe
-
             effect.look = "" if effect.outputs else look
-            describe(effect, self.effects[-1] if self.effects and effect.after == "|" else None)
+            self._describe_action(effect)
         return effect
+
+    def _describe_action(self, effect: Effect) -> None:
+        """Each reader is imported on need, as a hook that meets only looks needs none."""
+        from beast_ledger.models.commands import checks, files
+
+        if effect.program in ("git", "gh", "glab"):
+            from beast_ledger.models.commands.git import describe_git
+
+            describe_git(effect)
+        if not effect.is_remote:
+            files.describe_files(effect, self.effects[-1] if self.effects and effect.after == "|" else None)
+        if effect.words and not effect.writes:
+            checks.describe_check(effect)
 
     def _is_own_check(self, words: list[str]) -> bool:
         for own in self._check_commands:

@@ -69,14 +69,14 @@ def _names_tests(program: str, word: str, before: str) -> bool:
 def skips_tests(program: str, words: list[str]) -> bool:
     """Whether a command that would run tests is told to run none."""
     for before, word in pairwise(words):
-        flag, _, value = word.lower().partition("=")
+        flag, _, value = (f"-D{word}" if before == "-D" else word).lower().partition("=")
         if flag.startswith(_SKIPS) and value in ("", "true"):
             return True
-        is_excluded = before in _GRADLE_EXCLUDERS or flag in _GRADLE_EXCLUDERS
+        is_excluded = before in _GRADLE_EXCLUDERS or flag.startswith(_GRADLE_EXCLUDERS)
         if (
             program.startswith("gradle")
             and is_excluded
-            and (value or flag).rpartition(":")[2] in ("test", "check")
+            and (value or flag.removeprefix("-x")).rpartition(":")[2] in ("test", "check")
         ):
             return True
         if program == "go" and (word == "-c" or word.endswith("^$")):

@@ -18,6 +18,7 @@ _TOKEN = lazy(
     | \s | .
     )"""
 )
+_PLAIN_WORDS = lazy(r"(?a)(?: ++[\w./:@%+,=*~^-]++(?![^\s;|&)]))++")
 _MORE_TEXT = lazy(rf"(?xs){_TEXT}*+")
 _QUOTED_TEXT = lazy(r'(?s)(?:[^"\\$`]++|\\.?|\$(?!\())*+')
 _HEREDOC_TEXT = lazy(r"(?s)(?:[^\\$`]++|\\.?|\$(?!\())*+")
@@ -96,13 +97,16 @@ class _Parser:
         line, commands, next_token = self.line, self.commands, _TOKEN().match
         command, first = Command(after, shell, function, is_captured), len(commands)
         redirect = named = ""
+        plain_words = _PLAIN_WORDS().match
         groups: list[str] = []  # For each open brace, the function that was being defined outside it.
         is_pattern = has_closed = False
         while match := next_token(line, self.position):
             self.position, kind, words = match.end(), match.lastgroup, command.words
             if kind == "word":
                 raw = match["word"]
-                word = self._rest_of_word(_unquote(raw), command, raw)
+                word = _unquote(raw)
+                if line[self.position : self.position + 1] in '"`$<>(':
+                    word = self._rest_of_word(word, command, raw)
                 if redirect:
                     is_group = has_closed and not words and commands
                     self._redirect(commands[-1] if is_group else command, redirect, word, raw)
@@ -113,6 +117,9 @@ class _Parser:
                     words.append(word)
                     if raw == "in" and words[0] == "case":
                         is_pattern, command.words = True, []
+                    elif words[0] != "case" and (plain := plain_words(line, self.position)):
+                        self.position = plain.end()  # Most words need no reading of their own.
+                        words += plain[0].split()
                 elif raw == "{":
                     groups.append(function)
                     command.function = function = named or (words[-1] if words else function)
@@ -184,8 +191,6 @@ class _Parser:
     def _rest_of_word(self, word: str, command: Command, raw: str) -> str:
         """Go on through the substitutions in a word, which the token's pattern stops at."""
         line = self.line
-        if line[self.position : self.position + 1] not in '"`$<>(':
-            return word
         parts = [word]
         while True:
             start = self.position

@@ -13,6 +13,7 @@ COUNTS = "counts"  # As in `3 passed`.
 LABELS = "labels"  # As in `Passed: 3`.
 BY_NAME = "by name"  # For a kind: it is that of the hook or task in the group `name`.
 ANY_RUNNER = "any"  # Bare counts, which the code under test might print as well.
+ANY_HOOK = "hook"  # A ticked task. Test runners tick each test, so it is believed only of a git hook.
 
 
 class Format:
@@ -39,6 +40,8 @@ FORMATS = tuple(Format(*row) for row in (
     ("pytest", "test", "passed", "[100%]", r"(?=[sxX]*+\.)[.sxX]++ ++\[100%\]"),
     ("pytest", "test", "failed", "%]|FAILED ",
         r"[.sxX]*+[FE][.sxXFE]*+ ++\[[ \d]{3}%\]|FAILED \S{1,200}\.py::"),
+    ("pytest", "test", "failed", "during collection|loading conftest",
+        r"!++ Interrupted: <N> errors? during|ImportError while loading conftest"),
     ("unittest", "test", COUNTS, "Ran ", r"Ran <N> tests? in <…>(?:\n{1,3}(?:OK|FAILED|NO TESTS)<…>)?"),
     ("unittest", "test", "failed", "FAILED (", r"FAILED \((?:failures|errors)="),
     ("tox", "", "failed", "evaluation failed", r"evaluation failed :\("),
@@ -59,6 +62,8 @@ FORMATS = tuple(Format(*row) for row in (
     ("go", "test", "empty", "[no test", r"(?:ok|\?)\s<…>\[no test"),
     ("go", "test", COUNTS, "DONE ", r"DONE <N> tests?<…>"),
     ("cargo", "test", COUNTS, "test result:", r"test result: \w++\. <N> passed<…>"),
+    ("cargo", "test", "empty", "running 0 tests", r"running 0 tests"),
+    ("make", "test", "empty", "make: ", r"make: (?:Nothing to be done for .tests?|.tests?. is up to date)"),
     ("nextest", "test", COUNTS, " run: ", r"Summary \[<…>\] [\d/]++ tests? run: <…>"),
     ("rspec", "test", COUNTS, " example", r"<N> examples?, <N> failures?<…>"),
     ("jasmine", "test", COUNTS, " spec", r"<N> specs?, <N> failures?<…>"),
@@ -157,6 +162,7 @@ FORMATS = tuple(Format(*row) for row in (
         r"[🥊✗] ++(?P<name>[a-zA-Z][\w:. -]{0,60}?) ++(?:\([\d.]++ seconds\)|· [\d.]++m?s)$"),
     ("lint-staged", BY_NAME, "passed", "[COMPLETED] ", r"\[COMPLETED\] (?P<name>[a-z][^—\n]{0,100})$"),
     ("lint-staged", BY_NAME, "failed", "[FAILED] ", r"\[FAILED\] (?P<name>[a-z][^—\n]{0,100})$"),
+    (ANY_HOOK, BY_NAME, "passed", "✔|✓|✅", r"[✔✓✅]\ufe0f? ++(?P<name>[a-zA-Z][\w:./ -]{0,60}+)(?:\(<…>)?$"),
     ("husky", "", "failed", "husky - ", r"husky - [\w-]++ (?:script failed|hook exited)"),
 ))
 # fmt: on

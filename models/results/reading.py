@@ -7,7 +7,7 @@ from beast_ledger.models.commands import Effect
 from beast_ledger.models.commands.wrappers import INTERPRETERS
 from beast_ledger.models.excerpts import file_name
 from beast_ledger.models.results import signs
-from beast_ledger.models.results.formats import ANY_RUNNER
+from beast_ledger.models.results.formats import ANY_HOOK, ANY_RUNNER
 from beast_ledger.models.results.run import Run, by_kind
 from beast_ledger.models.results.status import DOUBTFUL, HIDDEN, NONZERO, ZERO, exit_status
 from beast_ledger.models.results.summaries import plain_text, summaries_in
@@ -24,6 +24,7 @@ _CI_GREEN = ("pass", "success", "✓")
 _HOOK_RUNNERS = ("husky", "lefthook", "lint-staged", "staged files", "pre-commit", "pre-push")
 # These print a verdict for each package or task, so a later pass does not undo a failure.
 _REPORT_MANY = ("go", "cargo", "jest", "vitest", "dotnet", "pre-commit", "lefthook")
+_MAY_RUN_NONE = frozenset({"--passWithNoTests", "--pass-with-no-tests", "--if-present"})
 _LAST_WORDS_CHARS = 400
 _NAME_CHARS = 80
 
@@ -37,7 +38,7 @@ class Reading:
         self.effects, self.outcome = effects, outcome
         self.checks = [effects[index] for index in indexes]
         self.text = plain_text(output)
-        self.summaries = summaries_in(self.text)
+        self.summaries = summaries_in(self.text, any(each.git in ("commit", "push") for each in effects))
         self.is_tool, self.project = call.kind != "shell", file_name(call.cwd).lower()
 
     def own_summaries(self, effect: Effect) -> list[Summary]:
@@ -47,7 +48,8 @@ class Reading:
         return [
             each
             for each in self.summaries
-            if each.kind in effect.kinds or (is_broad and each.kind not in taken)
+            if each.runner != ANY_HOOK
+            and (each.kind in effect.kinds or (is_broad and each.kind not in taken))
         ]
 
     def runs_of(self, index: int) -> list[Run]:
@@ -78,6 +80,7 @@ class Reading:
             result, detail = ("failed", failures[0].line) if failures else ("unclear", "")
             runs = [Run(effect, name, effect.kinds, result, detail)]
         for run in runs:
+            run.skips_tests = effect.skips_tests or bool(empty and empty.result != "passed")
             is_shared = sum(not run.kinds.isdisjoint(each.kinds) for each in self.checks) > 1
             if run.result == "failed" and status == ZERO and is_shared:
                 run.result, run.detail, run.summaries = "passed", "", []
@@ -165,6 +168,8 @@ class Reading:
             lowered = self.text.lower()
             is_waiting = any(map(lowered.__contains__, _CI_NOT_GREEN))
             return not is_waiting and any(map(lowered.__contains__, _CI_GREEN))
+        if "test" in kinds and (effect.after == "||" or not _MAY_RUN_NONE.isdisjoint(effect.words)):
+            return signs.shows_success(self.text)
         if status != HIDDEN:
             return status == ZERO
         if "test" in kinds:  # A test runner always has a last word, so it was cut off.

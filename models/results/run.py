@@ -13,7 +13,7 @@ _NAMED_KINDS = ("test", "build", "types", "lint")
 class Run:
     """`result` is `passed`, `failed`, `empty` (no test ran), `blocked` (it could not start) or `unclear`."""
 
-    __slots__ = ("detail", "effect", "is_sure", "kinds", "name", "result", "summaries")
+    __slots__ = ("detail", "effect", "is_sure", "kinds", "name", "result", "skips_tests", "summaries")
 
     def __init__(
         self, effect: Effect, name: str, kinds: frozenset[str], result: str, detail: str = ""
@@ -24,6 +24,7 @@ class Run:
         self.result = result
         self.detail = detail  # The line of output that shows the result.
         self.is_sure = False  # A failure is surely this check's, and not the machine's.
+        self.skips_tests = False  # Its command could have run tests, and ran none.
         self.summaries: list[Summary] = []
 
     @property

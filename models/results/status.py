@@ -22,7 +22,8 @@ def exit_status(effects: Sequence[Effect], index: int, outcome: str, text: str) 
     while effects[end].then == "|" and end + 1 < len(effects):
         end += 1
     is_piped = end > index and "pipefail" not in options
-    if echoed := _echoed(effects[end], effects[end + 1 : end + _MOST_FOLLOWERS], is_piped, text):
+    following = effects[end + 1 : end + _MOST_FOLLOWERS]
+    if echoed := _echoed(effects[end], following, is_piped, text):
         return echoed
     if is_piped:
         return HIDDEN, ""
@@ -31,6 +32,12 @@ def exit_status(effects: Sequence[Effect], index: int, outcome: str, text: str) 
         later = effects[end + 1 :]
         if all(each.then in stops or each.then == "|" or each.is_captured for each in later):
             return ZERO, ""
+    if (
+        outcome == "ok"
+        and effects[end].then == "||"
+        and any(each.words[:2] == ["exit", "1"] for each in following[:3])
+    ):
+        return ZERO, ""
     is_last = all(each.after == "&&" and each.look == "helper" for each in effects[end + 1 :])
     return NONZERO if outcome == "failed" and is_last else HIDDEN, ""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from beast_ledger.models.patterns import lazy
-from beast_ledger.models.results.formats import ANY_RUNNER, BY_NAME, COUNTS, FORMATS, LABELS
+from beast_ledger.models.results.formats import ANY_HOOK, ANY_RUNNER, BY_NAME, COUNTS, FORMATS, LABELS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -88,20 +88,28 @@ def plain_text(output: str) -> str:
     return text
 
 
-def summaries_in(text: str) -> list[Summary]:
+def summaries_in(text: str, has_hooks: bool = False) -> list[Summary]:
     """In order, from `plain_text`."""
     found: list[Summary] = []
     for form in FORMATS:
-        for cue in form.cues:
+        for cue in form.cues if has_hooks or form.runner != ANY_HOOK else ():
             if cue in text:
                 matches = list(form.pattern().finditer(text))[-_MOST_MATCHES:]
                 found += [Summary(form, match) for match in matches]
                 break
-    runners = {each.runner for each in found if each.kind == "test" and each.verdict in ("passed", "failed")}
     # Bare counts and the lines for single tests say less than a runner's totals.
-    outranked = {ANY_RUNNER, "bats"} if runners - {ANY_RUNNER, "bats"} else set()
-    if "--- SKIP" in text and "--- PASS" not in text and text.count("=== RUN") == text.count("--- SKIP"):
-        for each in found:  # Go says `ok` even where every test was skipped.
+    weak = {ANY_RUNNER, ANY_HOOK, "bats"}
+    runners = {each.runner for each in found if each.kind == "test" and each.verdict in ("passed", "failed")}
+    outranked = weak if runners - weak else set()
+    if "go" in runners and _go_ran_nothing(text):
+        for each in found:
             each.verdict = "empty" if (each.runner, each.verdict) == ("go", "passed") else each.verdict
     found = [each for each in found if each.verdict and each.runner not in outranked]
     return sorted(found, key=lambda each: each.start)
+
+
+def _go_ran_nothing(text: str) -> bool:
+    """Go says `ok` even where every test was skipped, or none matched."""
+    if "--- SKIP" in text and "--- PASS" not in text:
+        return text.count("=== RUN") == text.count("--- SKIP")
+    return text.count("warning: no tests to run") >= text.count("\nok") > 0

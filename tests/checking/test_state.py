@@ -54,6 +54,8 @@ AFTER_AN_EDIT = {
         "a logged error": [bash("npm test", "error: job 7 failed\n 31 pass\n 0 fail")],
         "lefthook": [bash("git commit -m x", "✔️ test (4.1 seconds)\n[main 1a2b3c4] x")],
         "pre-commit": [bash("git commit -m x", "pytest..........Passed\n[main 1a2b3c4] x")],
+        "a described hook": [bash("git commit -m x", "run the unit tests......Passed\n[main 1a2b3c4] x")],
+        "a ticked task": [bash("git commit -m x", "✔ npm test\n[main 1a2b3c4] x")],
         "pre-push": [bash("git push", "Tests:  4 passed, 4 total\nTo origin")],
         "captured": [bash('out="$(pytest -q)"; echo "$out" | tail -1', "12 passed")],
         "after a heredoc": [bash("cat > a.md <<'END-DOC'\ntext\nEND-DOC\npytest -q", "12 passed")],
@@ -124,13 +126,23 @@ AFTER_AN_EDIT = {
         "no tests in Maven": [bash("mvn test", "Tests run: 0, Failures: 0, Errors: 0\n[INFO] BUILD SUCCESS")],
         "no match in Go": [bash("go test -run None ./...", "ok  \tshop\t0.1s [no tests to run]")],
         "no tests in Jest": [bash("jest --passWithNoTests", "No tests found, exiting with code 0")],
+        "no match in one package": [
+            bash("go test -run None", "testing: warning: no tests to run\nok  \tshop\t0.1s")
+        ],
+        "no such work": [bash("make test", "make: Nothing to be done for 'test'.")],
         "all skipped": [bash("pytest", "== 2 skipped in 0.1s ==")],
         "all deselected": [bash("pytest -k none | tail -1", "4 deselected in 0.1s")],
     },
     ("unknown", "never"): {
         command: [bash(command, "BUILD SUCCESS")]
         for command in (
-            *("mvn verify -DskipTests", "./mvnw install -Dmaven.test.skip=true", "gradle build -x test"),
+            *(
+                "mvn verify -DskipTests",
+                "./mvnw install -Dmaven.test.skip=true",
+                "gradle build -x test",
+                "gradle build -xtest",
+                "mvn install -D skipTests",
+            ),
             *("./gradlew check --exclude-task :app:test", "cargo test --no-run", "go test -run '^$' ./..."),
         )
     },
@@ -140,6 +152,7 @@ AFTER_AN_EDIT = {
         "still stashed": [*git("stash"), green()],
         "on the trunk": [*git("commit -am x", "switch main"), green(), *git("switch fix")],
         "no such script": [bash("npm test", 'Exit code 1\nnpm error Missing script: "test"')],
+        "in a worktree": [bash("git worktree add ../trunk main && cd ../trunk && pytest", "4 passed")],
         "in a scratch copy": [bash("cd /tmp/trunk && pytest", "4 passed")],
     },
     ("unknown", "unknown"): {
@@ -187,6 +200,12 @@ def test_a_change_after_a_pass_makes_it_stale(command):
     state, run = check_state(trail), last_run(trail, "tests")
     assert (state.state, state.check.call_id, state.change.call_id) == ("unchecked", check.id, change.id)
     assert (run.result, run.is_stale) == ("passed", True)
+
+
+def test_a_build_that_ran_no_tests_is_not_enough():
+    built = bash("mvn package", "[INFO] Tests are skipped.\n[INFO] BUILD SUCCESS")
+    assert verdicts(code(), built) == ("unknown", "never")
+    assert last_run(trail_of(turn("Fix", code(), built)), "build").result == "passed"
 
 
 def test_leaving_the_branch_puts_a_pass_in_doubt():

@@ -61,10 +61,14 @@ def commands_in(folder):
 
 def test_every_command_of_the_corpora_parses_as_in_tree_sitter(corpus):
     lines = {line for name in ("claude-code", "wide") for line in commands_in(corpus.parent / name)}
-    verdicts = [expected == ours(line) for line in lines if (expected := theirs(line))]
-    print(f"{len(lines)} commands, {len(verdicts)} parsed by tree-sitter, {verdicts.count(False)} differ")
-    assert len(verdicts) > 0.95 * len(lines)
-    assert verdicts.count(False) <= len(verdicts) / 500
+    pairs = [(expected, ours(line)) for line in lines if (expected := theirs(line))]
+    assert len(pairs) > 0.99 * len(lines)
+    # Counts only, so that a failure prints nobody's commands.
+    missed = sum(not (expected[0] <= found[0] and expected[1] <= found[1]) for expected, found in pairs)
+    assert missed == 0
+    # After a long pipeline with a redirection, tree-sitter can take the next line for more arguments.
+    differing = sum(expected != found for expected, found in pairs)
+    assert differing <= len(pairs) / 400
 
 
 _SIMPLE = (

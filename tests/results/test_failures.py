@@ -1,6 +1,7 @@
 import pytest
 
 from beast_ledger.models.results import has_failed
+from beast_ledger.models.steps import ERROR, step_of
 from tests.support.turns import bash
 
 
@@ -68,3 +69,8 @@ def test_errors_that_a_passing_run_mentions_are_no_failure(output):
 )
 def test_a_call_that_never_ran_did_not_fail(outcome, is_failure):
     assert has_failed(bash("pytest", "1 failed", outcome=outcome)) is is_failure
+
+
+def test_spirals_too_take_a_logged_error_for_no_failure():
+    assert step_of(bash("npm test", "error: job 7 failed\n 31 pass\n 0 fail"), "")[ERROR] == ""
+    assert step_of(bash("npm test", "error: job 7 failed\n 30 pass\n 1 fail"), "")[ERROR]

@@ -48,7 +48,9 @@ def test_counts_are_those_of_the_suite(case, code, command, output):
 
 
 def test_every_runner_in_the_table_has_a_fixture():
-    seen = {each.runner for case in CASES for each in summaries_in(plain_text(case.values[3]))}
+    seen = {
+        each.runner for case in CASES for each in summaries_in(plain_text(case.values[3]), has_hooks=True)
+    }
     assert seen == {form.runner for form in FORMATS}
 
 
@@ -99,6 +101,9 @@ def test_a_summary_outranks_what_the_code_logs(command, summary, logged, pipe):
         ("turbo test | tail", "web:test:  Tests  1 failed | 3 passed (4)", ["failed"]),
         ("npm test", "error: job 7 failed\nall fine", ["passed"]),
         ("./run-tests.sh", "Totals: 7 failed", ["failed"]),
+        ("pytest | tail -1", "!!! Interrupted: 1 error during collection !!!", ["failed"]),
+        ('out=$(pytest) || { echo "$out"; exit 1; }', "", ["passed"]),
+        ("npm test --if-present", "", ["unclear"]),
         ("pytest | head -1", "=== test session starts ===", ["unclear"]),
         ("set -o pipefail; pytest | head -1", "collecting", ["passed"]),
         ("pytest | head -1; echo ${PIPESTATUS[0]}", "collecting\n1", ["failed"]),
