@@ -55,6 +55,10 @@ def joined(folder: str, path: str) -> str:
     return path if is_whole or not folder else f"{folder.rstrip('/')}/{path.removeprefix('./')}"
 
 
+def _substitutes(command: Command) -> bool:
+    return any("$(" in word or "`" in word for word in command.assigned)
+
+
 class _Reader:
     def __init__(self, check_commands: tuple[str, ...]) -> None:
         self.effects: list[Effect] = []
@@ -81,6 +85,8 @@ class _Reader:
             self._note_variables(command, words)
             if words or command.outputs:
                 self._run(command, [*outer, words], folders[-1])
+            elif self.effects and self.effects[-1].is_captured and _substitutes(command):
+                self.effects[-1].then = command.then  # A bare assignment passes on its substitution's status.
             if words and words[0] in ("cd", "pushd", "Set-Location"):
                 wanted = words[-1] if words[1:] else "~"
                 folders.append(

@@ -175,8 +175,7 @@ class _Parser:
         if not (command.words or command.outputs or command.assigned):
             return False
         if len(self.commands) > first and self.commands[-1].is_captured:
-            # A bare assignment passes on the status of its substitution, and anything else drops it.
-            self.commands[-1].then = ";" if command.words else "&&"
+            self.commands[-1].then = ";"  # The outer command drops the status of its substitution.
         self.commands.append(command)
         return True
 

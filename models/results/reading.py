@@ -85,8 +85,9 @@ class Reading:
             if run.result == "failed" and status == ZERO and is_shared:
                 run.result, run.detail, run.summaries = "passed", "", []
             elif run.result == "failed":
-                # Any of a line's checks may be the one that met a compiler's error.
+                # Any of several checks may be the one that failed, and a linter reports as a compiler does.
                 is_anyones = "build" in run.kinds and len(self.checks) > 1
+                is_anyones |= len(run.kinds) > 1 or ("lint" in effect.kinds and "build" in run.kinds)
                 run.is_sure &= not is_anyones and not signs.blames_surroundings(self.text)
         return runs
 

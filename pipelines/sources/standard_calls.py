@@ -56,7 +56,9 @@ def together(uses: list[Use]) -> Use:
 
 
 def exited(command: str, code: int, output: str) -> Result:
-    is_answer = code == 1 and any(each.program in _ANSWER_WITH_ONE for each in effects_of(command)[-1:])
+    last = effects_of(command)[-1:] if code == 1 else ()
+    # A wrapper may exit with 1 for reasons of its own.
+    is_answer = any(each.program in _ANSWER_WITH_ONE and len(each.forms) == 1 for each in last)
     # After `&&`, the code and any complaint may be those of an earlier command.
     if code == 0 or (is_answer and ("&&" not in command or not output.strip())):
         return Result("ok", output)

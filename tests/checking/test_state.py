@@ -267,6 +267,7 @@ def test_an_unknown_script_is_offered_and_then_counts():
         ("ruff check | tail", "Found 1 error.", "lint", "failed"),
         ("make check", "Success: no issues found in 3 source files\n4 passed in 1s", "types", "passed"),
         ("make check", "4 passed in 1s", "lint", "unknown"),
+        ("cargo clippy", "Exit code 101\nerror: could not compile `shop`", "build", "unknown"),
         ("ls", "", "build", "never"),
     ],
 )

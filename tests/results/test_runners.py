@@ -1,12 +1,14 @@
 """Each runner's output, read as the agent would get it: with its exit code, and with a pipe hiding that."""
 
 import re
+import time
 from pathlib import Path
 
 import pytest
 
 from beast_ledger.models.results import runs_in
 from beast_ledger.models.results.formats import FORMATS
+from beast_ledger.models.results.signs import failure_sign
 from beast_ledger.models.results.summaries import plain_text, summaries_in
 from tests.support.turns import bash
 
@@ -122,3 +124,18 @@ def test_a_summary_outranks_what_the_code_logs(command, summary, logged, pipe):
 )
 def test_each_check_of_a_line_has_its_own_result(command, output, expected):
     assert [run.result for run in runs_in(bash(command, output))] == expected
+
+
+@pytest.mark.parametrize(
+    "unit", [".", "\n", "=", "1 failed, ", "1 passed\n", "a:", "✔ a ", "ok \t", "[", "error "]
+)
+def test_hostile_output_is_read_in_linear_time(unit):
+    cues = " ".join(cue for form in FORMATS for cue in form.cues)
+
+    def seconds(size):
+        text, started = f"{unit * (size // len(unit))}\n:test {cues}", time.process_time()
+        summaries_in(plain_text(text), has_hooks=True)
+        failure_sign(text)
+        return time.process_time() - started
+
+    assert min(seconds(64_000) for _ in range(3)) < max(9 * seconds(16_000), 0.05)
