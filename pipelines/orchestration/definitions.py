@@ -16,7 +16,7 @@ from beast_ledger.pipelines.orchestration.assets import (
 )
 from beast_ledger.pipelines.orchestration.checks import data_quality
 from beast_ledger.pipelines.orchestration.judge import judge_run
-from beast_ledger.pipelines.warehouse.catalog import quick_tables
+from beast_ledger.pipelines.warehouse.catalog import quick_tables, tables
 
 
 @dg.resource(description="The home named by `BEAST_HOME`, with its settings.")
@@ -25,7 +25,9 @@ def home_job() -> Job:
     return Job(home, load_config(home))
 
 
-_QUICK = dg.AssetSelection.assets(*quick_tables(), drift_snapshot).without_checks()
+# Internal tables are built on the way to these. To record each too would cost more than to build it.
+_PUBLIC = [name for name in quick_tables() if not tables()[name].is_internal]
+_QUICK = dg.AssetSelection.assets(*_PUBLIC, drift_snapshot).without_checks()
 
 defs = dg.Definitions(
     assets=[
