@@ -32,6 +32,7 @@ _OPENERS = frozenset({"!", "{", "do", "elif", "else", "if", "then", "until", "wh
 _CLOSERS = frozenset({"}", "done", "esac", "fi"})
 _SAME_OPERATORS = {"\n": ";", ";;": ";", ";&": ";", ";;&": ";", "|&": "|"}
 _DEEPEST = 12
+_MOST_COMMANDS = 2_000
 
 
 class Command:
@@ -100,7 +101,7 @@ class _Parser:
         plain_words = _PLAIN_WORDS().match
         groups: list[str] = []  # For each open brace, the function that was being defined outside it.
         is_pattern = has_closed = False
-        while match := next_token(line, self.position):
+        while len(commands) < _MOST_COMMANDS and (match := next_token(line, self.position)):
             self.position, kind, words = match.end(), match.lastgroup, command.words
             if kind == "word":
                 raw = match["word"]
