@@ -76,8 +76,6 @@ def step_of(call: Call, prompt_id: str) -> Step | None:
         return None
     file = base = before = after = ""
     if kind == "shell":
-        from beast_ledger.models.commands.looks import LOOKS
-
         line = call.command
         command = without_cd(line[:_SCANNED_CHARS])
         name = one_line(command)
