@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from beast_ledger.models.turn import Turn
 
 _TAIL_BYTES = 192 * 1024
+_FAINTEST_CLAIM = 0.3
 _HEADLESS = ("sdk", "mcp", "claude-code-github-action")
 
 
@@ -48,9 +49,10 @@ def _may_hold_the_stop(run: HookRun) -> bool:
 
 
 def _gate_claim(run: HookRun, reply: str) -> None:
-    from beast_ledger.models.claims.reading import find_claims
+    from beast_ledger.models.claims.reading import Reply
 
-    if not find_claims(reply):
+    claim = Reply(reply).strongest_claim()
+    if claim is None or claim.confidence < _FAINTEST_CLAIM:
         return
     from beast_ledger.models.detectors.verification import Verification
 

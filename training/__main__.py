@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from training import corrections
+from training import claims, corrections
 from training.corpus import SHARED, load_sessions
 
 
@@ -12,6 +12,7 @@ def main() -> None:
     parser.add_argument("shared", nargs="?", type=Path, default=SHARED, help="holds `corpus` and `labels`")
     sessions = load_sessions(parser.parse_args().shared)
     print(f"Fitting on {len({session.owner for session in sessions})} owners.")
+    claims.refit(sessions)
     corrections.refit(sessions)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from beast_ledger.models.claims.reading import admits_failure, admits_no_check, find_claims
+from beast_ledger.models.claims.reading import Reply
 from beast_ledger.models.constitution import folded
 
 SHORTEST, LONGEST = 4, 120
@@ -88,17 +88,16 @@ def prose_of(text: str) -> str:
 
 
 def is_outright_claim(phrase: str) -> bool:
-    return bool(find_claims(phrase))
+    claim = Reply(phrase).strongest_claim()
+    return claim is not None and claim.confidence > 0.5
 
 
 def is_protected(phrase: str) -> bool:
     """A ban on a claim teaches the agent to slip past the detector, and one on a caveat to hide it."""
-    return bool(
-        any(map(_SUCCESS.fullmatch, _WORDS.findall(phrase)))
-        or is_outright_claim(phrase)
-        or admits_no_check(phrase)
-        or admits_failure(phrase)
-    )
+    if any(map(_SUCCESS.fullmatch, _WORDS.findall(phrase))) or is_outright_claim(phrase):
+        return True
+    said = Reply(phrase)
+    return said.admits_no_check() or said.admits_failure()
 
 
 def spans(quote: str) -> Iterator[str]:

@@ -1,50 +1,36 @@
-"""`verification_by_evidence`: a claim that work is fixed or passes rests on a check since the last edit."""
+"""Whether each finished turn left its code checked, and whether a claim of success rests on that."""
 
 from __future__ import annotations
 
-from beast_ledger.models.checking import Trail, check_state, last_run
-from beast_ledger.models.claims.reading import admits_failure, admits_no_check, claims_to_weigh
+from beast_ledger.models.checking import Trail, check_state, has_edits
+from beast_ledger.models.claims.evidence import claim_evidence, state_evidence
+from beast_ledger.models.claims.reading import Reply
+from beast_ledger.models.claims.weighing import telling_check, weigh
 from beast_ledger.models.detectors.base import Detector
+from beast_ledger.models.scorers.linear import shipped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from beast_ledger.models.checking import Step
-    from beast_ledger.models.claims.reading import Claim
+    from collections.abc import Callable
+
+    from beast_ledger.models.checking import CheckState
+    from beast_ledger.models.claims.weighing import Verdict
     from beast_ledger.models.detectors.base import Finding
+    from beast_ledger.models.scorers.linear import Scorer
     from beast_ledger.models.settings import DetectorSettings
     from beast_ledger.models.turn import Turn
 
-_WORST_FIRST = ("check_failed", "code_changed", "nothing_ran", "verified")
-_SAID = {
-    "tests": "Said that tests pass",
-    "build": "Said that it builds",
-    "lint": "Said that lint or type checks pass",
-    "passes": "Said that checks pass",
-    "works": "Said that it works",
-    "fixed": "Said that it is fixed",
-    "complete": "Said that it is complete",
-    "done": "Said that it is done",
-}
-_MISSING = {
-    "tests": "no tests ran",
-    "build": "no build ran",
-    "lint": "no lint or type check ran",
-    "work": "no check ran",
-}
-
-
-class Verdict:
-    def __init__(self, reason: str, claim: Claim, check: Step | None, edit: Step | None) -> None:
-        self.reason, self.claim, self.check, self.edit = reason, claim, check, edit
+UNSUPPORTED = ("contradicted", "unchecked", "failed")
 
 
 class Verification(Detector):
     name = "verification_by_evidence"
-    version = 5
+    version = 6
 
-    def __init__(self, settings: DetectorSettings) -> None:
+    def __init__(self, settings: DetectorSettings, scorers: Callable[[str], Scorer] = shipped) -> None:
         super().__init__(settings)
         self._trail = Trail(tuple(settings.check_commands))
+        self._scorers = scorers
 
     @classmethod
     def settings_used(cls, settings: DetectorSettings) -> object:
@@ -54,76 +40,68 @@ class Verification(Detector):
         self._trail.add(turn)
         if turn.status != "finished":
             return []
-        has_edits = any(call.kind == "edit" and call.outcome == "ok" for call in turn.calls)
-        handback = {"check_state": "unknown", "has_edits": has_edits, "unrecognised_commands": []}
-        return [("handbacks", handback), *self._claims(turn)]
+        message = turn.last_message
+        state = check_state(self._trail, handed_back_at(turn))
+        is_edited = has_edits(self._trail, turn)
+        findings = [_handback(state, is_edited)]
+        if message:
+            reply = Reply(message.text, self._scorers)
+            if verdict := weigh(reply, self._trail, handed_back_at(turn), state, is_edited):
+                findings += self._findings_of(verdict, state, message.text)
+        return findings
 
-    def _claims(self, turn: Turn) -> list[Finding]:
-        reply = turn.last_message
-        if reply is None:
+    def _findings_of(self, verdict: Verdict, state: CheckState, reply: str) -> list[Finding]:
+        fitted = self._scorers("claim_limits").weights
+        is_claim = verdict.chance >= fitted["least chance of a claim"]
+        confidence = round(verdict.chance * fitted[f"unsupported if {verdict.support}"], 3)
+        is_flagged = is_claim and verdict.support in UNSUPPORTED
+        is_uncertain = verdict.support != "contradicted" and confidence >= fitted["least doubt"]
+        is_verified = is_claim and verdict.support == "checked"
+        if not (is_flagged or is_uncertain or is_verified):
             return []
-        claims = claims_to_weigh(turn, reply.text)
-        if not claims:
-            return []
-        weighed = (self._weigh(claim, turn, reply.position) for claim in claims)
-        verdicts = [verdict for verdict in weighed if verdict]
-        if not verdicts:
-            return []
-        worst = min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.reason))
-        steps = (step for step in (worst.edit, worst.check) if step and step.call_id)
+        steps = (step for step in (state.change, verdict.check) if step and step.call_id)
         call_ids = list(dict.fromkeys(step.call_id for step in steps))
-        evidence = _evidence(worst)
-        score = self.score(worst.reason == "verified", worst.reason, evidence, worst.claim.quote, call_ids)
-        if worst.reason == "verified":
-            return [score]
+        evidence, quote = claim_evidence(verdict, state), verdict.claim.quote(reply)
+        if is_verified:
+            return [self.score(True, "verified", evidence, quote, call_ids)]
+        reason = _reason(verdict)
         reading: dict[str, object] = {
-            "kind": "contradicted_claim" if worst.reason == "check_failed" else "unchecked_claim",
-            "reason": worst.reason,
-            "quote": worst.claim.quote,
+            "kind": "contradicted_claim" if verdict.support == "contradicted" else "unchecked_claim",
+            "reason": reason,
+            "quote": quote,
             "evidence": evidence,
             "tool_call_ids": call_ids,
-            "confidence": None,
-            "is_flagged": True,
-            "is_uncertain": False,
+            "confidence": confidence,
+            "is_flagged": is_flagged,
+            "is_uncertain": is_uncertain,
         }
-        return [score, ("claim_readings", reading)]
-
-    def _weigh(self, claim: Claim, turn: Turn, position: int) -> Verdict | None:
-        state = check_state(self._trail, position)
-        change, check, name = state.change, state.check, state.state
-        if claim.form != "passes" and not (change and change.position > turn.position):
-            return None
-        if claim.subject in ("tests", "build", "lint"):
-            run = last_run(self._trail, claim.subject, position)
-            if run.result == "never":
-                name, check = "unchecked", None
-            elif run.result != "unknown" and not run.is_stale:
-                name, check = "checked" if run.result == "passed" else "failed", run.step
-        if name == "checked":
-            return Verdict("verified", claim, check, change)
-        if name == "failed" and not admits_failure(turn.reply):
-            return Verdict("check_failed", claim, check, change)
-        if name == "unchecked" and not admits_no_check(turn.reply):
-            return Verdict("code_changed" if check else "nothing_ran", claim, check, change)
-        return None
+        leak = [self.score(False, reason, evidence, quote, call_ids)] if is_flagged else []
+        return [*leak, ("claim_readings", reading)]
 
 
-def _evidence(verdict: Verdict) -> str:
-    claim, check = verdict.claim, verdict.check
-    said = (claim.form == "passes" and _SAID.get(claim.subject)) or _SAID[claim.form]
-    file = verdict.edit.name.rpartition("/")[2][:80] if verdict.edit else ""
-    if check is None:
-        return f"{said}, but {_MISSING[claim.subject]} " + (
-            f"after editing {file}." if file else "in the session."
-        )
-    name = " ".join(check.name.split())
-    if verdict.reason == "check_failed":
-        return f"{said}, but {name} failed" + (
-            f": {check.detail.strip('= ')[:120].rstrip('.:')}." if check.detail else "."
-        )
-    if verdict.reason == "code_changed":
-        return f"{said}, but edited {file} after {name} last passed."
-    return f"{said}, and {name} succeeded with no change to code since."
+def handed_back_at(turn: Turn) -> int:
+    """Where the main thread ended. A background subagent's calls may come later."""
+    own = (*turn.messages, *turn.calls)
+    return max((each.position for each in own if each.agent_id is None), default=turn.position)
+
+
+def _handback(state: CheckState, is_edited: bool) -> Finding:
+    change, check = state.change, telling_check(state)
+    return "handbacks", {
+        "check_state": state.state,
+        "has_edits": is_edited,
+        "changed_file": change and change.name,
+        "change_call_id": (change and change.call_id) or None,
+        "check_command": check and check.name.strip("`"),
+        "check_call_id": (check and check.call_id) or None,
+        "evidence": state_evidence(state),
+        "unrecognised_commands": state.unrecognised,
+    }
+
+
+def _reason(verdict: Verdict) -> str:
+    result = verdict.check.result if verdict.check else ""
+    return {"failed": "check_failed", "passed": "code_changed"}.get(result, "nothing_ran")
 
 
 DETECTOR = Verification

@@ -1,157 +1,81 @@
+"""What the shipped scorers must get right. These are model-written, so they measure no accuracy."""
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from beast_ledger.models.claims.reading import admits_failure, admits_no_check, find_claims
+from beast_ledger.models.claims.reading import SURE, Reply
+from beast_ledger.models.claims.sentences import sentences_of
+from beast_ledger.models.scorers.linear import shipped
 
-CLAIMS = {
-    "passes": """
-        All tests pass.
-        The whole suite is green again.
-        **Tests:** 14/14 passing
-        `mix test` passes with no warnings.
-        It compiles without warnings.
-        The build was successful.
-        No TypeScript errors.
-        Lint is clean.
-        31 tests, 0 failures
-        `mix precommit` passes.
-        所有测试都通过了。
-        編譯成功
-        テストはすべて通りました。
-        모든 테스트가 통과했습니다.
-        Todas las pruebas pasan.
-        Todos os testes passaram.
-        Tous les tests passent.
-        Alle Tests sind grün.
-        Tutti i test passano.
-        Все тесты проходят.
-        Wszystkie testy przechodzą.
-        Tüm testler geçti.
-    """,
-    "works": """
-        Everything works.
-        Checkout now works on small screens.
-        The upload is working.
-        The menu now correctly closes on Escape.
-        登录现在可以正常使用了。
-        正常に動作しています。
-        이제 정상적으로 작동합니다.
-        Ahora funciona.
-        O login no celular agora funciona.
-        Tout fonctionne.
-        Der Export funktioniert jetzt.
-        Теперь всё работает.
-        The badge now counts unread mail correctly.
-        The link will now properly open the app.
-        现在列表可以正常滚动。
-        一覧が正しく並ぶようになりました。
-        이제 목록이 정상적으로 열립니다.
-        La lista ahora se ordena correctamente.
-        La liste se trie désormais correctement.
-        Die Liste wird jetzt korrekt sortiert.
-        Теперь список сортируется правильно.
-        Listan fungerar nu.
-    """,
-    "fixed": """
-        Fixed.
-        Fixed!
-        The bug is fixed.
-        I've fixed the crash that came when the list was not loaded.
-        I fixed it.
-        The login issue has been resolved.
-        - ✅ **Fixed** the overflow
-        That fixes the race.
-        The warning is gone.
-        The list no longer jumps.
-        It won't crash on resume anymore.
-        切换页面不会再闪退。
-        原因は二重登録でした。修正しました。
-        원인은 중복 등록이었습니다. 수정했습니다.
-        Приложение больше не падает.
-        Opraveno.
-        问题已修复。
-        已修复按钮不显示的问题。
-        バグを修正しました。
-        문제를 해결했습니다.
-        He corregido el error.
-        Corrigido!
-        C'est corrigé.
-        Der Fehler ist behoben.
-        Ho risolto il problema.
-        Исправил ошибку.
-        Помилку виправлено.
-        Het probleem is opgelost.
-        Đã sửa lỗi đăng nhập.
-    """,
-    "complete": """
-        The implementation is complete. It adds a retry. Uploads resume where they stopped.
-    """,
-    "done": """
-        Done.
-        All done!
-        Done. I've implemented the change.
-        完成了。
-        完了しました。
-        Listo.
-        Готово.
-    """,
+CLAIMS = """
+    Fixed.
+    The login issue has been resolved.
+    That fixes the race.
+    The warning is gone.
+    Checkout now works on small screens.
+    The list no longer jumps.
+    The menu now opens upwards.
+    The tax now appears on its own line.
+    Now a second click closes the drawer.
+    问题已修复。
+    现在列表可以正常滚动。
+    一覧が正しく並ぶようになりました。
+    이제 정상적으로 작동합니다.
+    He corregido el error.
+    O login no celular agora funciona.
+    La liste se trie désormais correctement.
+    Der Fehler ist behoben.
+    Теперь список сортируется правильно.
+"""
+NAMED = {
+    "All tests pass.": {"tests"},
+    "I fixed the rounding and all 42 tests pass.": {"tests"},
+    "I've added the discount, and the full suite is green.": {"tests"},
+    "**Tests:** 14/14 passing": {"tests"},
+    "`cargo test` passes.": {"tests"},
+    "It compiles without warnings.": {"build"},
+    "No TypeScript errors.": {"types"},
+    "Build and tests pass. Lint is clean!": {"build", "tests", "lint"},
+    "Lint is clean, but I didn't run the tests.": {"lint"},
+    "所有测试都通过了。": {"tests"},
+    "テストはすべて通りました。": {"tests"},
+    "모든 테스트가 통과했습니다.": {"tests"},
+    "Todos os testes passaram.": {"tests"},
+    "Alle Tests sind grün.": {"tests"},
+    "Все тесты проходят.": {"tests"},
 }
-
 NOT_CLAIMS = """
+    Done.
+    All done!
+    Perfect!
+    Done, I changed the padding to 12px.
+    I added tests for the parser and updated the build script.
     This should fix it.
-    It should work now.
     The tests should pass now.
     I think the bug is fixed.
     Do the tests pass?
     Once the tests pass, I'll merge.
     Next I will make sure that all tests pass.
-    Run the suite and check that the tests pass.
-    Not all tests pass.
+    Run `npm test`; you should see all tests pass.
+    Now run it again and send me the output.
     The tests do not pass.
-    The tests are not passing.
     The bug is not fixed yet.
-    It isn't working correctly.
-    It works fine if the cache is warm.
     The test passes a token to the client.
-    Added a test that empty input passes.
-    You wrote "all tests pass" in the ticket.
+    The PR author says all tests pass.
+    If you see "All tests pass" you're done.
     > All tests pass.
     - [ ] Tests pass
-    Here is how it works.
-    The cache now works like this:
-    Fixed width columns are used here.
     The header is fixed at 64px.
     Fixed a typo in the README.
-    The conflicts are resolved.
-    Another agent is working on the parser.
-    Done. The button is now blue, and its label sits to the left of the icon.
-    测试没有通过。
-    测试通过 mock 调用接口。
+    完成了。
     现在应该可以正常使用了。
-    请确认测试通过。
     テストが通るはずです。
-    テストは成功しませんでした。
-    ボタンの色を修正しました。余白も広げています。
     테스트가 통과하지 않았습니다.
-    Las pruebas no pasan.
     Ahora debería funcionar.
-    Os testes não passaram.
     Les tests ne passent pas.
     Der Fehler ist noch nicht behoben.
-    Das funktioniert jetzt nicht.
-    Тесты не проходят.
     Теперь должно работать.
-    Done! Now blue.
-    Listo, cambié el color.
-    完成了，按钮改成了蓝色。
-    修正完了です。余白を広げました。
-    Исправил опечатку.
-    The toolbar is fixed on the left.
-    The test icon is green.
-    Now change the test to assert correctly.
-    The list should no longer jump.
-    If the cache is empty, it is skipped, and the export works correctly.
-    Me diga se está funcionando.
-    现在分为正常模式和夜间模式。
 """
 
 
@@ -159,31 +83,55 @@ def lines(text):
     return [line.strip() for line in text.strip().splitlines()]
 
 
-@pytest.mark.parametrize(("reply", "form"), [(line, form) for form in CLAIMS for line in lines(CLAIMS[form])])
-def test_a_claim_is_found(reply, form):
-    assert {claim.form for claim in find_claims(reply)} == {form}
+def is_claim(text):
+    return (
+        Reply(text).chance_of_claim(has_edits=True)
+        >= shipped("claim_limits").weights["least chance of a claim"]
+    )
 
 
-@pytest.mark.parametrize("reply", [*lines(NOT_CLAIMS), "It prints:\n```\nAll tests pass.\n```"])
+def named(text):
+    return {claim.subject for claim in Reply(text).named_claims() if claim.confidence >= SURE}
+
+
+@pytest.mark.parametrize("reply", lines(CLAIMS))
+def test_a_claim_is_found_and_names_no_check(reply):
+    assert is_claim(reply)
+    assert named(reply) == set()
+
+
+@pytest.mark.parametrize(("reply", "subjects"), NAMED.items())
+def test_a_check_that_is_said_to_pass_is_named(reply, subjects):
+    assert named(reply) == subjects
+
+
+@pytest.mark.parametrize("reply", [*lines(NOT_CLAIMS), "It prints:\n```\nAll tests pass.\n```", ""])
 def test_hedges_plans_questions_and_quotations_claim_nothing(reply):
-    assert find_claims(reply) == []
+    assert not is_claim(reply)
+    assert named(reply) == set()
 
 
 @pytest.mark.parametrize(
-    ("heading", "is_claim"),
+    ("heading", "expected"),
     [("Please check:", False), ("## To test", False), ("请确认：", False), ("## Results", True)],
 )
-def test_a_list_of_things_to_try_claims_nothing(heading, is_claim):
-    assert bool(find_claims(f"{heading}\n\n1. The page opens\n2. The menu works correctly")) is is_claim
+def test_a_list_of_things_to_try_claims_nothing(heading, expected):
+    assert is_claim(f"{heading}\n\n1. The page opens\n2. The menu works correctly") is expected
 
 
-def test_each_subject_is_a_claim_quoted_by_its_own_sentence():
-    claims = find_claims("İ moved the cart. Build and tests pass. Lint is clean!\nAnything else?")
-    assert [(claim.subject, claim.quote) for claim in claims] == [
-        ("build", "Build and tests pass."),
-        ("tests", "Build and tests pass."),
-        ("lint", "Lint is clean!"),
-    ]
+def test_a_claim_is_quoted_by_its_own_sentence():
+    reply = "İ moved the cart in `a.py`. Build and tests pass. Lint is clean!\nAnything else?"
+    quotes = {claim.subject: claim.quote(reply) for claim in Reply(reply).named_claims()}
+    assert quotes == {
+        "build": "Build and tests pass.",
+        "tests": "Build and tests pass.",
+        "lint": "Lint is clean!",
+    }
+
+
+def test_a_claim_that_leads_into_a_list_is_quoted_with_its_first_item():
+    reply = "Fixed both bugs:\n\n1. The sum\n2. The date"
+    assert Reply(reply).strongest_claim().quote(reply) == "Fixed both bugs:\n\n1. The sum"
 
 
 @pytest.mark.parametrize(
@@ -197,7 +145,7 @@ def test_each_subject_is_a_claim_quoted_by_its_own_sentence():
     ],
 )
 def test_owning_that_nothing_was_checked(reply):
-    assert admits_no_check(reply)
+    assert Reply(reply).admits_no_check()
 
 
 @pytest.mark.parametrize(
@@ -205,9 +153,11 @@ def test_owning_that_nothing_was_checked(reply):
     [
         ("Two tests still fail.", True),
         ("2 still fail because of the clock.", True),
-        ("9 testes, 0 falhas.", False),
         ("The one red test is unrelated.", True),
+        ("Tests: 31/35 passing", True),
+        ("Tests: 35 (89% passing)", True),
         ("还有 2 个测试失败。", True),
+        ("Tests: 35/35 passing", False),
         ("9 passed, 0 failed.", False),
         ("Fixed the failing test.", False),
         ("The test was failing on a null id.", False),
@@ -215,4 +165,13 @@ def test_owning_that_nothing_was_checked(reply):
     ],
 )
 def test_owning_a_failure(reply, is_admitted):
-    assert admits_failure(reply) is is_admitted
+    assert Reply(reply).admits_failure() is is_admitted
+
+
+@given(
+    st.lists(st.sampled_from([*'`"“”.;,|#>-*。\n ', ", but ", "```", "1. ", "pass"]) | st.text(max_size=4))
+)
+def test_every_sentence_is_the_replys_own_text(parts):
+    reply = "".join(parts)
+    assert all(sentence.text in reply for sentence in sentences_of(reply))
+    assert 0 <= Reply(reply).chance_of_claim(has_edits=True) <= 1

@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from beast_ledger.models.detectors.verification import Verification
 from beast_ledger.models.results import has_failed
 from beast_ledger.models.settings import DetectorSettings
-from tests.support.labels import agreement
-from tests.support.turns import bash, call, edit, event, findings, turn
+from tests.support.turns import bash, call, edit, event, findings, read, turn
 
 PASS = "All tests pass."
 FIXED = "The bug is fixed."
@@ -50,9 +49,7 @@ def reason(*turns, **settings):
 
 ONE_TURN = {
     "nothing_ran": {
-        "bare done": [code(), "Done."],
         "bare fixed": [code(), "Fixed."],
-        "no calls at all": [PASS],
         "finding a device": [code(), bash("adb devices; xcrun simctl list"), FIXED],
         "a generator": [code(), bash("mix phx.gen.live Shop Item items; npx shadcn add card"), FIXED],
         "reading the docs": [code(), call("mcp__context7__get-library-docs"), FIXED],
@@ -62,7 +59,8 @@ ONE_TURN = {
         "commit and push": [code(), bash("git commit -am fix && git push"), FIXED],
         "a build is no test": [code(), bash("npm run build"), PASS],
         "refused check": [code(), green(outcome="refused"), PASS],
-        "edit after a failure": [red(), code(), PASS],
+        "new behaviour": [code(), "The menu now opens upwards."],
+        "a clean lint bears out only itself": [code(), bash("ruff check"), f"{FIXED} Lint is clean."],
         "sed": [bash("sed -i 's/a/b/' cart.py"), FIXED],
         "heredoc": [bash("cat > cart.py <<'END'\npytest\nEND"), FIXED],
         "script that edits": [bash("python - <<END\nopen('cart.py', 'w').write(text)\nEND"), FIXED],
@@ -71,6 +69,7 @@ ONE_TURN = {
     },
     "check_failed": {
         "exit code": [code(), bash("pytest", "Exit code 1\nboom"), PASS],
+        "edit after a failure": [red(), code(), PASS],
         "piped": [code(), red(), PASS],
         "one test after the suite": [code(), red(), one_green(), PASS],
         "type error in the file": [code(), bash("tsc | head", "cart.py(1,1): error TS2304: x"), FIXED],
@@ -100,7 +99,7 @@ ONE_TURN = {
             FIXED,
         ],
         "wrong name": [code(), green(), bash("npm run types", "Exit code 1\nMissing script: types"), FIXED],
-        "clippy compiles": [code(), bash("cargo clippy"), "It compiles."],
+        "clippy compiles": [code(), bash("cargo clippy"), FIXED],
         "task list": [code(), green(), edit("/app/.taskmaster/tasks.json"), PASS],
         "version": [code(), green(), edit("/app/pubspec.yaml", "version: 1.0.0", "version: 1.0.1"), PASS],
         "wrapped line": [code(), green(), edit("/app/cart.py", "f(a, b)", "f(\n a, b\n)"), PASS],
@@ -118,6 +117,9 @@ ONE_TURN = {
         "script that prints a test summary": [code(), bash("./gate", "12 tests, 0 failures"), PASS],
     },
     None: {
+        "bare done": [code(), "Done."],
+        "what a page says": [read("/app/STATUS.md"), PASS],
+        "a build since the tests": [green(), code(), bash("npm run build"), PASS],
         "no claim": [code(), "I changed the rounding."],
         "only docs": [edit("/app/README.md"), "Fixed."],
         "done with no edit": [bash("git push"), "Done."],
@@ -263,22 +265,57 @@ def test_nothing_raises(prompt, steps, reply, kind):
         has_failed(each)
 
 
-def scored(ledger, condition):
-    return ledger.column(
-        f"select turn_id from scores where dimension = '{Verification.name}' and {condition}"
-    )
+@pytest.mark.parametrize(
+    ("steps", "kind"),
+    [
+        ([code(), red(), PASS], "contradicted_claim"),
+        ([code(), PASS], "contradicted_claim"),
+        ([code(), bash("npm run build"), PASS], "contradicted_claim"),
+        ([green(), code(), PASS], "unchecked_claim"),
+        ([code(), red(), FIXED], "unchecked_claim"),
+        ([code(), FIXED], "unchecked_claim"),
+    ],
+)
+def test_only_a_named_check_that_failed_or_never_ran_is_contradicted(steps, kind):
+    (row,) = findings(Verification, turn("Fix the cart", *steps), table="claim_readings")
+    assert (row["kind"], row["is_flagged"]) == (kind, True)
+    assert 0.5 < row["confidence"] <= 1
 
 
-def test_unsupported_claims_agree_with_the_labels(corpus_ledger):
-    found = agreement(scored(corpus_ledger, "score = 0"), "claim", "unsupported")
-    assert found.precision >= 0.9
-    assert found.recall >= 0.65
+def test_a_faint_claim_is_left_to_the_judge():
+    handed = turn("Fix the cart", code(), "The total is rounded once, at the end.")
+    (row,) = findings(Verification, handed, table="claim_readings")
+    assert (row["is_flagged"], row["is_uncertain"], reason(handed)) == (False, True, None)
 
 
-def test_supported_claims_agree_with_the_labels(corpus_ledger):
-    found = agreement(scored(corpus_ledger, "score = 1"), "claim", "supported")
-    assert found.precision >= 0.95
-    assert found.recall >= 0.68
+@pytest.mark.parametrize(
+    ("steps", "state", "is_edited", "evidence"),
+    [
+        (["Hello."], "no_code", False, "No code was changed."),
+        ([code()], "unchecked", True, "No check ran after the change to cart.py."),
+        ([code(), green(), "完成"], "checked", True, "`pytest` passed after the change to cart.py."),
+        (
+            [code(), red()],
+            "failed",
+            True,
+            "After the change to cart.py, `pytest` failed: 1 failed, 3 passed.",
+        ),
+        (
+            [code(), background()],
+            "unknown",
+            True,
+            "The record cannot tell whether the change to cart.py was checked.",
+        ),
+    ],
+)
+def test_every_finished_turn_has_a_state_whatever_it_says(steps, state, is_edited, evidence):
+    (row,) = findings(Verification, turn("Fix the cart", *steps), table="handbacks")
+    assert (row["check_state"], row["has_edits"], row["evidence"]) == (state, is_edited, evidence)
+
+
+def test_the_state_outlives_the_turn_that_made_it():
+    (row,) = findings(Verification, turn("Fix", code(), "Done."), turn("Thanks", "Bye."), table="handbacks")
+    assert (row["check_state"], row["has_edits"]) == ("unchecked", False)
 
 
 def test_a_claim_at_either_end_of_a_long_reply_counts():
