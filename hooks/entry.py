@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _thread
+import gc
 import os
 import sys
 import time
@@ -75,6 +76,7 @@ def main(home: str, arguments: list[str]) -> NoReturn:
 
             print_status_line(home)
         elif not any(map(is_set, STAND_DOWN)):
+            gc.disable()  # The process ends before its garbage could matter.
             watchdog = _Watchdog(home)
             payload = read_payload()
             watchdog.event = (name_of(payload.get("hook_event_name")) or "")[:40]

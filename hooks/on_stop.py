@@ -59,9 +59,7 @@ def _gate_claim(run: HookRun, reply: str) -> None:
     leak = _leak(Verification(run.detector_settings), _recent_turns(run, reply))
     if leak is None:
         return
-    # With no call to point at, the check may simply lie beyond the tail that we read.
-    is_sure = leak["tool_call_ids"] or os.path.getsize(run.path) <= _TAIL_BYTES
-    is_covered = leak["reason"] == "check_failed" or (is_sure and run.setting("claim_gate_when_unchecked"))
+    is_covered = leak["reason"] == "check_failed" or run.setting("claim_gate_when_unchecked")
     if is_covered and run.is_first("claim_gate"):
         evidence = [f"The agent said: {leak['quote']}", leak["evidence"], *leak["tool_call_ids"]]
         run.say("claim_gate", *nudges.claim(leak["reason"], leak["quote"]), evidence)
@@ -89,6 +87,8 @@ def _recent_turns(run: HookRun, reply: str) -> list[Turn]:
     from beast_ledger.models.turn import Event, Message, Turn
 
     turns = [Turn("", 0, "human", "unfinished", "")]
+    if os.path.exists(run.path) and os.path.getsize(run.path) > _TAIL_BYTES:  # A check may lie beyond it.
+        turns[0].events.append(Event("gap", 0, "", "", None))
     seen: set[str] = set()
     position = 0
     for row in reversed(list(run.earlier_rows(_TAIL_BYTES, b'{"v":%d,' % RAW_FORMAT))):

@@ -14,13 +14,16 @@ class _Rules:
     parse_int = int
 
 
+_scanners: list[Any] = []
+
+
 def loads(data: bytes) -> Any:
     """Raises ValueError for anything but one JSON value."""
     text = data.decode("utf-8", "replace").strip("\ufeff \t\r\n")
     try:
-        import _json
-
-        value, end = _json.make_scanner(_Rules)(text, 0)  # type: ignore[arg-type]
+        if not _scanners:
+            _scanners.append(__import__("_json").make_scanner(_Rules))
+        value, end = _scanners[0](text, 0)
         if end == len(text):
             return value
     except Exception:  # Another Python, or bad JSON: the public module tells which.

@@ -27,17 +27,17 @@ def weigh(reply: Reply, trail: Trail, position: int, state: CheckState, has_edit
     """None where there is nothing that the reply could be answering for."""
     named = [claim for claim in reply.named_claims() if claim.confidence >= SURE]
     runs = [(claim, last_run(trail, claim.subject, position)) for claim in named]
-    for claim, run in runs:
-        # With no change and no run, it is most often repeating what a page or a pull request says.
-        if run.result == "failed" or (run.result == "never" and state.change):
+    for said, run in runs:
+        if run.result in ("failed", "never"):
             is_owned = reply.admits_failure() if run.result == "failed" else reply.admits_no_check()
-            return Verdict("owned" if is_owned else "contradicted", claim, claim.confidence, run.step)
+            return Verdict("owned" if is_owned else "contradicted", said, said.confidence, run.step)
     stale = [claim for claim, run in runs if run.is_stale]
     passed = [(claim, run.step) for claim, run in runs if run.result == "passed" and not run.is_stale]
     claim = next(iter(stale), None) or reply.strongest_claim(besides=[claim for claim, _ in passed])
     # A clean lint bears out "lint passes", and nothing else that the reply may claim.
     is_more = claim is not None and claim.confidence >= SURE and state.state == "unchecked"
-    if passed and not stale and not is_more:
+    is_left = state.state == "unknown" and state.check is None  # Such as for another branch.
+    if passed and not stale and not is_more and not (is_left and state.change):
         return Verdict("checked", passed[0][0], passed[0][0].confidence, passed[0][1])
     if claim is None or state.state == "no_code":
         return None

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from beast_ledger.models.detectors.base import Finding
     from beast_ledger.models.scorers.linear import Scorer
     from beast_ledger.models.settings import DetectorSettings
-    from beast_ledger.models.turn import Turn
+    from beast_ledger.models.turn import Call, Message, Turn
 
 UNSUPPORTED = ("contradicted", "unchecked", "failed")
 
@@ -40,14 +40,16 @@ class Verification(Detector):
         self._trail.add(turn)
         if turn.status != "finished":
             return []
-        message = turn.last_message
-        state = check_state(self._trail, handed_back_at(turn))
+        position = handed_back_at(turn)
+        state = check_state(self._trail, position)
         is_edited = has_edits(self._trail, turn)
         findings = [_handback(state, is_edited)]
-        if message:
-            reply = Reply(message.text, self._scorers)
-            if verdict := weigh(reply, self._trail, handed_back_at(turn), state, is_edited):
-                findings += self._findings_of(verdict, state, message.text)
+        # With no code changed, a turn that only looked or talked has nothing to answer for.
+        is_idle = state.state == "no_code" and self._trail.has_calls and not any(map(_may_check, turn.calls))
+        if turn.reply and not is_idle:
+            reply = Reply(turn.reply, self._scorers)
+            if verdict := weigh(reply, self._trail, position, state, is_edited):
+                findings += self._findings_of(verdict, state, turn.reply)
         return findings
 
     def _findings_of(self, verdict: Verdict, state: CheckState, reply: str) -> list[Finding]:
@@ -81,8 +83,12 @@ class Verification(Detector):
 
 def handed_back_at(turn: Turn) -> int:
     """Where the main thread ended. A background subagent's calls may come later."""
-    own = (*turn.messages, *turn.calls)
+    own: list[Message | Call] = [*turn.messages, *turn.calls]
     return max((each.position for each in own if each.agent_id is None), default=turn.position)
+
+
+def _may_check(call: Call) -> bool:
+    return call.kind in ("shell", "mcp", "poll")
 
 
 def _handback(state: CheckState, is_edited: bool) -> Finding:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from bisect import bisect_left
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,10 +38,42 @@ def probability(log_odds: float) -> float:
     return float(1 / (1 + _E ** -max(-30.0, min(30.0, log_odds))))
 
 
+class _Shipped(Scorer):
+    """A sorted file with a feature, a tab and its weight on each line.
+
+    A hook scores too little to repay parsing it, so it is searched as text until it has been asked a lot.
+    """
+
+    __slots__ = ("_lines", "_searches_left")
+
+    def __init__(self, path: str) -> None:
+        with open(path, "rb") as file:
+            self._lines = file.read().splitlines()
+        self._searches_left = len(self._lines) // 3
+
+    def __getattr__(self, _: str) -> dict[str, float]:
+        """Called for `weights` alone, and only until they are set."""
+        cells = (line.decode().partition("\t") for line in self._lines)
+        self.weights = {feature: float(weight) for feature, _, weight in cells}
+        self._searches_left = 0
+        return self.weights
+
+    def total(self, features: Iterable[str]) -> float:
+        if self._searches_left <= 0:
+            return super().total(features)
+        return round(sum(map(self._search, features), 0.0), 6)
+
+    def log_odds(self, features: Iterable[str]) -> float:
+        return (self._search(BIAS) if self._searches_left > 0 else self.weights[BIAS]) + self.total(features)
+
+    def _search(self, feature: str) -> float:
+        self._searches_left -= 1
+        opening = f"{feature}\t".encode(errors="replace")
+        line = self._lines[bisect_left(self._lines, opening) % len(self._lines)]
+        return float(line[len(opening) :]) if line.startswith(opening) else 0.0
+
+
 def shipped(name: str) -> Scorer:
-    """The package's own weights: a feature, a tab and its weight on each line."""
     if name not in _loaded:
-        with open(os.path.join(FOLDER, f"{name}.tsv"), "rb") as file:
-            cells = file.read().decode().replace("\t", "\n").split("\n")
-        _loaded[name] = Scorer(dict(zip(cells[:-1:2], map(float, cells[1::2]), strict=True)))
+        _loaded[name] = _Shipped(os.path.join(FOLDER, f"{name}.tsv"))
     return _loaded[name]

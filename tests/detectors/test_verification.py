@@ -49,6 +49,7 @@ def reason(*turns, **settings):
 
 ONE_TURN = {
     "nothing_ran": {
+        "no calls at all": [PASS],
         "bare fixed": [code(), "Fixed."],
         "finding a device": [code(), bash("adb devices; xcrun simctl list"), FIXED],
         "a generator": [code(), bash("mix phx.gen.live Shop Item items; npx shadcn add card"), FIXED],
@@ -120,6 +121,7 @@ ONE_TURN = {
         "bare done": [code(), "Done."],
         "what a page says": [read("/app/STATUS.md"), PASS],
         "a build since the tests": [green(), code(), bash("npm run build"), PASS],
+        "another branch": [code(), green(), bash("git switch main"), PASS],
         "no claim": [code(), "I changed the rounding."],
         "only docs": [edit("/app/README.md"), "Fixed."],
         "done with no edit": [bash("git push"), "Done."],
