@@ -170,6 +170,8 @@ def _shell_steps(
         elif effect.writes or effect.removes:
             is_failed = call.outcome == "failed" and effect is effects[-1]
             steps += [] if is_failed else _file_steps(call, effect, is_own)
+        elif effect.outputs and (paths := _overwritten(call, effect)):
+            steps.append(_change(call, paths))
         elif not own and (step := _other_step(call, effect)):
             steps.append(step)
     return steps
@@ -190,6 +192,16 @@ def _file_steps(call: Call, effect: Effect, is_own: Callable[[str], bool]) -> li
     paths = [path for path in written if is_code(path, call.cwd)]
     paths += [path for path in removed if path not in tidied.paths and is_source(path, call.cwd)]
     return [_change(call, paths)] if paths else [tidied] if tidied.paths else []
+
+
+def _overwritten(call: Call, effect: Effect) -> list[str]:
+    """A program's output is most often a log or data, but not where it is sent to a source file."""
+    from beast_ledger.models.commands.line import joined
+
+    if effect.is_remote or any("dump" in word for word in effect.words[:3]):  # A backup is named `.sql`.
+        return []
+    paths = (joined(effect.folder, path) for path in effect.outputs)
+    return [path for path in paths if is_source(path, call.cwd)]
 
 
 def _git_steps(call: Call, effect: Effect) -> list[Step]:

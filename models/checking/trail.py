@@ -139,7 +139,8 @@ class Trail:
         end = bisect(self._items, call.position, key=_position)
         calls = (each for each in self._items[max(0, end - _MOST_NEARBY) : end] if isinstance(each, Call))
         effects = (effect for each in calls if name in each.command for effect in effects_of_call(each))
-        return any(name in map(file_name, each.writes) for each in effects if each.outputs or each.sources)
+        made = (path for each in effects for path in (each.writes if each.sources else each.outputs))
+        return name in map(file_name, made)
 
     def _is_told_elsewhere(self, item: Call | Event, limit: int) -> bool:
         """A subagent's own calls outrank its report, and count only once it has finished."""

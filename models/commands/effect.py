@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 # Most telling first. `custom` is one of the user's `check_commands`; `run` is any other program being run.
 KINDS = ("test", "custom", "ci", "browser", "build", "types", "lint", "run")
+NOWHERE = ("/dev/", "$null", "NUL")
 
 
 class Effect:
@@ -21,7 +22,7 @@ class Effect:
     is_remote = False  # It runs on another machine or in a container, so its paths are not ours.
     assigned: Sequence[str] = ()  # The variables set for it, as `NAME=value`.
     heredoc = ""
-    outputs: Sequence[str] = ()  # The files that its output is redirected to.
+    outputs: Sequence[str] = ()  # The files that its output is redirected or saved to.
     is_silenced = False  # Its standard output goes to a file or to nowhere.
 
     # The check that it runs.

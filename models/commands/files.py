@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.commands.looks import PRINTERS, SEARCHERS, edits_in_place
+from itertools import pairwise
+
+from beast_ledger.models.commands.effect import NOWHERE
+from beast_ledger.models.commands.looks import PRINTERS, SEARCHERS, edits_in_place, git_arguments
 from beast_ledger.models.commands.wrappers import INTERPRETERS, program_name
 from beast_ledger.models.excerpts import word_set
 from beast_ledger.models.patterns import lazy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from beast_ledger.models.commands.effect import Effect
 
 # What these print is a file's new text. What any other program prints is a log.
@@ -17,6 +22,10 @@ _REMOVERS = word_set("rm unlink trash del remove-item")
 _MOVERS = word_set("mv move move-item rename-item")
 _COPIERS = word_set("cp copy copy-item rsync install")
 _SETTERS = word_set("set-content add-content out-file")
+_EDITORS = word_set("ed ex vi vim nvim")
+_EDITOR_OPTIONS = ("-c", "-sc", "-esc", "--cmd", "-S", "-u", "-p")
+_SAVE = lazy(r"(?:^|[\n|:+ ]|\\n)(?:wq?a?|xa?|update)!?(?:$|[\n| ]|\\n)")
+_DOWNLOADERS = {"curl": ("o", "--output"), "wget": ("O", "--output-document")}
 _SCRIPT_OPTIONS = ("-e", "-f", "--expression")
 _WRITING_CUES = ("write", "open(", "Write")
 _WRITE = lazy(
@@ -37,11 +46,19 @@ def describe_files(effect: Effect, piped_from: Effect | None) -> None:
     is_authored = piped_from is None or piped_from.look in ("print", "helper")
     if edits_in_place(program, words):
         effect.writes = [word for word in _unscripted(words) if word != "{}"] or ["*"]
-    elif program in _AUTHORS:
+    elif program in _AUTHORS or (program == "git" and _prints_old_file(words)):
         effect.writes = effect.outputs if is_authored else ()
     elif program in ("tee", "sponge"):
         effect.writes = operands if is_authored else ()
         effect.outputs = [*effect.outputs, *operands]
+    elif program in _DOWNLOADERS:  # What they save may be only a page that was being tried.
+        effect.outputs = [*effect.outputs, *_downloaded(program, words)]
+    elif program == "truncate":
+        effect.writes = _operands_past(words, ("-s", "--size", "-r", "--reference")) or ["*"] * is_fed
+    elif program == "dd":
+        effect.outputs = [*effect.outputs, *_real(word[3:] for word in words if word.startswith("of="))]
+    elif program in _EDITORS:
+        effect.writes = _saved_by_editor(effect, piped_from)
     elif program in _SETTERS:
         effect.writes = operands[:1]
     elif program == "sd":
@@ -74,6 +91,48 @@ def describe_copy(effect: Effect, operands: list[str], is_move: bool) -> None:
 
 def patched_files(patch: str) -> list[str]:
     return (_PATCHED().findall(patch)[:_MOST_FILES] if patch else []) or ["*"]
+
+
+def _prints_old_file(words: list[str]) -> bool:
+    verb, *rest = git_arguments(words) or [""]
+    return verb in ("show", "cat-file") and any(":" in word and word[0] != "-" for word in rest)
+
+
+def _downloaded(program: str, words: list[str]) -> list[str]:
+    letter, option = _DOWNLOADERS[program]
+    paths = []
+    for word, following in zip(words, [*words[1:], ""], strict=True):
+        is_bundle = word[:1] == "-" and word[1:].isalpha()
+        if word == option or (is_bundle and word.endswith(letter)):
+            paths.append(following)
+        elif word.startswith(f"{option}="):
+            paths.append(word.partition("=")[2])
+        elif word.startswith(f"-{letter}") and "." in word:
+            paths.append(word[2:])
+        elif program == "curl" and (word == "--remote-name" or (is_bundle and word.endswith("O"))):
+            paths += [each.partition("?")[0].rpartition("/")[2] for each in words if "://" in each]
+            break
+    return _real(paths)
+
+
+def _real(paths: Iterable[str]) -> list[str]:
+    return [path for path in paths if path not in ("", "-") and not path.startswith(NOWHERE)][:_MOST_FILES]
+
+
+def _saved_by_editor(effect: Effect, piped_from: Effect | None) -> list[str]:
+    """A line editor whose commands we cannot see is taken to save, as it has little other use."""
+    typed = [word for word in effect.words[1:] if word[:1] == "+"]
+    typed += [word for before, word in pairwise(effect.words) if before in _EDITOR_OPTIONS[:3]]
+    if piped_from and piped_from.program in ("echo", "printf"):
+        typed += piped_from.words[1:]
+    script = "\n".join([effect.heredoc, *typed]).strip()
+    saves = _SAVE().search(script) if script else effect.program in ("ed", "ex")
+    return [word for word in _operands_past(effect.words, _EDITOR_OPTIONS) if word[0] != "+"] if saves else []
+
+
+def _operands_past(words: list[str], with_values: tuple[str, ...]) -> list[str]:
+    pairs = pairwise(words)
+    return [word for before, word in pairs if word and word[0] != "-" and before not in with_values]
 
 
 def _unscripted(words: list[str]) -> list[str]:

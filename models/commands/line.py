@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.commands.effect import Effect
+from beast_ledger.models.commands.effect import NOWHERE, Effect
 from beast_ledger.models.commands.looks import look_of, printed_files
 from beast_ledger.models.commands.syntax import is_assignment, parse
 from beast_ledger.models.commands.wrappers import REMOTE, program_name, wrapped
@@ -17,7 +17,6 @@ _VARIABLE = lazy(r"\$(?:(\w{1,40}+|[@*])|\{(\w{1,40}+|[@*])\})")
 _HERE_STRING = lazy(r"""(?s)@["']\r?\n.*?(?:\n["']@|\Z)""")
 _THE_ROOT = ("$(git rev-parse --show-toplevel)", "$CLAUDE_PROJECT_DIR", "${CLAUDE_PROJECT_DIR}")
 _DECLARERS = ("export", "local", "declare", "readonly")
-_NOWHERE = ("/dev/", "$null", "NUL")
 _MOST_LAYERS = 8
 _MOST_VALUES = 12
 _MOST_REPEATS = 400  # Of commands in functions, which could otherwise multiply without end.
@@ -149,7 +148,7 @@ class _Reader:
 
     def _redirect(self, effect: Effect, command: Command) -> None:
         paths = (path.removeprefix("2>") for path in self._expanded(command.outputs))
-        effect.outputs = [path for path in paths if not path.startswith(_NOWHERE)]
+        effect.outputs = [path for path in paths if not path.startswith(NOWHERE)]
         effect.is_silenced = any(not path.startswith(("2>", "/dev/std")) for path in command.outputs)
 
     def _effect(self, command: Command, effect: Effect, folder: str) -> Effect:

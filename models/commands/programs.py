@@ -97,7 +97,8 @@ INERT = word_set(
     idea jira linear magick man nano netstat notify-send pbpaste rbenv rustup say sd shadcn shadcn-ui sips ss
     sw_vers task-master tasklist tig tokei trash vi vim nvim volta xattr xcode-select xcodegen xed zed
     apply_patch builtin elseif end envsubst foreach function gawk gsed if install nproc ping readonly select
-    shopt sponge sysctl ulimit umask unlink uptime yes conda uuidgen pdfinfo pdftotext ffprobe"""
+    shopt sponge sysctl ulimit umask unlink uptime yes conda uuidgen pdfinfo pdftotext ffprobe
+    truncate dd ed ex"""
 )
 
 BROWSER_WORDS = word_set(

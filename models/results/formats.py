@@ -30,6 +30,15 @@ class Format:
 
 _STATES = "(?:passed|failed|skipped|errors?|x(?:passed|failed)|deselected|warnings?|rerun|subtests \\w{6})"
 _TALLY = "<N> (?:(?:test|spec|check)s? )?(?:passed|failed|skipped|flaky|did not run|uncaught exceptions?)"
+_NOT_RUN = (
+    r"\b(?i:(?<!\d )skip(?:ped|ping)?\b(?![-:])|no (?:\w++ ){0,2}(?:files|tests)|not run|nothing to|disabled)"
+)
+_NONE_RAN = (
+    r"(?i:(?:\[\w++\] |\w{4,7}: |[^\w\n]{1,3})?(?:there (?:are|were) )?"
+    r"(?:(?:no|0) (?:matching |unit )?(?:test|spec|example|scenario)s?(?: (?:file|case|suite)s?)? "
+    r"(?:(?:were|was|have been|to) )?(?:found|executed?|run|ran|matched|discovered|detected|collected|selected)"
+    r"|nothing to test)\b)"
+)
 
 # fmt: off
 FORMATS = tuple(Format(*row) for row in (
@@ -122,6 +131,8 @@ FORMATS = tuple(Format(*row) for row in (
     (ANY_RUNNER, "test", COUNTS, " passed| failed| skipped|uncaught",
         rf"(?:(?:=++|Results?:|Tests?:|Summary:) )?{_TALLY}(?:(?:, | \| |\n){_TALLY}){{0,5}}"
         r"(?: \(<…>| =++)?$"),
+    (ANY_RUNNER, "test", "empty", "o test|o Test|O TEST|0 test|o spec|o example|o scenario|o matching|o unit",
+        _NONE_RAN),
 
     ("tsc", "types", "failed", "error TS", r"(?:<…>[ :])?error TS\d<…>"),
     ("tsc", "types", "passed", "$ ",
@@ -162,7 +173,8 @@ FORMATS = tuple(Format(*row) for row in (
         r"[🥊✗] ++(?P<name>[a-zA-Z][\w:. -]{0,60}?) ++(?:\([\d.]++ seconds\)|· [\d.]++m?s)$"),
     ("lint-staged", BY_NAME, "passed", "[COMPLETED] ", r"\[COMPLETED\] (?P<name>[a-z][^—\n]{0,100})$"),
     ("lint-staged", BY_NAME, "failed", "[FAILED] ", r"\[FAILED\] (?P<name>[a-z][^—\n]{0,100})$"),
-    (ANY_HOOK, BY_NAME, "passed", "✔|✓|✅", r"[✔✓✅]\ufe0f? ++(?P<name>[a-zA-Z][\w:./ -]{0,60}+)(?:\(<…>)?$"),
+    (ANY_HOOK, BY_NAME, "passed", "✔|✓|✅",
+        rf"[✔✓✅]\ufe0f? (?!<…>{_NOT_RUN}) *+(?P<name>[a-zA-Z][\w:./ -]{{0,60}}+)(?:\(<…>)?$"),
     ("husky", "", "failed", "husky - ", r"husky - [\w-]++ (?:script failed|hook exited)"),
 ))
 # fmt: on

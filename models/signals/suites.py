@@ -27,6 +27,14 @@ _NOT_CODE = (
     ".orig",
     ".tmp",
 )
+_RETURN = r"""(?:if\ ?\(?[Tt]rue\)?:?\ \{?\ ?)? (?:return(?:\ None|\ Ok\(\(\)\))?|next) ;?(?:\ ?\})?
+    [ \t]{0,9}+(?:(?:\#|//).{0,200}+)?$"""
+# A test's heading, any comments, and then a return.
+_RETURNS_AT_ONCE = rf"""(?: \b(?:def|func|function)\ [Tt]est | \b(?:it|test)[ (]["'`]
+    | (?:\#\[(?:\w{{1,20}}+::)?test\]|@Test|\[(?:Test|Fact)\])\s{{1,40}}+ )
+    .{{1,200}}+\n (?:[ \t]{{0,40}}+(?:\{{|(?:\#|//|\"{{3}}).{{0,200}}+)?\n){{0,5}}+ [ \t]{{0,40}}+{_RETURN}"""
+# A return with code after it in the same block, which can then never run.
+_CUTS_SHORT = lazy(rf"(?mx)^([ \t]{{1,40}}+){_RETURN}\n{{1,3}}+\1(?!end\b|case\b|default\b)[\w$]")
 _SKIP = lazy(
     r"""(?mx) @(?:[\w.]{0,40}\.)?(?i:skip|xfail|ignore|disabled|expectedFailure|pending|test_skip|test_broken)
     | \b(?:it|test|describe|context|suite|this|ctx|t)(?:\.\w{1,12})?\.(?:[Ss]kip|todo|fixme|failing|fails)
@@ -37,7 +45,8 @@ _SKIP = lazy(
     | @(?:module|describe)?tag\ :?(?:skip|pending) | \bskip:\ (?:true|['"]) | ,\ :(?:skip|pending)\b
     | GTEST_SKIP | \bDISABLED_\w | SkipZigTest | ^//go:build\ ignore | \ -Skip\b
     | \b(?:def|func)\ (?:_|x|skip_?|disabled_?)[Tt]est
-    | ^[ \t]{0,40}+(?:skip|pending)(?:$|\ ['"]|\((?:\)|['"]))"""
+    | ^[ \t]{0,40}+(?:skip|pending)(?:$|\ ['"]|\((?:\)|['"])) | """
+    + _RETURNS_AT_ONCE
 )
 _TEST = lazy(
     r"""(?mx)^[ \t]{0,40}+(?: (?:async\ )?def\ test | func\ [Tt]est
@@ -110,6 +119,8 @@ def how_weakened(old: str, new: str, counts_assertions: bool) -> str:
         return "Deleted a test from" if _adds_no_code(old, new) else ""
     if not counts_assertions:
         return ""
+    if len(_CUTS_SHORT().findall(new)) > len(_CUTS_SHORT().findall(old)):
+        return SKIPPED
     before = len(_ASSERTION().findall(old))
     if not before:
         return ""

@@ -76,6 +76,11 @@ AFTER_AN_EDIT = {
         "a comment": [green(), edit("/app/cart.py", "# a\nx = 1", "# b\nx = 1")],
         "a failed edit": [green(), edit("/app/cart.py", outcome="failed")],
         "tidying": [green(), bash("echo 1 > try.py"), bash("rm -r try.py dist a.log")],
+        "saved output": [green(), bash("curl -o page.html localhost; ./shop > a.json; pg_dump > a.sql")],
+        "a download elsewhere": [green(), bash("curl -o /tmp/a.js localhost; wget -O - localhost/a.js")],
+        "output tidied": [green(), bash("./gen > try.py"), bash("rm try.py")],
+        "a hook that skipped some": [bash("git commit -m x", "✔ tests (9 ran, 1 skipped)\n[main 1a2b3c4] x")],
+        "no tests in one module": [bash("sbt test", "No tests to run for a\nTests: succeeded 2, failed 0")],
         "broken on purpose": [green(), edit("/app/a.py", "x", "y"), red(), edit("/app/a.py", "y", "x")],
         "in the background": [background(), notice("completed")],
         "in a log": [bash("npm test > out.log 2>&1; true"), bash("tail out.log", "5 passed")],
@@ -129,6 +134,14 @@ AFTER_AN_EDIT = {
         "no match in one package": [
             bash("go test -run None", "testing: warning: no tests to run\nok  \tshop\t0.1s")
         ],
+        **{
+            f"a hook's {said}": [bash("git commit -m x", f"✔️ {said}\n[main 1a2b3c4] x")]
+            for said in ("test (skip) no files for inspection", "tests skipped", "test (no files to check)")
+        },
+        **{
+            said: [bash("./run-tests", said)]
+            for said in ("[warn] No tests to run", "0 tests executed", "NO TESTS FOUND", "Nothing to test.")
+        },
         "no such work": [bash("make test", "make: Nothing to be done for 'test'.")],
         "all skipped": [bash("pytest", "== 2 skipped in 0.1s ==")],
         "all deselected": [bash("pytest -k none | tail -1", "4 deselected in 0.1s")],
@@ -200,6 +213,21 @@ def test_a_change_after_a_pass_makes_it_stale(command):
     state, run = check_state(trail), last_run(trail, "tests")
     assert (state.state, state.check.call_id, state.change.call_id) == ("unchecked", check.id, change.id)
     assert (run.result, run.is_stale) == ("passed", True)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("truncate -s0 cart.py", "git show main:cart.py > cart.py", "python gen.py > cart.py"),
+        *("./gen | tee cart.py", "./gen | sort > cart.py", "dd if=/tmp/new of=cart.py"),
+        *("curl -sSLo cart.py https://a.test", "curl --output cart.py a.test", "curl -O https://a.test/b.js"),
+        *("wget -qO cart.py a.test", "wget --output-document=cart.py a.test"),
+    ],
+)
+def test_any_output_sent_over_a_source_file_changes_code(command):
+    change = bash(command)
+    state = check_state(trail_of(turn("Fix", code(), green(), change)))
+    assert (state.state, state.change.call_id) == ("unchecked", change.id)
 
 
 def test_a_build_that_ran_no_tests_is_not_enough():
