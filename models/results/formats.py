@@ -31,12 +31,12 @@ class Format:
 _STATES = "(?:passed|failed|skipped|errors?|x(?:passed|failed)|deselected|warnings?|rerun|subtests \\w{6})"
 _TALLY = "<N> (?:(?:test|spec|check)s? )?(?:passed|failed|skipped|flaky|did not run|uncaught exceptions?)"
 _NOT_RUN = (
-    r"\b(?i:(?<!\d )skip(?:ped|ping)?\b(?![-:])|no (?:\w++ ){0,2}(?:files|tests)|not run|nothing to|disabled)"
+    r"\b(?i:(?<!\d )skip(?:ped|ping)?\b(?!-)|no (?:\w++ ){0,2}(?:files|tests)|not run|nothing to|disabled)"
 )
 _NONE_RAN = (
     r"(?i:(?:\[\w++\] |\w{4,7}: |[^\w\n]{1,3})?(?:there (?:are|were) )?"
     r"(?:(?:no|0) (?:matching |unit )?(?:test|spec|example|scenario)s?(?: (?:file|case|suite)s?)? "
-    r"(?:(?:were|was|have been|to) )?(?:found|executed?|run|ran|matched|discovered|detected|collected|selected)"
+    r"(?:(?:were|was|have been|to) )?(?:found|executed?|r[ua]n|matched|discovered|detected|collected)"
     r"|nothing to test)\b)"
 )
 
