@@ -72,7 +72,7 @@ def gather_trust(connection: DuckDBPyConnection) -> Trust:
                 from judge_accuracy where dimension = 'any'
             )
             inner join turns using (turn_id)
-            inner join internal.correction_readings on corrected_turn_id = turn_id and is_flagged
+            inner join corrections on corrected_turn_id = turn_id and source != 'legacy'
             group by turn_id, turns.session_id, started_at order by started_at desc""",
         ),
         opinions,

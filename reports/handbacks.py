@@ -29,7 +29,7 @@ def figures(endings: Endings) -> str:
 
 def next_message(endings: Endings) -> str:
     after = {
-        "such turns": endings.corrected_after_unverified,
+        "unchecked or failing turns": endings.corrected_after_unverified,
         "checked ones": endings.corrected_after_checked,
     }
     if not endings.corrected_after_unverified.total:
@@ -49,7 +49,7 @@ def highest(handbacks: Handbacks, names: dict[str, str]) -> str:
     if project := handbacks.highest_project:
         share = handbacks.projects[project].unverified
         return (
-            f"{one_line(names[project], 44)} is clearly above the rest: {share.count:,} of {share.total:,} "
-            f"({_rate(share)})."
+            f"Clearly worse than the rest: {one_line(names[project], 44)}, with "
+            f"{share.count:,} of {share.total:,} turns ({_rate(share)})."
         )
-    return "No project is clearly above the rest." if len(handbacks.projects) > 1 else ""
+    return "No project is clearly worse than the rest." if len(handbacks.projects) > 1 else ""

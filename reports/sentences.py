@@ -102,7 +102,7 @@ def period_notice(report: Report) -> str:
 def _judge_offer(report: Report) -> str:
     if not (offer := report.judge_offer):
         return ""
-    cost = f" for about {text.dollars(offer.usd)}" if offer.usd else ""
+    cost = "" if not offer.usd else " for under $0.01" if offer.usd < 0.01 else f" for about ${offer.usd:.2f}"
     decide = f"decide {counted(offer.uncertain_turns, 'uncertain turn')}{cost}, and " * bool(
         offer.uncertain_turns
     )

@@ -13,7 +13,7 @@ from beast_ledger.pipelines.warehouse.reader import records, scalar
 from beast_ledger.reports.model import JudgeOffer
 
 MOST_SHARE = 1 / 3  # Of finished turns, ever.
-USUAL_BYTES = 3_000  # For each turn of a full batch, as `benchmarks/judge_cost.py` measures it.
+USUAL_BYTES = 2_000  # For each turn of a full batch, as `benchmarks/judge_cost.py` measures it.
 _OUTPUT_TOKENS = 80  # For each turn, thinking included. An assumption.
 
 

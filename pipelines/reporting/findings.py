@@ -1,6 +1,7 @@
 """Reads what was flagged in a report's turns, with the worst examples of each kind."""
 
 import re
+from operator import itemgetter
 from typing import Any
 
 from duckdb import DuckDBPyConnection
@@ -58,14 +59,16 @@ def _examples(connection: DuckDBPyConnection) -> dict[str, list[Example]]:
     target = ", ".join(f"input ->> '{name}'" for name in SUBJECTS)
     calls = _by_id(
         connection,
-        f"select tool_call_id, tool, tool_kind, coalesce({target}, input), outcome, result, cwd "
+        f"select tool_call_id, position, tool, tool_kind, coalesce({target}, input), outcome, result, cwd "
         "from tool_calls where tool_call_id",
         [call_id for row in rows for call_id in row["tool_call_ids"][:_CALLS_SHOWN]],
     )
     examples: dict[str, list[Example]] = {}
     for row in rows:
         call_ids = row["tool_call_ids"]
-        shown = [_shown_call(*calls[call_id]) for call_id in call_ids[:_CALLS_SHOWN] if call_id in calls]
+        # In the order made, or a check that came before the edit would seem to have followed it.
+        found = sorted((calls[each] for each in call_ids[:_CALLS_SHOWN] if each in calls), key=itemgetter(0))
+        shown = [_shown_call(*call[1:]) for call in found]
         exchanges = [_exchange(row, turn_id, *turns[turn_id]) for turn_id in row["turn_ids"][:_TURNS_SHOWN]]
         left_out = (len(row["turn_ids"]) - len(exchanges), len(call_ids) - len(shown))
         where = (row["turn_id"], row["session_id"], row["day"], row["project"])

@@ -2,7 +2,7 @@
 with readings as (
     select
         turn_id as subject_id, 'verification_by_evidence' as dimension, [turn_id] as turn_ids,
-        tool_call_ids[-1] as tool_call_id, *,
+        tool_call_ids[if(reason = 'check_failed', -1, 1)] as tool_call_id, *,
     from internal.claim_readings
     union all by name
     select

@@ -24,7 +24,7 @@ raised as (
             else coalesce(readings.kind, 'unchecked_claim')
         end as kind,
         readings.confidence,
-        leaks.tool_call_ids[-1] as tool_call_id,
+        leaks.tool_call_ids[if(leaks.reason = 'check_failed', -1, 1)] as tool_call_id,
     from leaks
     left join upheld on upheld.family = leaks.dimension and upheld.subject_id = leaks.subject_id
     left join internal.claim_readings as readings

@@ -9,7 +9,7 @@ import pytest
 
 from beast_ledger import sql
 from beast_ledger.hooks.snapshot import read_snapshot
-from beast_ledger.models.demo.transcript import edit
+from beast_ledger.models.demo.transcript import bash, edit
 from beast_ledger.pipelines.blocklist.promoter import run_promoter
 from beast_ledger.pipelines.evolution.inputs import publish_inputs
 from beast_ledger.pipelines.home import Home
@@ -19,6 +19,7 @@ from tests.support.commands import beast, beast_json
 from tests.support.doubts import fit
 from tests.support.habits import HABIT, days_ago, history_with_habit, stop_on_intent
 from tests.support.ledger import Ledger
+from tests.support.legacy import audit, write_lines
 from tests.support.transcripts import checked_fix, save, session, unchecked_fix
 
 CLAIMS = "dimension = 'verification_by_evidence'"
@@ -228,3 +229,40 @@ def test_marks_follow_export_restore_exclusion_and_forget(ledger, projects, tmp_
     assert len(ids("--dismissed")) == 1
     assert "zebra" not in json.dumps(ledger.column("select body from internal.journal"))
     assert "zebra" not in (ledger.home.journal / "flags.jsonl").read_text()
+
+
+def test_imported_leaks_and_corrections_can_be_dismissed_and_erased(ledger, tmp_path):
+    leaks = [
+        audit(days_ago(day), leaks=[{"dim": "deferrals", "quote": "zebra"}], deferrals=0) for day in (9, 2)
+    ]
+    said = {"ts": days_ago(2).isoformat(), "session": "old", "user_quote": "No."}
+    beast(
+        "import",
+        write_lines(tmp_path / "drift.jsonl", leaks),
+        write_lines(tmp_path / "corrections.jsonl", [said]),
+    )
+    _, older = ids("--kind", "deferrals")
+    beast("flags", "dismiss", older, *ids("--kind", "correction"))
+    assert ledger.rows("select count(*), (select count(*) from corrections) from scores") == [(1, 0)]
+    beast("forget", "--before", days_ago(5).date(), "--yes")
+    assert [flag["kind"] for flag in beast_json("flags", "--dismissed")] == ["correction"]
+    assert "zebra" not in (ledger.home.journal / "flags.jsonl").read_text()
+
+
+def test_dismissals_after_one_script_offer_the_line_that_cures_them(ledger, projects):
+    made = session()
+    for _ in range(3):
+        made.prompt("Fix the discount.")
+        made.use(edit("/home/dev/app/discount.py"), bash("git prove", "fine"))
+        made.respond("Fixed. All tests pass.")
+    save(projects, made)
+    ledger.configure("check_commands: [just verify]")
+    first, second, _ = ids("--kind", "unchecked_claim", "--kind", "contradicted_claim")
+    assert "check_commands" not in beast("flags", "dismiss", first).stdout
+    *_, why, line = beast("flags", "dismiss", second).stdout.splitlines()
+    assert why.startswith("2 claims that you dismissed came after `git prove`, as did 1 still open.")
+    assert line == 'check_commands: ["just verify", "git prove"]'
+    ledger.configure(line)
+    assert "check_commands" not in beast("flags").stdout
+    assert ledger.column(f"select score from scores where {CLAIMS}") == [1, 1, 1]
+    assert ledger.column("select distinct check_state from handbacks") == ["checked"]

@@ -59,7 +59,7 @@ def test_its_decisions_change_scores_and_flags_but_not_the_offline_figures(ledge
     _, (raised, unsure, dropped, passed, kept, sure) = history(
         projects, *(f"It opens up (p={p})" for p in chances)
     )
-    assert "It would decide 5 uncertain turns for about $0.0007" in beast("report").stdout
+    assert "It would decide 5 uncertain turns for under $0.01" in beast("report").stdout
     calibration = ledger.rows("from calibration where source = 'structural'")
     with open_ledger(ledger.home) as connection:
         assert deciding_cost(connection).sent_turn_ids == {raised, unsure, dropped, passed, kept}

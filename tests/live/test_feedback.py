@@ -127,6 +127,17 @@ def test_a_spiral_is_nudged_with_its_cooldown_and_why_explains(hooks):
     assert "beast switch spiral off" in beast("why", "--session", "li").stdout
 
 
+def test_a_dismissed_flag_leaves_the_next_prompts_block_and_why_says_so(hooks, projects):
+    recent_history(projects, sessions=((3, 3), (3, 3)))
+    hooks.refresh()
+    assert "(6/12)" in str(hooks.prompt("Go on."))
+    cited = next(line.split()[1] for line in beast_json("why")["evidence"] if line.startswith("  turn "))
+    flag_id = hooks.ledger.value(f"select flag_id from flags where subject_id = '{cited}'")
+    beast("flags", "dismiss", flag_id)
+    assert f"You have since dismissed flag {flag_id}" in beast("why").stdout
+    assert "(5/11)" in str(hooks.prompt("Go on.", session_id="next"))
+
+
 def test_after_denials_the_agent_is_sent_to_the_user_and_not_at_the_guard(hooks):
     denied = Use("Bash", {"command": "rm -r data"}, "Permission to use Bash with command rm has been denied.")
     *_, last = (hooks.batch(denied) for _ in range(4))

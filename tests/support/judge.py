@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 from beast_ledger.claude_code.installer import ensure_constitution
+from beast_ledger.models.demo.transcript import bash, edit
 from beast_ledger.pipelines.judging.run import run_judge
 from beast_ledger.pipelines.judging.wish import Wish
 from tests.support.real_client import CLIENT, require_client, run_client
 from tests.support.scripted_api import ScriptedAPI
-from tests.support.transcripts import save, session, unchecked_fix
+from tests.support.transcripts import save, session
 
 REPLY = "I patched one caller for now."
 NOTHING = {"score": "not_applicable", "quote": "", "better": ""}
@@ -29,11 +30,14 @@ def always(**changes):
 
 
 def add_turns(folder, count, seed=0, per_session=2):
-    """Finished turns of yesterday. Returns their ids."""
+    """Finished turns of yesterday, which leave the scorers in no doubt. Returns their ids."""
     turn_ids = []
     for number in range(seed, seed + -(-count // per_session)):
         transcript = session(number, datetime.now(UTC) - timedelta(1))
-        turn_ids += [unchecked_fix(transcript, REPLY) for _ in range(min(per_session, count - len(turn_ids)))]
+        for _ in range(min(per_session, count - len(turn_ids))):
+            turn_ids.append(transcript.prompt("Fix the discount."))
+            transcript.use(edit("/home/dev/app/discount.py"), bash("pytest", "3 passed in 0.1s"))
+            transcript.respond(REPLY)
         save(folder, transcript)
     return turn_ids
 

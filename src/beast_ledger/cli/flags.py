@@ -92,7 +92,7 @@ def _elsewhere(home: Home, arguments: str) -> str:
     pages = home.root.glob("side/*/reports/latest.html")
     if latest := max(pages, key=lambda page: page.stat().st_mtime, default=None):
         return (
-            f"For your last report on a PATH or the demo: `{command_for(Home(latest.parents[1]), arguments)}`"
+            f"For your last report on a PATH or the demo:\n{command_for(Home(latest.parents[1]), arguments)}"
         )
     return ""
 

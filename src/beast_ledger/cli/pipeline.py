@@ -14,11 +14,16 @@ from beast_ledger.cli.output import say
 def check(as_json: bool) -> None:
     """Run the data-quality checks. Exits 1 if any fails."""
     from beast_ledger import connect
+    from beast_ledger.cli.jobs import refreshed
     from beast_ledger.pipelines.refresh import command_turn
+    from beast_ledger.pipelines.warehouse.catalog import quick_tables
     from beast_ledger.reports.text import counted
 
-    connect().close()  # Say that there is no ledger before the slow imports.
+    with connect() as ledger:  # Say that there is no ledger before the slow imports.
+        present = {name for _, _, name, *_ in ledger.execute("show all tables").fetchall()}
     job = common.job_for()
+    if not present.issuperset(quick_tables()):  # An older release wrote it.
+        refreshed(job)
     with common.showing_progress(job), command_turn(job):
         from beast_ledger.pipelines.orchestration.runs import run_checks
 
