@@ -66,7 +66,8 @@ class Call:
 
     @property
     def command(self) -> str:
-        return self.argument("command")
+        value = self.input.get("command")  # Asked too often to go through `argument`.
+        return value if isinstance(value, str) else ""
 
     @property
     def path(self) -> str:

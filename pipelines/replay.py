@@ -1,9 +1,10 @@
 """Reads turns back from the archive and runs the detectors over them. This runs in worker processes."""
 
 import os
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import groupby
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,8 +14,10 @@ from duckdb import DuckDBPyConnection
 
 from beast_ledger import sql
 from beast_ledger.models.detectors.base import Detector
+from beast_ledger.models.results.summaries import use_cue_finder
 from beast_ledger.models.turn import Call, Event, Message, Turn
 from beast_ledger.pipelines.config import Config
+from beast_ledger.pipelines.cue_finder import cue_finder
 from beast_ledger.pipelines.detectors import all_detectors
 from beast_ledger.pipelines.sources.agents import other_agents
 from beast_ledger.pipelines.spool import Spool
@@ -23,6 +26,7 @@ from beast_ledger.pipelines.warehouse.reader import OFFLINE, attach_read_only, q
 from beast_ledger.pipelines.workers import batches
 
 CALLS_IN_MEMORY = 14_000
+_STRETCH_CALLS = 500  # Few enough that `effects_of` still knows their commands for the last detector.
 _MOST_SCANS = 128
 _CALL_COLUMNS = """entry_no, position, message_id, agent_id, acts_as, label, detail, input, result, digest,
     text_chars, task_id, cwd"""
@@ -98,23 +102,39 @@ def _call_rows(connection: DuckDBPyConnection) -> list[tuple[Any, ...]]:
 
 
 def run_detectors(plan: list[PlannedTurn], ledger: Path, folder: Path, config: Config) -> None:
+    use_cue_finder(cue_finder())
     # Without a limit, DuckDB would keep every block that it has read.
     spill = folder / f"spill-{os.getpid()}"
     limits: dict[str, Any] = {"threads": 1, "memory_limit": "192MB", "temp_directory": str(spill)}
     with duckdb.connect(config=OFFLINE | limits) as connection, Spool(folder) as spool:
         attach_read_only(connection, ledger)
-        session_id = None
-        detectors: list[Detector] = []
-        for planned, turn in load_turns(connection, plan):
-            if planned.session_id != session_id:
-                session_id = planned.session_id
-                agent = other_agents().get(planned.agent or "")
-                hidden = agent.not_applicable if agent else ()
-                detectors = [
-                    each(config.detector_settings) for each in all_detectors() if each.name not in hidden
-                ]
-            findings = [finding for detector in detectors for finding in detector.observe(turn)]
-            if planned.is_owned:
-                owner = {"session_id": session_id, "turn_id": None if turn.kind == "none" else turn.id}
-                for table, rows in groupby(findings, itemgetter(0)):
-                    spool.extend(table, [owner | row for _, row in rows])
+        for _, loaded in groupby(load_turns(connection, plan), lambda pair: pair[0].session_id):
+            detectors: list[Detector] = []
+            for stretch in _stretches(loaded):
+                detectors = detectors or _detectors_for(stretch[0][0].agent, config)
+                for detector in detectors:
+                    for table, rows in _rows_from(detector, stretch).items():
+                        spool.extend(table, rows)
+
+
+def _stretches(session: Iterable[tuple[PlannedTurn, Turn]]) -> Iterator[list[tuple[PlannedTurn, Turn]]]:
+    """A detector that sees many turns in a row keeps its code and tables in the processor's cache."""
+    sized = ((pair, pair[0].size) for pair in session)
+    return (stretch for stretch, _ in batches(sized, _STRETCH_CALLS))
+
+
+def _detectors_for(agent_name: str | None, config: Config) -> list[Detector]:
+    agent = other_agents().get(agent_name or "")
+    hidden = agent.not_applicable if agent else ()
+    return [each(config.detector_settings) for each in all_detectors() if each.name not in hidden]
+
+
+def _rows_from(detector: Detector, stretch: list[tuple[PlannedTurn, Turn]]) -> dict[str, list[object]]:
+    tables: dict[str, list[object]] = defaultdict(list)
+    for planned, turn in stretch:
+        findings = detector.observe(turn)
+        if findings and planned.is_owned:
+            owner = {"session_id": planned.session_id, "turn_id": None if turn.kind == "none" else turn.id}
+            for table, row in findings:
+                tables[table].append(owner | row)
+    return tables

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 Wait = Callable[[Callable[[int, int], None]], None]
 
 
-def batches(items: Sequence[tuple[Item, int]], batch_size: int) -> Iterator[tuple[list[Item], int]]:
+def batches(items: Iterable[tuple[Item, int]], batch_size: int) -> Iterator[tuple[list[Item], int]]:
     """Group sized items, in order, into batches of about `batch_size`."""
     batch: list[Item] = []
     total = 0

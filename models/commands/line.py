@@ -26,19 +26,22 @@ ROOT = "$ROOT"  # Stands for the project's root in a folder or a path.
 
 # Several detectors read each command. Not `lru_cache`: `functools` is slow for a hook to import.
 _known: dict[tuple[str, tuple[str, ...]], tuple[Effect, ...]] = {}
-_MOST_KNOWN = 1_024
+_known_before = _known.copy()  # So that making room never drops the latest.
+_MOST_KNOWN = 600
 
 
 def effects_of(line: str, check_commands: tuple[str, ...] = ()) -> tuple[Effect, ...]:
     """What a command line does, in order. The result is shared among callers, who must not change it."""
+    global _known, _known_before
     key = (line, check_commands)
-    if key not in _known:
+    effects = _known.get(key) or _known_before.get(key)
+    if effects is None:
         if len(_known) >= _MOST_KNOWN:
-            _known.clear()
+            _known, _known_before = {}, _known
         reader = _Reader(check_commands)
         reader.read(parse(line), [], "")
-        _known[key] = tuple(reader.effects)
-    return _known[key]
+        effects = _known[key] = tuple(reader.effects)
+    return effects
 
 
 def effects_of_call(call: Call, check_commands: tuple[str, ...] = ()) -> tuple[Effect, ...]:

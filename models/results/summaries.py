@@ -7,6 +7,7 @@ from beast_ledger.models.results.formats import ANY_HOOK, ANY_RUNNER, BY_NAME, C
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from re import Match
 
     from beast_ledger.models.results.formats import Format
@@ -88,15 +89,29 @@ def plain_text(output: str) -> str:
     return text
 
 
+def find_cues_plainly(text: str) -> list[int]:
+    """The places in `FORMATS` of those with a cue in the text, in order."""
+    return [index for index, form in enumerate(FORMATS) if any(map(text.__contains__, form.cues))]
+
+
+_find_cues: Callable[[str], list[int]] = find_cues_plainly
+
+
+def use_cue_finder(find: Callable[[str], list[int]]) -> None:
+    """Replace `find_cues_plainly` with something quicker than the standard library has."""
+    global _find_cues
+    _find_cues = find
+
+
 def summaries_in(text: str, has_hooks: bool = False) -> list[Summary]:
     """In order, from `plain_text`."""
     found: list[Summary] = []
-    for form in FORMATS:
-        for cue in form.cues if has_hooks or form.runner != ANY_HOOK else ():
-            if cue in text:
-                matches = list(form.pattern().finditer(text))[-_MOST_MATCHES:]
-                found += [Summary(form, match) for match in matches]
-                break
+    for form in map(FORMATS.__getitem__, _find_cues(text)):
+        if has_hooks or form.runner != ANY_HOOK:
+            matches = list(form.pattern().finditer(text))[-_MOST_MATCHES:]
+            found += [Summary(form, match) for match in matches]
+    if not found:
+        return found
     # Bare counts and the lines for single tests say less than a runner's totals.
     weak = {ANY_RUNNER, ANY_HOOK, "bats"}
     runners = {each.runner for each in found if each.kind == "test" and each.verdict in ("passed", "failed")}
