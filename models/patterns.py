@@ -18,8 +18,10 @@ if TYPE_CHECKING:
     from typing import Any, AnyStr
 
 _declared: set[tuple[Any, int]] = set()
-_cache_paths: list[str] = []
-_cache: dict[object, bytes] = {}
+_cache_path = ""
+_index: bytes | None = None  # A line for each pattern: its key, and its entry's offset, size and checksum.
+_entries_at = 0
+_LONGEST_INDEX = 48 * 1024
 
 
 def lazy(source: AnyStr, flags: int = 0) -> Callable[[], Pattern[AnyStr]]:
@@ -36,7 +38,8 @@ def lazy(source: AnyStr, flags: int = 0) -> Callable[[], Pattern[AnyStr]]:
 
 
 def use_cache(path: str) -> None:
-    _cache_paths.append(path)
+    global _cache_path, _index
+    _cache_path, _index = path, None
 
 
 def _header(body: bytes) -> bytes:
@@ -49,13 +52,30 @@ def cache_body(data: bytes) -> bytes:
     return body if data.startswith(_header(body)) else b""
 
 
+def _key(source: str | bytes, flags: int) -> bytes:
+    text = source if isinstance(source, bytes) else source.encode(errors="replace")
+    return b"\n%08x " % zlib.crc32(text, flags)
+
+
 def _from_cache(source: str | bytes, flags: int) -> Any:
+    """A hook needs few of the patterns, so it reads the index and then only those."""
+    global _index, _entries_at
+    if not _cache_path:
+        return None
     try:
-        if _cache_paths:
-            with open(_cache_paths.pop(), "rb") as file:
-                _cache.update(marshal.loads(cache_body(file.read())))
-        entry = _cache.get((source, flags))
-        return entry and __import__("_sre").compile(source, *marshal.loads(entry))
+        with open(_cache_path, "rb", buffering=0) as file:
+            if _index is None:
+                header, index, _ = file.read(_LONGEST_INDEX).split(b"\0", 2)
+                _index = index if header.startswith(f"{sys.version}:".encode()) else b""
+                _entries_at = len(header) + len(index) + 2
+            start = _index.index(_key(source, flags))
+            offset, size, checksum = (int(field, 16) for field in _index[start : start + 36].split()[1:])
+            file.seek(_entries_at + offset)
+            entry = file.read(size)
+        if zlib.crc32(entry) != checksum:
+            return None
+        wanted, arguments = marshal.loads(entry)
+        return __import__("_sre").compile(source, *arguments) if wanted == (source, flags) else None
     except Exception:
         return None
 
@@ -73,8 +93,12 @@ def build_cache() -> bytes:
             code = [int(word) for word in _compiler._code(parsed, flags)]
             by_number = tuple(names.get(number) for number in range(state.groups))
             arguments = (int(flags | state.flags), code, state.groups - 1, state.groupdict, by_number)
-            entries[source, flags] = marshal.dumps(arguments)
+            entries[_key(source, flags)] = marshal.dumps(((source, flags), arguments))
     except (ImportError, AttributeError, TypeError):
         entries = {}
-    body = marshal.dumps(entries)
+    index, offset = b"", 0
+    for key, entry in entries.items():
+        index += key + b"%08x %08x %08x" % (offset, len(entry), zlib.crc32(entry))
+        offset += len(entry)
+    body = b"".join([index, b"\0", *entries.values()])
     return _header(body) + body

@@ -8,6 +8,7 @@ from beast_ledger import models
 from beast_ledger.models import patterns
 from beast_ledger.models.announcements import words
 from beast_ledger.models.phrasebook import Phrases
+from beast_ledger.models.results.formats import FORMATS
 from beast_ledger.pipelines.home import write_private
 
 
@@ -22,4 +23,6 @@ def write_pattern_cache(path: Path) -> None:
     for phrases in vars(words).values():
         if isinstance(phrases, Phrases):
             phrases.compile_all()
+    for form in FORMATS:
+        form.pattern()
     write_private(path, patterns.build_cache())

@@ -179,14 +179,16 @@ class _Reader:
 
     def _describe_action(self, effect: Effect) -> None:
         """Each reader is imported on need, as a hook that meets only looks needs none."""
-        from beast_ledger.models.commands import checks, files
+        from beast_ledger.models.commands import checks, programs
 
         if effect.program in ("git", "gh", "glab"):
             from beast_ledger.models.commands.git import describe_git
 
             describe_git(effect)
-        if not effect.is_remote:
-            files.describe_files(effect, self.effects[-1] if self.effects and effect.after == "|" else None)
+        if not effect.is_remote and effect.program not in programs.CHECKERS:
+            from beast_ledger.models.commands.files import describe_files
+
+            describe_files(effect, self.effects[-1] if self.effects and effect.after == "|" else None)
         if effect.words and not effect.writes:
             checks.describe_check(effect)
 

@@ -8,6 +8,10 @@ from __future__ import annotations
 
 from beast_ledger.models.patterns import lazy
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from re import Pattern
+
 # How a line gives its verdict, besides a fixed "passed", "failed" or "empty".
 COUNTS = "counts"  # As in `3 passed`.
 LABELS = "labels"  # As in `Passed: 3`.
@@ -17,15 +21,23 @@ ANY_HOOK = "hook"  # A ticked task. Test runners tick each test, so it is believ
 
 
 class Format:
-    __slots__ = ("cues", "kind", "pattern", "runner", "verdict")
+    __slots__ = ("_compiled", "_source", "cues", "kind", "runner", "verdict")
 
     def __init__(self, runner: str, kind: str, verdict: str, cues: str, pattern: str) -> None:
         self.runner = runner
         self.kind = kind  # Of check. It is "" where the line only says that something failed.
         self.verdict = verdict
         self.cues = cues.split("|")
-        # With a newline in place of `^`, the engine skips from line to line.
-        self.pattern = lazy(rf"(?m)\n(?:{pattern})".replace("<N>", r"\d{1,7}+").replace("<…>", ".{0,200}"))
+        self._source = pattern
+        self._compiled: Pattern[str] | None = None
+
+    def pattern(self) -> Pattern[str]:
+        """Written out on need, as a hook meets few of the formats."""
+        if self._compiled is None:
+            source = self._source.replace("<N>", r"\d{1,7}+").replace("<…>", ".{0,200}")
+            # With a newline in place of `^`, the engine skips from line to line.
+            self._compiled = lazy(rf"(?m)\n(?:{source})")()
+        return self._compiled
 
 
 _STATES = "(?:passed|failed|skipped|errors?|x(?:passed|failed)|deselected|warnings?|rerun|subtests \\w{6})"

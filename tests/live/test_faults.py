@@ -1,7 +1,6 @@
 """Whatever happens, a hook exits 0, soon, and says nothing wrong."""
 
 import json
-import marshal
 import os
 import re
 import shlex
@@ -14,6 +13,7 @@ import pytest
 import beast_ledger
 from beast_ledger.models import patterns
 from beast_ledger.models.demo.transcript import bash, edit
+from beast_ledger.pipelines.pattern_cache import write_pattern_cache
 from tests.support.commands import beast
 
 PROMPT = {"hook_event_name": "UserPromptSubmit", "session_id": "live", "prompt": "Prüfe 这个 \ud83d"}
@@ -122,7 +122,7 @@ def test_the_pattern_cache_changes_nothing_but_speed(hooks, cache):
     if cache == "absent":
         path.unlink()
     elif cache == "damaged":
-        path.write_bytes(path.read_bytes()[:-9])
+        path.write_bytes(path.read_bytes()[:20_000])
     hooks.prompt("Use password=hunter2x")
     hooks.batch(edit("/home/dev/app/a.py"))
     hooks.batch(bash("pytest", "1 failed in 0.1s", 1))
@@ -141,8 +141,20 @@ def test_the_pattern_cache_changes_nothing_but_speed(hooks, cache):
 
 
 def test_every_cached_pattern_equals_the_one_that_re_compiles(hooks, monkeypatch):
-    cached = marshal.loads(patterns.cache_body((hooks.home.root / "patterns.cache").read_bytes()))
-    monkeypatch.setattr(patterns, "_cache", cached)
-    assert len(cached) > 50
-    for source, flags in cached:
+    path = hooks.home.root / "rebuilt.cache"
+    write_pattern_cache(path)
+    monkeypatch.setattr(patterns, "_cache_path", str(path))
+    monkeypatch.setattr(patterns, "_index", None)
+    assert len(patterns._declared) > 50
+    for source, flags in patterns._declared:
         assert patterns._from_cache(source, flags) == re.compile(source, flags)
+
+
+def test_a_damaged_entry_of_the_pattern_cache_is_not_used(tmp_path, monkeypatch):
+    monkeypatch.setattr(patterns, "_declared", {("ab+", 0)})
+    monkeypatch.setattr(patterns, "_cache_path", str(tmp_path / "cache"))
+    whole = patterns.build_cache()
+    for place in range(len(whole)):
+        (tmp_path / "cache").write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+        monkeypatch.setattr(patterns, "_index", None)
+        assert patterns._from_cache("ab+", 0) in (None, re.compile("ab+"))
