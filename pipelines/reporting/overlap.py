@@ -35,11 +35,11 @@ def refresh_and_report(job: Job, days: int | None, project: str | None, query_hi
     """Another process loads the chart libraries, and makes the page while Dagster records the run."""
     loading: list[Future[None]] = []
     writing: list[Future[Report]] = []
-    # On a first run, the readers keep every core busy.
-    idle_stages = ("Starting",) if job.home.ledger.exists() else ("Archiving", "Building tables")
+    # On a first run, reading and archiving keep every core busy.
+    idle_stage = "Starting" if job.home.ledger.exists() else "Building tables"
 
     def on_progress(stage: str, done: int, total: int) -> None:
-        if stage in idle_stages and not loading:
+        if stage == idle_stage and not loading:
             loading.append(beside.submit(_prepare))
         job.progress(stage, done, total)
 
