@@ -51,7 +51,7 @@ def refresh(job: Job) -> bool:
 def _run(job: Job) -> None:
     from beast_ledger.pipelines.orchestration.runs import run_job
 
-    run_job("full_refresh" if job.is_full else "refresh", job)
+    run_job("full_refresh" if job.is_full else "command_refresh", job)
 
 
 def _is_snapshot_current(home: Home) -> bool:

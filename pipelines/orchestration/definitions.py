@@ -25,9 +25,8 @@ def home_job() -> Job:
     return Job(home, load_config(home))
 
 
-# Internal tables are built on the way to these. To record each too would cost more than to build it.
+_QUICK = dg.AssetSelection.assets(*quick_tables(), drift_snapshot).without_checks()
 _PUBLIC = [name for name in quick_tables() if not tables()[name].is_internal]
-_QUICK = dg.AssetSelection.assets(*_PUBLIC, drift_snapshot).without_checks()
 
 defs = dg.Definitions(
     assets=[
@@ -48,6 +47,12 @@ defs = dg.Definitions(
     jobs=[
         dg.define_asset_job(
             "refresh", _QUICK, description="Read what is new, and bring all but the slow tables up to date."
+        ),
+        # To record an internal table takes longer than to build it, and here someone is waiting.
+        dg.define_asset_job(
+            "command_refresh",
+            dg.AssetSelection.assets(*_PUBLIC, drift_snapshot).without_checks(),
+            description="What a command runs: a refresh that records only the public tables.",
         ),
         dg.define_asset_job(
             "full_refresh",

@@ -12,9 +12,7 @@ from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.build import build_tables
 
 
-@dg.asset(
-    deps=["turns", "scores", "claim_readings", "correction_readings"], group_name="judge", kinds={"claude"}
-)
+@dg.asset(deps=["turns", "scores", "corrections"], group_name="judge", kinds={"claude"})
 def judge_run(job: dg.ResourceParam[Job]) -> dg.MaterializeResult[Any]:
     """If the judge is enabled, has a model decide uncertain turns and score a sample, and journals both."""
     if not (job.config.judge.enabled and job.is_live):
