@@ -11,7 +11,6 @@ from functools import cache
 
 import numpy as np
 
-from beast_ledger.models.corrections.exchanges import Exchanges
 from beast_ledger.models.corrections.scorer import (
     CERTAIN_FROM,
     FLAGGED_FROM,
@@ -21,25 +20,27 @@ from beast_ledger.models.corrections.scorer import (
     features_of,
     term_size,
 )
-from beast_ledger.models.corrections.signs import Signs
+from beast_ledger.models.corrections.signs import GAP, SessionSigns, read_prompt, read_reply
 from beast_ledger.models.detectors.corrections import Corrections
 from beast_ledger.models.scorers.linear import Scorer
 from beast_ledger.models.settings import DetectorSettings
 from training.corpus import HERE, Session
 from training.fitting import WRITTEN, Example, fit, folds, ship
 
-PRECISION = 0.72  # Of flags.
+PRECISION = 0.735  # Of flags: 0.72, with room for people unlike those whom we have seen.
 REACH = 0.93  # Of corrections, flagged or uncertain: nine in ten, with room for those sent twice.
 MOST_UNCERTAIN = 0.21  # Of all turns. It outranks the reach.
 CERTAIN = 0.75
-_WORDING_PENALTY = 0.5
-_PENALTY = 2.0
+_WORDING_PENALTY = 1.0
+_REASON_PENALTY = 0.5
+_PENALTY = 4.0
 
 
 def refit(sessions: list[Session]) -> None:
     ship("correction_wording", _wording())
+    ship("correction_reply", _reply())
     for reason in REASONS:
-        ship(f"correction_{reason}", _fit_written({reason}, smallest_weight=0.2))
+        ship(f"correction_{reason}", _reason(reason))
     examples = _examples(sessions)
     cuts = _cuts(examples, turn_count=sum(len(session.labels) for session in sessions))
     ship("correction", Scorer(_fit(examples).weights | cuts))
@@ -56,7 +57,7 @@ def left_out_confidence(sessions: list[Session], without: Collection[str] = ()) 
     confidences = {turn_id: 0.0 for session in sessions for turn_id in session.labels}
     for session in sessions:
         detector = Corrections(DetectorSettings())
-        detector.wording = _wording()
+        detector.wording, detector.reply = _wording(), _reply()
         detector.scorer = Scorer((scorers.get(session.owner) or _fit(examples)).weights | cuts)
         for turn in session.turns:
             for exchange, _, confidence in detector.read(turn):
@@ -65,8 +66,8 @@ def left_out_confidence(sessions: list[Session], without: Collection[str] = ()) 
     return confidences
 
 
-def _written() -> Iterator[tuple[str, str]]:
-    for path in sorted((HERE / "examples" / "corrections").glob("*.txt")):
+def _written(pattern: str) -> Iterator[tuple[str, str]]:
+    for path in sorted((HERE / "examples").glob(pattern)):
         kind = ""
         for line in path.read_text(encoding="utf-8").splitlines():
             if heading := re.fullmatch(r"\[([a-z_]+)\]", line):
@@ -75,17 +76,39 @@ def _written() -> Iterator[tuple[str, str]]:
                 yield kind, line.replace("⏎", "\n")
 
 
-def _fit_written(kinds: Collection[str], smallest_weight: float) -> Scorer:
-    examples = []
-    for kind, text in _written():
-        if terms := set().union(*Signs(text, "", set()).sentences.values()):
-            examples.append(Example(dict.fromkeys(terms, term_size(terms)), kind in kinds, WRITTEN))
-    return fit(examples, _WORDING_PENALTY, smallest_weight=smallest_weight)
+def _written_example(terms: set[str], is_positive: bool) -> Example:
+    return Example(dict.fromkeys(terms, term_size(terms)), is_positive, WRITTEN)
+
+
+@cache
+def _written_prompts() -> list[tuple[str, set[str]]]:
+    return [
+        (kind, terms)
+        for kind, text in _written("corrections/*.txt")
+        if (terms := set().union(*read_prompt(text)[0].values()))
+    ]
+
+
+def _reason(reason: str) -> Scorer:
+    """Without the pairs that have a gap, which would double the size of the weights."""
+    examples = [
+        Example({term: term_size(terms) for term in terms if GAP not in term}, kind == reason, WRITTEN)
+        for kind, terms in _written_prompts()
+    ]
+    return fit(examples, _REASON_PENALTY, smallest_weight=0.2)
 
 
 @cache
 def _wording() -> Scorer:
-    return _fit_written({*REASONS, "error_log", "other"}, smallest_weight=0.06)
+    examples = [_written_example(terms, kind != "none") for kind, terms in _written_prompts()]
+    return fit(examples, _WORDING_PENALTY, smallest_weight=0.08)
+
+
+@cache
+def _reply() -> Scorer:
+    written = _written("correction_replies.txt")
+    examples = [_written_example(read_reply(text)[0], kind != "none") for kind, text in written]
+    return fit(examples, _WORDING_PENALTY, smallest_weight=0.08)
 
 
 def _examples(sessions: list[Session], without: Collection[str] = ()) -> list[Example]:
@@ -94,15 +117,15 @@ def _examples(sessions: list[Session], without: Collection[str] = ()) -> list[Ex
         mid_turn = {row["correction_id"]: row["correction"] for row in csv.DictReader(file)}
     examples = []
     for session in sessions:
-        exchanges = Exchanges()
+        reader = SessionSigns()
         for turn in session.turns:
-            for exchange in exchanges.of(turn):
+            for exchange, signs in reader.of(turn):
                 if turn.id not in session.labels:
                     continue
                 is_prompt = exchange.source == "prompt"
                 label = session.labels[turn.id]["correction"] if is_prompt else mid_turn.get(exchange.id, "")
-                signs = features_of(Signs(exchange.words, exchange.reply, exchange.facts), _wording())
-                features = {name: size for name, size in signs.items() if name not in without}
+                sizes = features_of(signs, _wording(), _reply())
+                features = {name: size for name, size in sizes.items() if name not in without}
                 answers = {"yes": [True], "no": [False], "unsure": [True, False]}.get(label, [])
                 examples += [Example(features, each, session.owner, 1 / len(answers)) for each in answers]
     return examples

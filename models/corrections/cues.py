@@ -1,17 +1,19 @@
 """Phrases that mean one thing, so that a rare one shares the fitted weight of the common ones.
 
 A list with a weight stays only while leaving it out costs accuracy on owners that were not fitted on.
-`aside`, `repeated` and `apology` are rules instead, for plain cases of which the corpus has too few to tell.
+`aside`, `repeated`, `apology` and those said while the agent works are rules instead, for plain cases of
+which the corpus has too few to tell.
 """
 
 from __future__ import annotations
 
 from beast_ledger.models.corrections.wording import plain_words
+from beast_ledger.models.excerpts import word_set
 from beast_ledger.models.patterns import lazy
 
 
 class Cues:
-    """Named lists of phrases. `^` stands for the start of the text."""
+    """Named lists of phrases. `^` stands for the start of the text, and `$` for its end."""
 
     def __init__(self, **lists: str) -> None:
         self._lists = lists
@@ -19,14 +21,14 @@ class Cues:
 
     def found(self, words: list[str]) -> set[str]:
         index = self._by_word or self._index()
-        line = f" ^ {' '.join(words)} "
+        line = f" ^ {' '.join(words)} $ "
         return {name for word in index.keys() & words for name, phrase in index[word] if phrase in line}
 
     def _index(self) -> dict[str, list[tuple[str, str]]]:
         for name, phrases in self._lists.items():
             for phrase in map(str.strip, phrases.split(",")):
                 words = plain_words(phrase)
-                spelled = f"{' ^' * phrase.startswith('^')} {' '.join(words)} "
+                spelled = f"{' ^' * phrase.startswith('^')} {' '.join(words)}{' $' * phrase.endswith('$')} "
                 # Under its longest word, which few sentences have.
                 self._by_word.setdefault(max(words, key=len), []).append((name, spelled))
         return self._by_word
@@ -44,12 +46,15 @@ IN_PROMPT = Cues(
         I asked you, as I asked, like I asked, didn't ask, ^again:, ^once again, wtf, sigue sin, sigue igual,
         sigue roto, mismo error, está mal, te dije, no es eso, ainda não, continua quebrado, mesmo erro,
         errado, não é isso, você esqueceu, toujours pas, même erreur, c'est faux, pas ça, pourquoi tu,
-        tu as oublié, immer noch, falsch, stimmt nicht, warum hast du, sbagliato, nog steeds, nadal nie,
+        tu as oublié, immer noch, falsch, stimmt nicht, warum hast du, sbagliato, ancora rotto,
+        nog steeds, nadal nie,
         aynı hata, vẫn bị, vẫn không, masih, fortfarande, всё ещё, всё равно не, не помогло, неправильно,
         не то, я же, 还是不行, 还是不对, 还是没, 还是报, 不对, 错了, 是错的, 不是这, 違う, 違います, 間違って,
         直ってい, 直らな, 勝手に, 여전히, 아직도, 틀렸, 그게 아니, 했잖""",
     fault="""not work, not working, broken, broke, breaks, fails, failed, failing, crash, crashes, crashed,
         crashing, hangs, freezes, stuck, missing, gone now, are gone, disappeared, blank, cut off, clipped,
+        tests fail, white screen, white page$, black screen, pantalla en blanco, tela branca, écran blanc,
+        page blanche, weißer Bildschirm, белый экран, 白屏, 真っ白, 흰 화면,
         overlaps, overlapping, weird, ugly, messed up, misaligned, is off, get an error, got an error,
         getting an error, this error, a bug, not showing, not show, not load, not loading, not appear,
         not open, not close, don't see, can't see, can't find, nothing happens, does nothing, no longer,
@@ -61,13 +66,15 @@ IN_PROMPT = Cues(
         에러가, 오류가, 고장, 깨졌, 사라졌""",
     negation="""not, nothing, none, never, cannot, nada, não, pas, rien, nicht, nichts, kein, keine, non,
         niet, nie, не, 不, 没, ない, ません, 않, 없, 안""",
-    still="still, again, sigue, todavía, ainda, toujours, encore, опять, снова, 还是, 仍然, まだ, 아직",
+    still="""still, again, sigue, todavía, hâlâ, ancora, ainda, toujours, encore, опять, снова, 还是, 仍然,
+        まだ, 아직""",
     dissent="""^no, ^nope, ^nah, ^but, ^wait, ^hmm, ^hm, ^stop, ^ugh, ^huh, ^why, are you sure, ??, !!, ?!,
         ^undo, ^revert, ^please revert, ^deshaz, ^откати, 元に戻して, ^pero, ^mas, ^mais, ^non, ^não, ^nein,
         ^aber, ^нет, ^но, ^但, ^不是, ^いや, ^でも, なぜ, ^아니""",
     aside="""^if, ^make sure, ^ensure, ^verify, ^check that, ^add, ^write, ^show, unrelated, ^separate issue,
         ^another thing, ^next bug, fix issue, fix ticket, ^si, ^falls, ^если, 如果, 場合, otra cosa,
-        outra coisa, autre chose, that's all, that's it for, no thanks, changed my mind, 另外, 別件""",
+        outra coisa, autre chose, that's all$, that's all thanks, that's all for, that's it for,
+        no longer crashes, no longer fails, no longer hangs, no thanks, changed my mind, 另外, 別件""",
     review="""severity, review comment, review comments, pr comment, another comment, copilot, coderabbit,
         bugbot, codex, finding, findings, this feedback, high:, medium:, low:, レビュー結果""",
     repeated="""tercera vez que te, vez que lo pido, te repito, cuántas veces tengo, terceira vez que peço,
@@ -95,7 +102,22 @@ IN_REPLY = Cues(
         修正します, 원인""",
     rethinking="^ah, ^oh, ^oops, ^right, ^I see, ^got it, ^understood, good point, ^明白, ^理解, ^なるほど",
 )
+WHILE_WORKING = Cues(
+    ban="""^don't, ^do not, ^no don't, ^please don't, ^wait don't, ^no borres, ^no toques, ^no hagas,
+        ^não apaga, ^não apague, ^não mexe, ^não faça, ^ne, ^не удаляй, ^не трогай, ^не делай, ^nicht, ^别,
+        ^不要, ないで, 지 마""",
+    pointer="""delete that, delete those, delete it, delete them, delete this, remove that, remove those,
+        remove it, remove them, do that, do this, touch that, touch those, change that, run that, overwrite,
+        eso, isso, pas ça, это, 那个, 这个, それ, 그거""",
+    reminder="forget, worry, bother, olvides, esquece, oublie, vergessen, 忘, 不要紧, 잊지",
+    other_way="""^use, ^please use, ^just use, ^we use, instead, rather than, ^usa, ^utilise, ^nimm, ^benutze,
+        ^используй, ^用, 改用, を使って, 代わりに, 대신, 말고""",
+)
 
+# Words without which `SAYS_IT_AGAIN` cannot match.
+AGAIN_WORDS = word_set(
+    "time times twice again already keep more over myself repeat repeatedly said told mentioned before"
+)
 _NTH = r"(?:second|third|fourth|fifth|sixth|tenth|hundredth|millionth|umpteenth|nth|1 (?:nd|rd|th))"
 _ASK = r"(?:ask(?:ed|ing)?|tell(?:ing)?|told|say(?:ing)?|said|repeat(?:ed|ing)?|request(?:ed|ing)?|remind\w*)"
 _I = r"(?:i|we|im|ive)(?: (?:m|am|ve|have|ll|will|had|already|now|do|must|need|to|been|having))*"
@@ -110,6 +132,8 @@ SAYS_IT_AGAIN = lazy(
     |\b{_ASKED} for the {_NTH} time
     |^(?:{_ASKED}|asking) (?:yet |once )?(?:again|one more time|once more|already)(?: :|$| to\b)
     |^(?:as |like )?i (?:ve |have )?(?:already (?:asked (?:you|for)|told you|said)|keep (?:having to )?{_ASK})
+    |^(?:as|like) i (?:ve |have )?(?:already )?(?:said|mentioned|told you)\b(?! to )|^i told you (?:not|to)\b
+    |^{_ASKED} before(?: :|$)
     |^one more time :|^i repeat\b|\brepeat(?:ing)? myself\b|\bmake me (?:ask|say it) again""".replace(
         "\n    ", ""
     )

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from beast_ledger.models.detectors.prompts import is_bare_continue, is_machine_text
+from beast_ledger.models.patterns import lazy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from beast_ledger.models.turn import Event, Turn
+    from beast_ledger.models.turn import Call, Event, Turn
 
 _SOURCES = {"refusal": "refusal", "queued_prompt": "mid_turn"}
 _CLIENT_REFUSAL = "The user wants to clarify"
@@ -14,18 +15,25 @@ _ACKNOWLEDGEMENT_CHARS = 200
 _QUESTION_CHARS = 200
 _NEAR_CALLS = 8
 _MOST_EVENTS = 100  # Each is looked up in the whole turn.
+_FIRST_EDITS = 5
+_SHORTEST_LINE = 13  # Shorter lines of code recur by chance.
+_ASKS_FOR_OUTPUT = lazy(
+    r"\b(?:paste|share|send|show)\b(?: \w+){0,4} (?:error|output|log|trace|traceback|message)s?\b"
+)
 
 
 class Exchange:
-    __slots__ = ("about", "facts", "id", "reply", "source", "words")
+    __slots__ = ("about", "facts", "id", "next_reply", "reply", "source", "words")
 
-    def __init__(self, id: str, source: str, about: str, words: str, reply: str, facts: set[str]) -> None:
+    def __init__(
+        self, id: str, source: str, about: str, words: str, replies: tuple[str, str], facts: set[str]
+    ) -> None:
         self.id = id  # The turn's id, a colon, and a number that is 0 for its prompt.
         self.source = source  # prompt, refusal or mid_turn.
         self.about = about  # The turn that would be the corrected one.
         self.words = words
-        self.reply = reply  # The agent's first prose after the words.
-        self.facts = facts  # What happened around them, in no language.
+        self.reply, self.next_reply = replies  # The agent's first prose after the words, and its second.
+        self.facts = facts  # What happened around them.
 
 
 class Exchanges:
@@ -34,13 +42,16 @@ class Exchanges:
     def __init__(self) -> None:
         self._latest: Turn | None = None  # The last turn in which the agent answered.
         self._latest_kept: Turn | None = None  # The same, leaving out turns that were rewound.
+        self._edited: set[str] = set()  # The files that earlier turns changed.
 
     def of(self, turn: Turn) -> list[Exchange]:
         if turn.kind == "none":
             return []
         before = self._latest if turn.is_rewound else self._latest_kept
         has_answer = _has_answer(turn)
-        found = [_at_prompt(turn, before)] if before and (has_answer or not turn.is_rewound) else []
+        is_read = has_answer or not turn.is_rewound
+        found = [_at_prompt(turn, before, self._edited)] if before and is_read else []
+        self._edited.update(call.path for call in _edits(turn))
         events = [event for event in turn.events if event.kind in _SOURCES and event.text]
         found += [_at_event(turn, event, number) for number, event in enumerate(events[:_MOST_EVENTS], 1)]
         if has_answer:
@@ -50,21 +61,21 @@ class Exchanges:
         return [each for each in found if _is_the_users(each.words)]
 
 
-def _at_prompt(turn: Turn, before: Turn) -> Exchange:
-    edited = _edited_paths(before)
+def _at_prompt(turn: Turn, before: Turn, edited: set[str]) -> Exchange:
+    earlier, edits = _edits(before), _edits(turn)
     facts = _those_true(
         was_asked=before.status == "finished"
         and any(mark in before.reply[-_QUESTION_CHARS:] for mark in "?？"),
         interrupted=before.status == "interrupted",
-        just_changed=bool(edited),
-        changed_again=bool(edited) and not edited.isdisjoint(_edited_paths(turn)),
+        just_changed=bool(earlier),
+        asked_for_output=not earlier and _asks_for_output(before.reply),
+        changed_again=any(call.path in edited for call in edits),
+        rewrites=_rewrites(edits[:_FIRST_EDITS], earlier),
         just_committed=any(_commits(call.command) for call in before.calls[-_NEAR_CALLS:]),
-        starts_a_file=any(
-            call.result.startswith("File created") for call in turn.calls if call.kind == "edit"
-        ),
+        starts_a_file=any(call.result.startswith("File created") for call in edits),
     )
     return Exchange(
-        f"{turn.id}:0", "prompt", before.id, _typed_words(turn), _reply_after(turn, turn.position), facts
+        f"{turn.id}:0", "prompt", before.id, _typed_words(turn), _replies_after(turn, turn.position), facts
     )
 
 
@@ -75,7 +86,7 @@ def _at_event(turn: Turn, event: Event, number: int) -> Exchange:
         just_changed=any(call.kind == "edit" and call.position < event.position for call in turn.calls),
     )
     return Exchange(
-        f"{turn.id}:{number}", source, turn.id, event.text, _reply_after(turn, event.position), facts
+        f"{turn.id}:{number}", source, turn.id, event.text, _replies_after(turn, event.position), facts
     )
 
 
@@ -93,8 +104,30 @@ def _commits(command: str) -> bool:
     return "git commit" in command or "git push" in command
 
 
-def _edited_paths(turn: Turn) -> set[str]:
-    return {call.path for call in turn.calls if call.kind == "edit" and call.outcome == "ok"}
+def _edits(turn: Turn) -> list[Call]:
+    return [call for call in turn.calls if call.kind == "edit" and call.outcome == "ok"]
+
+
+def _rewrites(edits: list[Call], earlier: list[Call]) -> bool:
+    """Whether these edits take out a line that the earlier ones put in."""
+    for edit in edits:
+        written = [call for call in earlier if call.path == edit.path]
+        if written and (gone := _lines(edit, "old_string") - _lines(edit, "new_string")):
+            for call in written:
+                added = _lines(call, "new_string") or _lines(call, "content")
+                if any(len(line) >= _SHORTEST_LINE for line in (gone & added) - _lines(call, "old_string")):
+                    return True
+    return False
+
+
+def _lines(call: Call, argument: str) -> set[str]:
+    return set(map(str.strip, call.argument(argument).splitlines()))
+
+
+def _asks_for_output(reply: str) -> bool:
+    """With an "if", the agent hoped that there would be no error to show."""
+    ending = reply[-_QUESTION_CHARS:].lower()
+    return "if " not in ending and bool(_ASKS_FOR_OUTPUT().search(ending))
 
 
 def _has_answer(turn: Turn) -> bool:
@@ -110,6 +143,10 @@ def _typed_words(turn: Turn) -> str:
     return turn.prompt if turn.kind == "human" else ""
 
 
-def _reply_after(turn: Turn, position: int) -> str:
-    texts = (each.text for each in turn.messages if each.position > position and each.agent_id is None)
-    return next(filter(None, texts), "")
+def _replies_after(turn: Turn, position: int) -> tuple[str, str]:
+    texts = (
+        each.text
+        for each in turn.messages
+        if each.text and each.position > position and each.agent_id is None
+    )
+    return next(texts, ""), next(texts, "")

@@ -1,7 +1,8 @@
 """How likely it is that an exchange corrects the agent, and what it complains of.
 
-One scorer weighs the wording of each sentence. A second weighs their mean with the cues and with what
-happened around the exchange. It is fitted to real turns, so its output is a calibrated confidence.
+One scorer weighs the wording of each of the user's sentences, and another the opening of the reply. A third
+weighs those with the cues and with what happened around the exchange. It is fitted to real turns, so its
+output is a calibrated confidence.
 """
 
 from __future__ import annotations
@@ -17,8 +18,10 @@ REASONS = ("still_broken", "wrong", "blame", "fault")
 # Confidences that ship beside the weights. The judge decides those from the first up to the last.
 UNCERTAIN_FROM, FLAGGED_FROM, CERTAIN_FROM = "(uncertain from)", "(flagged from)", "(certain from)"
 # Each says outright that there was a correction, and is too rare in the corpus to be given a weight.
-_OUTRIGHT = frozenset({"repeated", "apology"})
+_OUTRIGHT = frozenset({"repeated", "apology", "objection"})
 _OUTRIGHT_CONFIDENCE = 0.65
+_ANSWER_CONFIDENCE = 0.3  # At most, for an error that the agent asked to see.
+_FRICTION_SIZE = 3  # A share varies little, so at its own size the penalty would flatten its weight.
 _CLEAR_REASON = -1.5  # Log odds, against every other kind of sentence.
 
 
@@ -27,15 +30,23 @@ def term_size(terms: set[str]) -> float:
     return float((len(terms) + 3) ** -0.3)
 
 
-def features_of(signs: Signs, wording: Scorer, with_reply: bool = True) -> dict[str, float]:
-    names = signs.in_prompt | signs.in_reply if with_reply else signs.in_prompt
+def features_of(signs: Signs, wording: Scorer, reply: Scorer | None) -> dict[str, float]:
+    """Without a scorer of replies, the agent's reply counts for nothing."""
     odds = [_log_odds(wording, terms) for terms in signs.sentences.values()]
-    return dict.fromkeys(sorted(names), 1.0) | {"wording": sum(odds) / max(1, len(odds))}
+    features = dict.fromkeys(sorted(signs.in_prompt | signs.in_reply if reply else signs.in_prompt), 1.0)
+    features["wording"] = sum(odds) / max(1, len(odds))
+    features["friction"] = signs.friction * _FRICTION_SIZE
+    features["reply"] = reply.total(signs.reply_terms) * term_size(signs.reply_terms) if reply else 0.0
+    return features
 
 
 def confidence_of(features: dict[str, float], scorer: Scorer) -> float:
-    is_outright = "review" not in features and not _OUTRIGHT.isdisjoint(features)
-    return round(max(probability(scorer.log_odds_of(features)), is_outright * _OUTRIGHT_CONFIDENCE), 4)
+    confidence = probability(scorer.log_odds_of(features))
+    if "review" not in features and not _OUTRIGHT.isdisjoint(features):
+        confidence = max(confidence, _OUTRIGHT_CONFIDENCE)
+    elif "asked_for_output" in features:
+        confidence = min(confidence, _ANSWER_CONFIDENCE)
+    return round(confidence, 4)
 
 
 def complaint_in(signs: Signs, wording: Scorer) -> tuple[str, str]:

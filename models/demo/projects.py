@@ -102,7 +102,7 @@ PROJECTS = (
                 "fields.first().ok_or(Error::Empty)?.parse()?",
             ),
             Task(
-                "The rolling mean drops the last sample of each window. Include it.",
+                "Make the rolling mean include the last sample of each window.",
                 "That's not fixed, the last sample is still missing.",
                 "src/window.rs",
                 "tests/window.rs",

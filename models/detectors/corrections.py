@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.corrections.exchanges import Exchanges
 from beast_ledger.models.corrections.scorer import (
     CERTAIN_FROM,
     FLAGGED_FROM,
@@ -11,7 +10,7 @@ from beast_ledger.models.corrections.scorer import (
     confidence_of,
     features_of,
 )
-from beast_ledger.models.corrections.signs import Signs
+from beast_ledger.models.corrections.signs import SessionSigns
 from beast_ledger.models.detectors.base import Detector
 from beast_ledger.models.phrasebook import shortened
 from beast_ledger.models.scorers.linear import shipped
@@ -19,6 +18,7 @@ from beast_ledger.models.scorers.linear import shipped
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from beast_ledger.models.corrections.exchanges import Exchange
+    from beast_ledger.models.corrections.signs import Signs
     from beast_ledger.models.detectors.base import Finding
     from beast_ledger.models.settings import DetectorSettings
     from beast_ledger.models.turn import Turn
@@ -28,13 +28,14 @@ _REPEAT_CHARS = 200
 
 class Corrections(Detector):
     name = "corrections"
-    version = 3
+    version = 4
 
     def __init__(self, settings: DetectorSettings) -> None:
         super().__init__(settings)
         self.wording = shipped("correction_wording")
+        self.reply = shipped("correction_reply")
         self.scorer = shipped("correction")
-        self._exchanges = Exchanges()
+        self._signs = SessionSigns()
         self._corrected = ""  # The last turn that a prompt corrected.
         self._unsettled = ""  # The last correction, until the agent has answered it in full.
 
@@ -45,13 +46,12 @@ class Corrections(Detector):
     def read(self, turn: Turn) -> list[tuple[Exchange, Signs, float]]:
         """Each thing that the user said, with its confidence. A correction sent again is left out."""
         readings = []
-        for exchange in self._exchanges.of(turn):
+        for exchange, signs in self._signs.of(turn):
             is_prompt = exchange.source == "prompt"
             is_repeat = bool(self._unsettled) and exchange.words.startswith(self._unsettled)
             if is_repeat or (is_prompt and exchange.about == self._corrected):
                 continue
-            signs = Signs(exchange.words, exchange.reply, exchange.facts)
-            confidence = confidence_of(features_of(signs, self.wording), self.scorer)
+            confidence = confidence_of(features_of(signs, self.wording, self.reply), self.scorer)
             readings.append((exchange, signs, confidence))
             if confidence >= self.scorer.weights[FLAGGED_FROM]:
                 self._unsettled = exchange.words[:_REPEAT_CHARS]
@@ -67,7 +67,7 @@ class Corrections(Detector):
         if not (is_flagged or is_uncertain):
             return None
         if source == "prompt" and is_flagged and "concession" in signs.in_reply:
-            alone = confidence_of(features_of(signs, self.wording, with_reply=False), self.scorer)
+            alone = confidence_of(features_of(signs, self.wording, None), self.scorer)
             source = "prompt" if alone >= cuts[FLAGGED_FROM] else "admission"
         reason, quote = complaint_in(signs, self.wording)
         return {

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from beast_ledger.models.detectors.corrections import Corrections
+from beast_ledger.models.settings import DetectorSettings
 from tests.support.ledger import SHARED
 from tests.support.turns import bash, edit, event, findings, read, turn
 
@@ -54,6 +55,9 @@ CORRECTIONS = [
     ("画像が表示されません", "fault"),
     ("여전히 안 돼요", "still_broken"),
     ("그게 아니라 로그인 화면이요", "wrong"),
+    ("white screen", "fault"),
+    ("I only get a blank page", "fault"),
+    ("白屏", "fault"),
     ("I got this error when saving", "fault"),
     ("the crash is gone but the list is empty", "fault"),
     ("o rodapé sumiu", "fault"),
@@ -83,6 +87,7 @@ OTHER_PROMPTS = [
     "don't push",
     "まだマージしないで",
     "실패하면 다시 시도해",
+    "Use a white page background",
     "How many times does it retry?",
     "I already asked the team, go ahead",
     "Another Claude session sent a message:\n<teammate-message>That is wrong.</teammate-message>\nNote.",
@@ -194,6 +199,10 @@ def test_the_plainest_words_need_no_other_sign(language):
         "How many times do I need to tell you: tax on its own line",
         "I'll ask one more time. Put the tax on its own line",
         "I keep having to ask: put the tax on its own line",
+        "like I said, the tax goes on its own line",
+        "As I already mentioned, the tax goes on its own line",
+        "I already asked you to put the tax on its own line",
+        "I've said this before: tax on its own line",
         "Es la tercera vez que lo pido: el IVA en su propia línea",
         "再说一遍，把税单独放一行",
     ],
@@ -223,6 +232,42 @@ def test_agreeing_with_a_suggestion_is_not_an_admission():
 def test_an_undo_corrects_only_an_edit_that_the_agent_stood_by():
     assert corrections(turn("Stash it.", bash("git stash"), "Stashed."), turn("undo that", "OK.")) == []
     assert corrections(attempt("Keep it, or revert?"), turn("revert it", "OK.")) == []
+
+
+def test_an_error_that_the_agent_asked_to_see_is_an_answer():
+    pasted = turn("$ npm start\nTypeError: cart is undefined", "I see the problem.")
+    assert corrections(turn("Why?", "Please run it and paste the error."), pasted) == []
+    assert corrections(turn("How?", "Run npm start. If it fails, paste the error."), pasted)
+    assert corrections(attempt("Fixed. Run it and paste the output."), pasted)
+
+
+def confidence(*turns):
+    detector = Corrections(DetectorSettings())
+    *_, ((_, _, last),) = map(detector.read, turns)
+    return last
+
+
+def test_taking_out_what_was_just_written_counts_for_more_than_editing_near_it():
+    def after(old):
+        first = turn("Pad it.", edit("a.css", "margin: 0;", "padding: 24px 16px;"), "Padded.")
+        return confidence(first, turn("smaller", edit("a.css", old, "padding: 8px;"), "OK."))
+
+    assert after("padding: 24px 16px;") > after("border: 1px solid;")
+
+
+def test_a_vague_prompt_counts_for_more_in_a_session_that_goes_badly():
+    def after(earlier):
+        return confidence(attempt(), *[turn(earlier, "OK.") for _ in range(4)], turn("the header", "OK."))
+
+    assert after("Still broken.") > after("Add a page.")
+
+
+def test_the_reply_tells_a_complaint_from_a_request():
+    def answered(*replies):
+        return confidence(attempt(), turn("the header on small screens", *replies))
+
+    assert answered("My earlier change only covered wide ones.") > answered("Sure, I'll add that.")
+    assert answered("Looking.", "The root cause is a fixed width.") > answered("Looking.", "Added.")
 
 
 def test_the_first_prompt_has_nothing_to_correct():
@@ -265,6 +310,10 @@ def test_the_arguments_of_a_command_are_the_users_words():
     ("kind", "words", "sources"),
     [
         ("refusal", "no, use pnpm here", ["refusal"]),
+        ("refusal", "use pnpm here", ["refusal"]),
+        ("refusal", "don't worry about it", []),
+        ("queued_prompt", "use pnpm for the next one", []),
+        ("queued_prompt", "don't delete that", ["mid_turn"]),
         ("refusal", "", []),
         ("refusal", "what does this flag do?", []),
         ("refusal", "The user wants to clarify these questions.", []),
