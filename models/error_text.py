@@ -63,6 +63,7 @@ _VERDICTS = (
     *("error: test failed", "error: aborting", "error: failed to push", "ERROR ", "[ERROR]", "● Console"),
 )
 _COUNTED = ("failed", "failure", "failing", "error")
+_NOT_FOUND = ("404", "not found", "no such file", "does not exist", "no results", "no matches")
 _SHORTEST_CAUSE = 12
 _LINES_AFTER = 4
 _MOST_LINES = 60
@@ -78,11 +79,22 @@ def is_flagged(result: str) -> bool:
     return result.startswith(_FAILURE_OPENINGS)
 
 
+def is_bare_verdict(line: str) -> bool:
+    """Whether a line says that a run failed, but not why."""
+    return line.startswith((_EXIT_CODE, *_VERDICTS)) or _counts_errors(line)
+
+
+def is_not_found(line: str) -> bool:
+    """Whether it says that what was asked for is not there, as against the program to ask with."""
+    text = line.lower()
+    return "command not found" not in text and any(map(text.__contains__, _NOT_FOUND))
+
+
 def tool_error(result: str) -> Failure:
-    """The failure of a call other than a command."""
+    """The failure of a call other than a command. Its first line may be a heading that all errors share."""
     text = result[: _LINE_CHARS * 2].removeprefix(_TOOL_ERROR).removeprefix("### Error").strip()
-    line = text.partition("\n")[0].partition("</tool_use_error>")[0]
-    return _steady(line), one_line(line, _ERROR_CHARS), ""
+    lines = text.partition("</tool_use_error>")[0].split("\n")
+    return "\n".join(map(_steady, lines)), one_line(lines[0], _ERROR_CHARS), ""
 
 
 def command_error(output: str, has_failed: bool) -> Failure | None:

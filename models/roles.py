@@ -29,6 +29,7 @@ _MONITOR_VERBS = word_set("logs logcat stats top devices")
 _STOPPERS = word_set("kill pkill killall taskkill stop-process kill-port")
 _SCREEN_DRIVERS = word_set("xdotool cliclick osascript idb agent-browser playwright-cli")
 _SLEEPS = word_set("sleep start-sleep wait wait-on watch --watch")
+_IDLERS = word_set("echo true : printf")
 _CI_POLLS = ("gh pr checks", "gh run ", "glab ci ", "timeout /t")
 _STATUS_WORDS = ("status", "poll", "ready", "health")
 _UNFINISHED = (
@@ -70,6 +71,8 @@ def command_role(command: str) -> tuple[str, str]:
     programs = {effect.program for effect in effects}
     words = {word for effect in effects for form in effect.forms for word in form[:6]}
     is_waiting = not (_SLEEPS.isdisjoint(programs) and _SLEEPS.isdisjoint(words))
+    if programs <= _IDLERS and not any(effect.writes or effect.outputs for effect in effects):
+        return name, WAIT  # It passes the time, or leaves a note.
     if first.look in AT_PROJECT or LOOKS.get(program) in AT_PROJECT:
         if program == "tail" or first.words[-1].endswith(_LIVE_FILES):
             return name, WAIT

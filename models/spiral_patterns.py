@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 from beast_ledger.models.roles import ACT, EDIT, INPUT, LOOK, RUN, START, USER, WAIT
+from beast_ledger.models.spiral_attempts import (
+    DENSE,
+    REPEATS,
+    VERY_DENSE,
+    dense_tail,
+    is_change,
+    rounds,
+    stuck_attempts,
+)
 from beast_ledger.models.steps import (
     AFTER,
     BASE,
-    BATCH,
     BEFORE,
     CALL,
     DENIED,
@@ -25,13 +33,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from beast_ledger.models.steps import Step
 
-_REPEATS = 4
 _ROUNDS = 3
 _LONGEST_CYCLE = 5
 _CHECK_WORDS = ("test", "spec", "build", "check", "lint", "compile", "tsc", "clippy", "vet", "make", "health")
 _DELEGATES = ("Agent", "Task", "SendMessage", "Monitor", "Workflow")
 _REMEDIES = ("install", "clean", "clear", "cache", "restart", "reload", "kill")
-_CHANGES = (ACT, INPUT, START)
 
 
 class Alert:
@@ -58,9 +64,9 @@ def find_pattern(steps: list[Step]) -> Alert | None:
     last = steps[-1]
     if not (last[ERROR] or _has_recurred(last, steps)):
         return None
-    steps = since_user(steps)
+    own = since_user(steps)
     for find in (_repeated_call, _edit_undone, _cycle, _same_error, _rereading, _no_effect):
-        if alert := find(steps):
+        if (alert := find(own)) and not _may_be_waiting(steps, alert):
             return alert
     return None
 
@@ -75,20 +81,12 @@ def _has_recurred(last: Step, steps: list[Step]) -> bool:
     return len([step for step in steps if step[field] == mark]) >= fewest
 
 
-def _is_change(step: Step) -> bool:
-    return step[ROLE] in _CHANGES or (step[ROLE] in (EDIT, RUN) and not step[ERROR])
-
-
-def _may_be_waiting(steps: list[Step], first: Step) -> bool:
+def _may_be_waiting(steps: list[Step], alert: Alert) -> bool:
     """With a job or a subagent started before them, calls that succeed may be polls for its work."""
-    return any(
-        step[ROLE] in (START, WAIT) or step[TOOL] in _DELEGATES for step in steps[: steps.index(first)]
-    )
-
-
-def rounds(steps: list[Step]) -> int:
-    """Calls sent together could not learn from each other, so they are one try."""
-    return len({step[BATCH] for step in steps})
+    if alert.error or alert.kind not in ("repeated_call", "cycle", "rereading"):
+        return False
+    first = [step[ID] for step in steps].index(alert.call_ids[0])
+    return any(step[ROLE] in (START, WAIT) or step[TOOL] in _DELEGATES for step in steps[:first])
 
 
 def error_of(steps: list[Step]) -> str:
@@ -106,9 +104,10 @@ def _repeated_call(steps: list[Step]) -> Alert | None:
             if step[RESULT] != last[RESULT]:
                 break
             same.insert(0, step)
-        elif step[ROLE] == WAIT or _is_change(step):
+        elif step[ROLE] == WAIT or is_change(step):
             break
-    if rounds(same) < _REPEATS or (not last[ERROR] and _may_be_waiting(steps, same[0])):
+    same = dense_tail(same, steps, DENSE if last[ERROR] else VERY_DENSE)
+    if rounds(same) < REPEATS:
         return None
     summary = f"`{last[LABEL]}` ran {len(same)} times with the same {'error' if last[ERROR] else 'result'}"
     return Alert("repeated_call", summary, same, last[ERROR])
@@ -141,16 +140,9 @@ def _is_stuck_lap(lap: list[Step]) -> bool:
 def _same_error(steps: list[Step]) -> Alert | None:
     """One error, however the agent tries to get round it."""
     last = steps[-1]
-    if not last[ERROR]:
+    same = stuck_attempts(steps) if last[ERROR] else []
+    if not same:
         return None
-    same = _attempts(steps, RESULT)
-    if rounds(same) < _REPEATS:
-        same = _attempts(steps, GIST) if last[GIST] else []
-        # Edits that change a failure's details are debugging, which takes a few rounds.
-        since = steps[steps.index(same[0]) :] if same else []
-        is_debugging = any(step[ROLE] == EDIT and not step[ERROR] for step in since)
-        if rounds(same) < _REPEATS + is_debugging:
-            return None
     if last[GIST] == DENIED:
         summary = f"{len(same)} calls were denied, the last being `{last[LABEL]}`"
     elif last[ROLE] == EDIT and len({step[RESULT] for step in same}) > 1:
@@ -158,51 +150,6 @@ def _same_error(steps: list[Step]) -> Alert | None:
     else:
         summary = f"`{last[LABEL]}` met the same error in {len(same)} attempts"
     return Alert("same_error", summary, same, last[ERROR])
-
-
-def attempted(step: Step) -> str:
-    """What a call is an attempt at: a command, reading or editing a file, or using a tool."""
-    return step[BASE] or (step[ROLE] + step[FILE] if step[FILE] else step[TOOL])
-
-
-def _attempts(steps: list[Step], field: int) -> list[Step]:
-    """The failures that match the last in one field, since its subject last succeeded."""
-    last = steps[-1]
-    subject = attempted(last)
-    same: list[Step] = []
-    has_waited = has_changed = has_variant_passed = False
-    for step in reversed(steps):
-        is_same_subject = attempted(step) == subject
-        if step[ERROR] and step[field] == last[field]:
-            if not is_same_subject and (has_variant_passed or not _is_variant(step, last)):
-                continue
-            if has_waited and not (has_changed or step[ROLE] == START):
-                break
-            same.insert(0, step)
-            has_waited = has_changed = False
-        elif is_same_subject and not step[ERROR]:
-            break
-        elif last[GIST] == DENIED and _is_change(step):
-            break  # The agent found a way that is allowed.
-        elif step[ROLE] == RUN and not step[ERROR]:
-            has_variant_passed |= _verb(step) in last[LABEL]
-        has_waited |= step[ROLE] == WAIT
-        has_changed |= step[ROLE] in (EDIT, START)
-    return same
-
-
-def _verb(step: Step) -> str:
-    """The opening of a command, such as `cargo test`."""
-    return " ".join(step[LABEL].split()[:2])
-
-
-def _is_variant(step: Step, last: Step) -> bool:
-    """Whether two calls with one error are tries at one thing. A bare exit code says too little."""
-    if last[GIST] == DENIED:
-        return True
-    if last[BASE]:
-        return bool(step[BASE]) and not last[ERROR].startswith("Exit code")
-    return step[TOOL].startswith("mcp__") and last[TOOL].startswith("mcp__")
 
 
 def _edit_undone(steps: list[Step]) -> Alert | None:
@@ -218,11 +165,13 @@ def _edit_undone(steps: list[Step]) -> Alert | None:
             is_flip = step[AFTER] != last[AFTER] if len(flips) == 1 else step[AFTER] == flips[1][AFTER]
         if is_flip:
             flips.insert(0, step)
-    if len(flips) < (_ROUNDS if last[BEFORE] else _REPEATS):
+    flips = dense_tail(flips, steps, DENSE)
+    if len(flips) < (_ROUNDS if last[BEFORE] else REPEATS):
         return None
-    # Where a run passed between them, a fix was taken out or a fault put in on purpose, to try a test.
-    made = steps.index(flips[0])
-    if any(step[BASE] and step[ROLE] != LOOK and not step[ERROR] for step in steps[made:]):
+    # Unless both forms failed, a fix was taken out or a fault put in on purpose, to try a test.
+    made, undone = steps.index(flips[0]), steps.index(flips[1])
+    trials = [step for step in steps[made:] if step[ROLE] not in (LOOK, EDIT)]
+    if trials and not (all(step[ERROR] for step in trials) and error_of(steps[made:undone])):
         return None
     summary = f"`{last[LABEL]}` made a change, undid it and made it again"
     return Alert("edit_undone", summary, flips, error_of(steps[made:]))
@@ -235,7 +184,7 @@ def _rereading(steps: list[Step]) -> Alert | None:
         return None
     reads: list[Step] = []
     for step in reversed(steps):
-        if step[ROLE] in (WAIT, EDIT) or _is_change(step):
+        if step[ROLE] in (WAIT, EDIT) or is_change(step):
             break
         if step[FILE] == last[FILE] and step[ROLE] == LOOK and not step[ERROR]:
             if step[CALL] == last[CALL] and len({step[RESULT], last[RESULT]} - {""}) > 1:
@@ -244,7 +193,8 @@ def _rereading(steps: list[Step]) -> Alert | None:
     start, end = int(last[BEFORE]), int(last[AFTER])
     middle = (start + end) // 2
     same = [step for step in reads if int(step[BEFORE]) <= middle <= int(step[AFTER])]
-    if rounds(same) < _REPEATS:
+    same = dense_tail(same, steps, DENSE)
+    if rounds(same) < REPEATS:
         return None
     summary = f"`{last[LABEL]}` covered the same lines {len(same)} times, with no change between"
     return Alert("rereading", summary, same)
@@ -263,12 +213,13 @@ def _no_effect(steps: list[Step]) -> Alert | None:
         if step[BASE] == last[BASE]:
             if not runs or (tries and steps.index(tries[0]) < steps.index(runs[0])):
                 runs.insert(0, step)
-        elif step[ROLE] in (RUN, ACT, START) and step[BASE] and any(map(step[LABEL].__contains__, _REMEDIES)):
+        elif step[ROLE] in (RUN, ACT, START) and step[BASE] and _is_remedy(step):
             tries.insert(0, step)
     tries = max(
         ([step for step in tries if step[TOOL] == each[TOOL]] for each in tries), key=rounds, default=[]
     )
-    if len(runs) < _ROUNDS or rounds(tries) < _ROUNDS:
+    involved = [step for step in steps if step in runs or step in tries]
+    if len(runs) < _ROUNDS or rounds(tries) < _ROUNDS or dense_tail(involved, steps, VERY_DENSE) != involved:
         return None
     command, output = last[LABEL], "the same output"
     if len({step[CALL] + step[RESULT] for step in runs}) > 1:
@@ -277,7 +228,13 @@ def _no_effect(steps: list[Step]) -> Alert | None:
     summary = (
         f"`{command}` gave {output} {len(runs)} times, despite {len(tries)} tries with `{tries[0][TOOL]}`"
     )
-    return Alert("no_effect", summary, [step for step in steps if step in runs or step in tries])
+    return Alert("no_effect", summary, involved)
+
+
+def _is_remedy(step: Step) -> bool:
+    """By whole words, since a path such as `skills/cache.py` remedies nothing."""
+    words = step[LABEL].replace(":", " ").replace("-", " ").split()
+    return any(word.endswith(_REMEDIES) and "/" not in word and word != "skill" for word in words)
 
 
 def _is_own_program(step: Step) -> bool:

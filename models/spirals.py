@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from beast_ledger.models.health import health_of, signals_of
 from beast_ledger.models.roles import EDIT, LOOK, RUN, USER, WAIT
-from beast_ledger.models.spiral_patterns import Alert, error_of, find_pattern, rounds, since_user
+from beast_ledger.models.spiral_attempts import rounds
+from beast_ledger.models.spiral_patterns import Alert, error_of, find_pattern, since_user
 from beast_ledger.models.steps import LABEL, ROLE
 
 TYPE_CHECKING = False

@@ -39,16 +39,22 @@ CALL = 5  # Equal for equal calls.
 RESULT = 6  # Equal for equal results, and for two runs of one failure.
 FILE = 7  # Equal for reads and edits of one file.
 BASE = 8  # Equal for commands that differ only in how their output is cut; "" for other tools.
-BEFORE = 9  # For an edit, the text replaced. For a read, its first line.
+BEFORE = 9  # For an edit, the text replaced. For a read, its first line. For a command, see below.
 AFTER = 10  # For an edit, the new text. For a read, its last line. For a command, a mark of its output.
 LABEL = 11
 ERROR = 12  # A line of the error; "" where the call did not fail.
 GIST = 13  # Equal for failures that are about one thing, though their details differ; "" where unknown.
 
 DENIED = "denied"  # The gist of a call that the permission settings or a hook turned down.
+ONLY_PRINTED = "only printed"  # In `BEFORE`, for a command that printed an error but exited well.
 _EDIT_FAILED = "edit failed"
 _NO_OUTPUT = "(Bash completed with no output)"
 _UNCHANGED_FILE = ("File unchanged since", "Wasted call")
+_PLACEHOLDERS = ("[image]", "[document]")
+_CUT_WORDS = ("redacted", "truncated", "trimmed", "omitted")
+_TEAM_TOOLS = ("SendMessage", "ToolSearch", "Skill")
+_SHORT_RESULT_CHARS = 40
+_ACKNOWLEDGEMENT_CHARS = 20
 _SCANNED_CHARS = 1_000
 _TOOL_CHARS = 40
 _OPENING_CHARS = 100
@@ -83,6 +89,8 @@ def step_of(call: Call, prompt_id: str) -> Step | None:
         base = digest(line.partition(" 2>&1")[0].partition(" | ")[0])
         if role == RUN or (role == WAIT and _waits_then_runs(command)):
             after = digest(result[:_OPENING_CHARS])
+        if failure and not _has_failed(call):
+            before = ONLY_PRINTED
     else:
         name, tool, role = label(call), call.tool, tool_role(call)
         failure = tool_error(result) if _has_failed(call) else None
@@ -99,6 +107,9 @@ def step_of(call: Call, prompt_id: str) -> Step | None:
         role = RUN if role in (ACT, INPUT) else role
     elif role == START or (kind == "read" and result.startswith(_UNCHANGED_FILE)):
         outcome = ""  # A new process id is no news, and nor is the client's note that a file is as before.
+    elif _shows_nothing(call, role):
+        outcome = digest(call.id)
+        after = outcome if base and after else after
     return [
         call.id,
         prompt_id if call.agent_id is None else "",
@@ -115,6 +126,19 @@ def step_of(call: Call, prompt_id: str) -> Step | None:
         error,
         gist,
     ]
+
+
+def _shows_nothing(call: Call, role: str) -> bool:
+    """Whether a result would read the same whatever had happened, so that it is equal to no other."""
+    result = call.result.strip()
+    if call.kind == "plan" or call.tool in _TEAM_TOOLS:
+        return True
+    if len(result) <= _SHORT_RESULT_CHARS and any(map(result.lower().__contains__, _CUT_WORDS)):
+        return True
+    if call.kind in ("shell", "edit") or role == INPUT:  # Here the call says what happened.
+        return False
+    is_acknowledgement = call.kind == "mcp" and role == ACT and len(result) <= _ACKNOWLEDGEMENT_CHARS
+    return not result or is_acknowledgement or any(map(result.__contains__, _PLACEHOLDERS))
 
 
 def _has_failed(call: Call) -> bool:

@@ -25,7 +25,7 @@ class _Agent:
 
 class Spirals(Detector):
     name = "spirals"
-    version = 4
+    version = 5
 
     def __init__(self, settings: DetectorSettings) -> None:
         super().__init__(settings)

@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 
 from beast_ledger.models.roles import INPUT, LOOK, USER, WAIT
 from beast_ledger.models.settings import DetectorSettings
-from beast_ledger.models.spiral_patterns import attempted
+from beast_ledger.models.spiral_attempts import attempted
 from beast_ledger.models.spirals import assess, steps_needed
 from beast_ledger.models.steps import BATCH, CALL, ERROR, ID, RESULT, ROLE, step_of
 from beast_ledger.models.turn import Call

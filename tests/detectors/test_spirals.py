@@ -44,6 +44,10 @@ def mcp(tool, result, **arguments):
     return call(f"mcp__{tool}", result, **arguments)
 
 
+def fetch(page):
+    return call("WebFetch", "Request failed with status code 403", "failed", url=f"https://a.example/{page}")
+
+
 def serve(number):
     return bash("npm run dev", f"Command running in background with ID: b{number}", run_in_background=True)
 
@@ -60,7 +64,10 @@ SPIRALS = {
     ),
     "one silent command": ("repeated_call", rounds(4, lambda n: bash("npx tsc --noEmit"))),
     "one launch": ("repeated_call", rounds(4, serve)),
-    "one page": ("repeated_call", rounds(4, lambda n: mcp("web__navigate", "Loaded", url="/cart"))),
+    "one page": (
+        "repeated_call",
+        rounds(4, lambda n: mcp("web__navigate", "Loaded the page titled Cart", url="/cart")),
+    ),
     "one subagent": ("repeated_call", rounds(4, lambda n: call("Task", "Not found.", prompt="Find it"))),
     "inside a subagent": ("repeated_call", rounds(4, lambda n: bash("make", BROKEN, agent_id="helper"))),
     "a test named like a poll": (
@@ -75,16 +82,21 @@ SPIRALS = {
     ),
     "one test failing amid new debug output": (
         "same_error",
-        rounds(5, lambda n: (fix(n), bash("mix test", f"  1) test sums (CartTest)\n{'x' * n}\n1 failure"))),
+        rounds(6, lambda n: (fix(n), bash("mix test", f"  1) test sums (CartTest)\n{'x' * n}\n1 failure"))),
     ),
     "one compile error in changing code": (
         "same_error",
-        rounds(5, lambda n: (fix(n), bash("cargo check", f"error[E0499]: cannot borrow `a`\n| v{n}"))),
+        rounds(6, lambda n: (fix(n), bash("cargo check", f"error[E0499]: cannot borrow `a`\n| v{n}"))),
     ),
-    "an error that comes back": (
+    "one error, with a read and an edit before each run": (
         "same_error",
-        rounds(7, lambda n: (fix(n), bash("make", f"Exit code {n}" if n % 2 else BROKEN))),
+        rounds(4, lambda n: (read("/app/cart.ex", str(n)), fix(n), bash("make", BROKEN))),
     ),
+    "one output through filter after filter": (
+        "same_error",
+        rounds(6, lambda n: bash(f"make 2>&1 | tail -{n + 5}", "Error: no rule for app")),
+    ),
+    "one missing page": ("repeated_call", rounds(4, lambda n: fetch("cart"))),
     "edits that fail in several ways": (
         "same_error",
         rounds(4, lambda n: edit("/app/a.ts", f"x{n}", result=f"Found {n + 2} matches", outcome="failed")),
@@ -111,7 +123,9 @@ SPIRALS = {
     ),
     "reloading and looking": (
         "cycle",
-        rounds(3, lambda n: (mcp("web__navigate", "ok"), mcp("web__screenshot", "[image]"))),
+        rounds(
+            3, lambda n: (mcp("web__navigate", "Loaded the page titled Cart"), mcp("web__snapshot", "Empty"))
+        ),
     ),
     "a click that does nothing": (
         "cycle",
@@ -133,7 +147,7 @@ SPIRALS = {
     "a piped failure with changing times": (
         "same_error",
         rounds(
-            4, lambda n: (fix(n), bash("mix test | tail", f"Finished in 0.{n} seconds\n3 tests, 1 failure"))
+            6, lambda n: (fix(n), bash("mix test | tail", f"Finished in 0.{n} seconds\n3 tests, 1 failure"))
         ),
     ),
     "an error that moves down the file": (
@@ -173,6 +187,76 @@ SPIRALS = {
     ),
 }
 HEALTHY = {
+    "an error that comes and goes": rounds(
+        7, lambda n: (fix(n), bash("make", f"Exit code {n}" if n % 2 else BROKEN))
+    ),
+    "debugging one test": rounds(
+        5, lambda n: (fix(n), bash("mix test", f"  1) test sums (CartTest)\nleft: {n}\n1 failure"))
+    ),
+    "debugging through the shell": rounds(
+        5,
+        lambda n: (bash(f"sed -i s/a/{n}/ a.ex"), bash("mix test", f"  1) test sums (CartTest)\nleft: {n}")),
+    ),
+    "a count that hides which test failed": rounds(
+        5, lambda n: (fix(n), bash("mix test | tail -1", "3 tests, 1 failure"))
+    ),
+    "a bare exit code after each edit": rounds(5, lambda n: (fix(n), bash("./verify", "Exit code 1"))),
+    "an old error while file after file is ported": rounds(
+        8, lambda n: (edit(f"/app/{n}.ts"), bash("npx tsc", BROKEN))
+    ),
+    "a failure spread among other work": rounds(
+        4, lambda n: (bash("make", BROKEN), *rounds(3, lambda m: read(f"/app/{n}{m}.ts")))
+    ),
+    "denials spread among other work": rounds(
+        5, lambda n: (bash(f"tool{n}", "This command requires approval"), read(f"/{n}.ts"), grep(f"a{n}"))
+    ),
+    "a look now and then": rounds(
+        5, lambda n: (bash("git status", "clean"), read(f"/{n}.ts"), grep(f"a{n}"))
+    ),
+    "going back to a file now and then": rounds(
+        4, lambda n: (read("/app/a.ts"), *rounds(4, lambda m: grep(f"a{n}{m}")))
+    ),
+    "reading one failure through a few filters": rounds(
+        5, lambda n: bash(f"make 2>&1 | tail -{n + 5}", "Error: no rule for app")
+    ),
+    "a shell that complains before every command": rounds(
+        8, lambda n: bash(f"node {n}.js", "/home/dev/.zshenv:3: command not found: pyenv")
+    ),
+    "pages that turn a fetch away": rounds(8, fetch),
+    "records that are not there": rounds(
+        8, lambda n: mcp("tracker__get_issue", "Error: Entity not found", id=n)
+    ),
+    "paths that a service does not have": rounds(
+        8, lambda n: bash(f"gh api repos/a/b/contents/{n}", "Exit code 1\ngh: Not Found (HTTP 404)")
+    ),
+    "errors that share only a heading": rounds(
+        8, lambda n: mcp("box__execute", f"Error: the script failed\nno name v{n}", code=f"v{n}")
+    ),
+    "screenshots": rounds(8, lambda n: mcp("sim__screenshot", "[image]")),
+    "reloading and taking a screenshot": rounds(
+        6, lambda n: (mcp("web__navigate", "Loaded the page titled Cart"), mcp("web__screenshot", "[image]"))
+    ),
+    "capturing and viewing a screen": rounds(
+        6, lambda n: (bash("./capture next", "Saved."), read("/tmp/shot.png", "[image]"))
+    ),
+    "stepping a debugger": rounds(8, lambda n: mcp("debugger__step", "ok")),
+    "keeping a list": rounds(8, lambda n: call("TodoWrite", "Todos have been modified.", todos=[])),
+    "calling a teammate": rounds(
+        8, lambda n: call("SendMessage", "Message sent.", to="lead", message="Ready")
+    ),
+    "idling aloud": rounds(14, lambda n: bash("echo waiting", "waiting")),
+    "masked output": rounds(8, lambda n: bash("./new-token", "[REDACTED]")),
+    "watching a file that a subagent writes": [
+        call("Agent", "Launched.", prompt="Port it"),
+        *rounds(4, lambda n: (read("/app/notes.md"), bash("ls out", "a.js"))),
+    ],
+    "seeing a test fail without the fix": [
+        *(edit("/app/a.ts", "a", "b"), edit("/app/a.ts", "b", "a")),
+        *(bash("make", BROKEN), edit("/app/a.ts", "a", "b")),
+    ],
+    "scripts whose paths sound like remedies": rounds(
+        4, lambda n: (bash(f"node skills/cache/{n}.js", "Done"), bash("./app --about", "old " * 40))
+    ),
     "three tries at a fix": rounds(3, lambda n: (fix(n), bash("make", BROKEN))),
     "making sure that a name is gone": [
         grep(name) for name in ("cartTotal", "cart_total", "CartTotal", "cart-total")

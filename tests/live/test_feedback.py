@@ -259,6 +259,18 @@ def test_the_blocker_is_off_by_default_and_lifts_after_a_change(hooks):
     assert not is_denied()
 
 
+def test_the_blocker_allows_repeats_that_the_user_asked_for(hooks):
+    def is_denied_after(prompt):
+        hooks.prompt(prompt)
+        for _ in range(4):
+            hooks.batch(FAILING)
+        return bool(hooks.fire("PreToolUse", **sent_call(FAILING) | {"tool_response": None}))
+
+    hooks.configure("feedback: {blocker: true}")
+    assert not is_denied_after("Run the tests ten times, to see if they are flaky.")
+    assert is_denied_after("Now fix them.")
+
+
 def test_the_status_line_shows_rates_health_and_badges(drifting, ledger):
     def line():
         return beast_process("statusline", input='{"session_id": "live"}').stdout
