@@ -40,7 +40,7 @@ def test_report_summarises_and_writes_the_page(history, ledger):
     assert "1 line rejected" in printed
     assert "latest period" not in printed
     assert str(ledger.home.reports / "latest.html") in printed
-    assert "Fixed." in (ledger.home.reports / "latest.html").read_text(encoding="utf-8")
+    assert "All tests pass." in (ledger.home.reports / "latest.html").read_text(encoding="utf-8")
 
 
 def test_an_empty_week_gives_the_latest_period_and_says_so(history):
