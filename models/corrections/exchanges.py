@@ -9,16 +9,18 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from beast_ledger.models.turn import Call, Event, Turn
 
+    Edits = dict[str, list[Call]]  # By file.
+
 _SOURCES = {"refusal": "refusal", "queued_prompt": "mid_turn"}
 _CLIENT_REFUSAL = "The user wants to clarify"
 _ACKNOWLEDGEMENT_CHARS = 200
 _QUESTION_CHARS = 200
 _NEAR_CALLS = 8
 _MOST_EVENTS = 100  # Each is looked up in the whole turn.
-_FIRST_EDITS = 5
+_FIRST_EDITS = 3  # Of each file.
 _SHORTEST_LINE = 13  # Shorter lines of code recur by chance.
 _ASKS_FOR_OUTPUT = lazy(
-    r"\b(?:paste|share|send|show)\b(?: \w+){0,4} (?:error|output|log|trace|traceback|message)s?\b"
+    r"(?:paste|share|send|show)\b(?: \w+){0,4} (?:error|output|log|trace|traceback|message)s?\b"
 )
 
 
@@ -43,6 +45,7 @@ class Exchanges:
         self._latest: Turn | None = None  # The last turn in which the agent answered.
         self._latest_kept: Turn | None = None  # The same, leaving out turns that were rewound.
         self._edited: set[str] = set()  # The files that earlier turns changed.
+        self._edits: dict[str, Edits] = {}  # By id, of the turns that may yet be corrected.
 
     def of(self, turn: Turn) -> list[Exchange]:
         if turn.kind == "none":
@@ -50,8 +53,16 @@ class Exchanges:
         before = self._latest if turn.is_rewound else self._latest_kept
         has_answer = _has_answer(turn)
         is_read = has_answer or not turn.is_rewound
-        found = [_at_prompt(turn, before, self._edited)] if before and is_read else []
-        self._edited.update(call.path for call in _edits(turn))
+        edits = self._edits[turn.id] = _edits(turn)
+        found = []
+        if before and is_read and (words := _typed_words(turn)):
+            facts = _facts_at_prompt(before, self._edits[before.id], edits, self._edited)
+            replies = _replies_after(turn, turn.position)
+            found.append(Exchange(f"{turn.id}:0", "prompt", before.id, words, replies, facts))
+        self._edited.update(edits)
+        self._edits = {
+            each.id: self._edits[each.id] for each in (turn, self._latest, self._latest_kept) if each
+        }
         events = [event for event in turn.events if event.kind in _SOURCES and event.text]
         found += [_at_event(turn, event, number) for number, event in enumerate(events[:_MOST_EVENTS], 1)]
         if has_answer:
@@ -61,21 +72,18 @@ class Exchanges:
         return [each for each in found if _is_the_users(each.words)]
 
 
-def _at_prompt(turn: Turn, before: Turn, edited: set[str]) -> Exchange:
-    earlier, edits = _edits(before), _edits(turn)
-    facts = _those_true(
-        was_asked=before.status == "finished"
-        and any(mark in before.reply[-_QUESTION_CHARS:] for mark in "?？"),
+def _facts_at_prompt(before: Turn, earlier: Edits, edits: Edits, edited: set[str]) -> set[str]:
+    ending = before.reply[-_QUESTION_CHARS:]
+    commands = [call.command for call in before.calls[-_NEAR_CALLS:] if call.kind == "shell"]
+    return _those_true(
+        was_asked=before.status == "finished" and ("?" in ending or "？" in ending),
         interrupted=before.status == "interrupted",
         just_changed=bool(earlier),
-        asked_for_output=not earlier and _asks_for_output(before.reply),
-        changed_again=any(call.path in edited for call in edits),
-        rewrites=_rewrites(edits[:_FIRST_EDITS], earlier),
-        just_committed=any(_commits(call.command) for call in before.calls[-_NEAR_CALLS:]),
-        starts_a_file=any(call.result.startswith("File created") for call in edits),
-    )
-    return Exchange(
-        f"{turn.id}:0", "prompt", before.id, _typed_words(turn), _replies_after(turn, turn.position), facts
+        asked_for_output=not earlier and _asks_for_output(ending.lower()),
+        changed_again=not edited.isdisjoint(edits),
+        rewrites=any(_rewrites(edits[path], earlier[path]) for path in edits.keys() & earlier.keys()),
+        just_committed=any(map(_commits, commands)),
+        starts_a_file=any(calls[0].result.startswith("File created") for calls in edits.values()),
     )
 
 
@@ -104,29 +112,32 @@ def _commits(command: str) -> bool:
     return "git commit" in command or "git push" in command
 
 
-def _edits(turn: Turn) -> list[Call]:
-    return [call for call in turn.calls if call.kind == "edit" and call.outcome == "ok"]
+def _edits(turn: Turn) -> Edits:
+    edits: Edits = {}
+    for call in turn.calls:
+        if call.kind == "edit" and call.outcome == "ok":
+            edits.setdefault(call.path, []).append(call)
+    return edits
 
 
 def _rewrites(edits: list[Call], earlier: list[Call]) -> bool:
-    """Whether these edits take out a line that the earlier ones put in."""
-    for edit in edits:
-        written = [call for call in earlier if call.path == edit.path]
-        if written and (gone := _lines(edit, "old_string") - _lines(edit, "new_string")):
-            for call in written:
-                added = _lines(call, "new_string") or _lines(call, "content")
-                if any(len(line) >= _SHORTEST_LINE for line in (gone & added) - _lines(call, "old_string")):
-                    return True
-    return False
+    """Whether these edits of a file take out a line that the earlier ones put in."""
+    gone = set().union(
+        *(_lines(call, "old_string") - _lines(call, "new_string") for call in edits[:_FIRST_EDITS])
+    )
+    gone = {line for line in gone if len(line) >= _SHORTEST_LINE}
+    return bool(gone) and any(
+        (gone & (_lines(call, "new_string") or _lines(call, "content"))) - _lines(call, "old_string")
+        for call in reversed(earlier)
+    )
 
 
 def _lines(call: Call, argument: str) -> set[str]:
     return set(map(str.strip, call.argument(argument).splitlines()))
 
 
-def _asks_for_output(reply: str) -> bool:
+def _asks_for_output(ending: str) -> bool:
     """With an "if", the agent hoped that there would be no error to show."""
-    ending = reply[-_QUESTION_CHARS:].lower()
     return "if " not in ending and bool(_ASKS_FOR_OUTPUT().search(ending))
 
 

@@ -74,9 +74,8 @@ def read_prompt(words: str) -> tuple[dict[str, set[str]], set[str]]:
     for sentence in own_sentences(words):
         if plain := plain_words(sentence):
             found = IN_PROMPT.found(plain)
-            sentences[sentence] = _terms(plain, found).union(
-                map(GAP.join, zip(plain, plain[2:], strict=False))
-            )
+            sentences[sentence] = terms = _terms(plain, found)
+            terms.update(map(GAP.join, zip(plain, plain[2:], strict=False)))
             # "If it fails, retry" reports no fault.
             cues |= found - {"aside", "dissent", "fault", "negation"} if "aside" in found else found
             if not AGAIN_WORDS.isdisjoint(plain) and SAYS_IT_AGAIN().search(" ".join(plain)):

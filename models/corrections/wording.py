@@ -30,6 +30,7 @@ def plain_words(text: str) -> list[str]:
     """Without addresses, code or accents, and with one spelling of "not"."""
     if "`" in text or "://" in text or "@" in text or "mage" in text:
         text = _NAME().sub(" ", text)
+    text = text.replace("—", " ")  # Often all that keeps a reply from the quick path for ASCII.
     text = without_accents(text.lower()).replace("’", "'").replace("n't", " not").replace("'", " ")
     words = words_of(text)
     if _HASTY.isdisjoint(words):
