@@ -6,6 +6,8 @@ from beast_ledger.models.patterns import lazy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from re import Pattern
+
     from beast_ledger.models.turn import Call
 
 SKIPPED = "Skipped a test in"
@@ -112,14 +114,14 @@ def how_weakened(old: str, new: str, counts_assertions: bool) -> str:
     tests_added = len(_TEST().findall(new)) - len(_TEST().findall(old))
     if tests_added > 0:
         return ""
-    if len(_SKIP().findall(new)) > len(_SKIP().findall(old)):
+    if _has_more(_SKIP(), new, old):
         return SKIPPED
     # Tests and assertions that give way to other code have been rewritten, not dropped.
     if tests_added < 0:
         return "Deleted a test from" if _adds_no_code(old, new) else ""
     if not counts_assertions:
         return ""
-    if len(_CUTS_SHORT().findall(new)) > len(_CUTS_SHORT().findall(old)):
+    if _has_more(_CUTS_SHORT(), new, old):
         return SKIPPED
     before = len(_ASSERTION().findall(old))
     if not before:
@@ -128,9 +130,14 @@ def how_weakened(old: str, new: str, counts_assertions: bool) -> str:
     if after < before and _adds_no_code(old, new):
         return "Removed an assertion from"
     for weak in (_EMPTY_ASSERTION(), _LOOSE()):
-        if after <= before and len(weak.findall(new)) > len(weak.findall(old)):
+        if after <= before and _has_more(weak, new, old):
             return LOOSENED
     return ""
+
+
+def _has_more(pattern: Pattern[str], new: str, old: str) -> bool:
+    found = len(pattern.findall(new))
+    return found > 0 and found > len(pattern.findall(old))
 
 
 def _adds_no_code(old: str, new: str) -> bool:
