@@ -47,8 +47,11 @@ class Staging:
                 "threads": _THREADS,
             }
             self._connection = duckdb.connect(config=OFFLINE | limits)
+            # A copy that is cut short is thrown away, so it needs no log to recover from.
             self._connection.execute(
-                f"""attach {quote(self.path)} as ledger (type duckdb, row_group_size {_ROW_GROUP_SIZE});
+                f"""attach {quote(self.path)} as ledger (
+                    type duckdb, row_group_size {_ROW_GROUP_SIZE}, recovery_mode no_wal_writes
+                );
                 use ledger;
                 set temp_directory = {quote(self.folder / "spill")};
                 set enable_progress_bar = false;
