@@ -9,7 +9,8 @@ import pytest
 from beast_ledger.models.results import runs_in
 from beast_ledger.models.results.formats import FORMATS
 from beast_ledger.models.results.signs import failure_sign
-from beast_ledger.models.results.summaries import plain_text, summaries_in
+from beast_ledger.models.results.summaries import find_cues_plainly, plain_text, summaries_in
+from beast_ledger.pipelines.cue_finder import cue_finder
 from tests.support.turns import bash
 
 _CASE = re.compile(r"(?ms)^#### (\w+), exit (\d+): ([^\n]+)\n(.*?)(?=^#### |\Z)")
@@ -54,6 +55,12 @@ def test_every_runner_in_the_table_has_a_fixture():
         each.runner for case in CASES for each in summaries_in(plain_text(case.values[3]), has_hooks=True)
     }
     assert seen == {form.runner for form in FORMATS}
+
+
+def test_the_refresh_finds_the_cues_that_a_hook_does():
+    cues = [f"\ud800{cue}é" for form in FORMATS for cue in form.cues]
+    for text in ("", *cues, *(plain_text(case.values[3]) for case in CASES)):
+        assert cue_finder()(text) == find_cues_plainly(text)
 
 
 PASSING = {
