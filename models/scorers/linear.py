@@ -68,7 +68,7 @@ class _Shipped(Scorer):
 
     def _search(self, feature: str) -> float:
         self._searches_left -= 1
-        opening = f"{feature}\t".encode(errors="replace")
+        opening = f"{feature}\t".encode(errors="surrogatepass")
         line = self._lines[bisect_left(self._lines, opening) % len(self._lines)]
         return float(line[len(opening) :]) if line.startswith(opening) else 0.0
 
