@@ -6,7 +6,7 @@ INSTALL := $(if $(UV),uv pip install --quiet --compile-bytecode --python $(BIN)/
 
 CLIENT_VERSION := 2.1.358
 
-.PHONY: report test client lint dev docs benchmark .env
+.PHONY: report test client lint dev docs benchmark refit accuracy .env
 
 report: .venv/installed .env
 	@$(BIN)/beast report --or-demo $(ARGS)
@@ -35,6 +35,12 @@ docs: .venv/installed
 
 benchmark: .venv/installed-test
 	$(BIN)/python -m benchmarks.refresh $(ARGS)
+
+refit: .venv/installed-test
+	OMP_NUM_THREADS=1 $(BIN)/python -m training $(ARGS)
+
+accuracy: .venv/installed-test
+	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.accuracy $(ARGS)
 
 # Points `dagster dev` at the instance that the CLI records its runs in.
 .env: .venv/installed

@@ -1,0 +1,1 @@
+"""How often the detectors agree with the labels, on owners that they were not fitted on."""
