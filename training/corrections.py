@@ -29,7 +29,7 @@ from training.fitting import WRITTEN, Example, fit, folds, ship
 
 PRECISION = 0.735  # Of flags: 0.72, with room for people unlike those whom we have seen.
 REACH = 0.93  # Of corrections, flagged or uncertain: nine in ten, with room for those sent twice.
-MOST_UNCERTAIN = 0.21  # Of all turns. It outranks the reach.
+MOST_UNCERTAIN = 0.235  # Of all turns. It outranks the reach.
 CERTAIN = 0.75
 _WORDING_PENALTY = 1.0
 _REASON_PENALTY = 0.5
