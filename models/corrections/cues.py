@@ -125,7 +125,8 @@ _ASKED = rf"{_I} {_ASK}(?: (?:you|for|this|that|it|about))*"
 # English has too many ways to say "I have asked before" for a list. This reads plain words, joined by spaces.
 SAYS_IT_AGAIN = lazy(
     rf"""\b{_NTH} time (?:now |that )?(?:{_I} {_ASK}|asking|telling|saying)\b
-    |^(?:\w+ )?for the (?:{_NTH}|last) time\b(?! (?:i|we|it) )|^(?!second){_NTH} time(?: now)?(?: :|$)
+    |^(?:\w+ )?for the (?:{_NTH}|last) time\b(?! (?:i|we|it) )
+    |^(?:(?:this is|thats|its) the |(?!second)){_NTH} time(?: now)?(?: :|$)
     |^(?!(?:re)?(?:run|try)\b).* for the (?!second){_NTH} time$
     |\bhow many (?:more )?times (?:do|must|have|did|should) {_I} {_ASK}\b
     |\b{_ASKED} (?:twice|(?:1|two|three|four|five|several|many|multiple) times|repeatedly|over and over)\b

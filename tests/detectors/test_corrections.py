@@ -192,6 +192,7 @@ def test_the_plainest_words_need_no_other_sign(language):
     "prompt",
     [
         "Third time I'm asking: put the tax on its own line.",
+        "This is the 4th time: keep the header.",
         "This is the second time I've had to ask. Put the tax on its own line. Thanks.",
         "4th time asking, tax on its own line",
         "Put the tax on its own line, for the third time.",
