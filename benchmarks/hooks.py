@@ -57,7 +57,14 @@ def _test(number: int) -> dict[str, object]:
     }
 
 
-_CASES: dict[str, tuple[str, Callable[[int], dict[str, object]]]] = {
+def _search(number: int) -> dict[str, object]:
+    return {
+        "tool_calls": [_call("Bash", f"a.py:{number}", command=f"cd /app && grep -rn name{number} . | head")]
+    }
+
+
+_Cases = dict[str, tuple[str, Callable[[int], dict[str, object]]]]
+_CASES: _Cases = {
     "prompt": (
         "UserPromptSubmit",
         lambda number: {"prompt": "Fix the token refresh in https://example.test/pr/1"},
@@ -100,17 +107,19 @@ def _timed(command: str, payload: dict[str, object], environment: dict[str, str]
     return time.perf_counter() - started
 
 
-def _ratios(root: Path, session_id: str, rounds: int) -> dict[str, float]:
+def _ratios(
+    root: Path, session_id: str, rounds: int, cases: _Cases = _CASES, prompt_id: str = ""
+) -> dict[str, float]:
     """The cases take turns with the baseline, so that both meet the same load."""
     settings = json.loads((root / "claude" / "settings.json").read_bytes())
     commands = {event: groups[0]["hooks"][0]["command"] for event, groups in settings["hooks"].items()}
     commands["statusLine"] = settings["statusLine"]["command"]
     baseline = shlex.join([sys.executable, "-I", "-S", "-c", "import json"])
     environment = scratch_environment(root) | {"CLAUDE_CODE_ENTRYPOINT": "cli"}
-    times: dict[str, list[float]] = {name: [] for name in ("baseline", *_CASES)}
+    times: dict[str, list[float]] = {name: [] for name in ("baseline", *cases)}
     for number in range(rounds):
-        common = {"session_id": session_id, "prompt_id": str(number), "cwd": "/app"}
-        for name, (event, fields) in _CASES.items():
+        common = {"session_id": session_id, "prompt_id": prompt_id or str(number), "cwd": "/app"}
+        for name, (event, fields) in cases.items():
             times[name].append(
                 _timed(commands[event], {"hook_event_name": event, **common, **fields(number)}, environment)
             )
@@ -119,6 +128,21 @@ def _ratios(root: Path, session_id: str, rounds: int) -> dict[str, float]:
         raise SystemExit(f"A hook failed, so its time means nothing: {faults.read_text()[:500]}")
     base = median(times.pop("baseline"))
     return {name: median(each) / base for name, each in times.items()} | {"baseline, ms": base * 1000}
+
+
+def _stops_in_long_sessions(root: Path, rounds: int) -> dict[str, float]:
+    """A claim after 100 prompts and 100 batches. With no check among them, all must be read."""
+    stop: _Cases = {"stop": ("Stop", lambda number: {"last_assistant_message": "Fixed. All tests pass."})}
+    batches = {
+        "reads, edits and test runs": lambda number: (_test, _read, _edit)[number % 3](number),
+        "edits alone": _edit,
+        "searches alone": _search,
+    }
+    ratios = {}
+    for name, batch in batches.items():
+        _ratios(root, name, 100, {"prompt": _CASES["prompt"], "batch": ("PostToolBatch", batch)})
+        ratios[name] = _ratios(root, name, rounds, stop, prompt_id="99")["stop"]
+    return ratios
 
 
 def run(root: Path, rounds: int, turns: int) -> None:
@@ -130,6 +154,8 @@ def run(root: Path, rounds: int, turns: int) -> None:
         [*_BEAST, "install", "--statusline"], env=environment, stdout=subprocess.DEVNULL, check=True
     )
     columns = {"new session": _ratios(root, "new", rounds)}
+    for name, ratio in _stops_in_long_sessions(root, rounds).items():
+        print(f"stop on a claim after 100 prompts and 100 batches of {name}: {ratio:.2f}")
     _lengthen(root / "beast" / "raw" / "hooks" / "new.jsonl", 5_000)
     columns["5,000th call"] = _ratios(root, "new", rounds)
     _write_history(projects, turns)
