@@ -3,7 +3,6 @@
 import os
 import shutil
 import sqlite3
-import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -24,7 +23,6 @@ from beast_ledger.pipelines.orchestration.upkeep import partition_for
 from beast_ledger.pipelines.quality import all_checks
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-_EVENT_LOG_MODULE = "dagster._core.storage.event_log.sqlite.sqlite_event_log"
 _FROM_CLI = {"beast/started_by": "cli"}
 
 
@@ -81,30 +79,10 @@ def _sync_less(connection: object, _: object) -> None:
         connection.execute("pragma synchronous = normal")
 
 
-@contextmanager
-def _reusing_engines() -> Iterator[None]:
-    """Dagster makes a new engine for each event, which then compiles the same statements again."""
-    engines: dict[str, sqlalchemy.Engine] = {}
-    module: Any = sys.modules.get(_EVENT_LOG_MODULE)
-    create = getattr(module, "create_engine", None)
-    if create is None:  # Another Dagster is only slower.
-        yield
-        return
-
-    def reuse(url: str, **options: object) -> sqlalchemy.Engine:
-        return engines.get(url) or engines.setdefault(url, create(url, **options))
-
-    module.create_engine = reuse
-    try:
-        yield
-    finally:
-        module.create_engine = create
-
-
 def run_job(name: str, job: Job) -> dg.ExecuteInProcessResult:
     """The caller holds `command_turn`."""
     run_id = str(uuid.uuid4())
-    with _instance(job.home) as instance, _held_open(job.home, run_id), _reusing_engines():
+    with _instance(job.home) as instance, _held_open(job.home, run_id):
         return definitions.defs.resolve_job_def(name).execute_in_process(
             _QUIET, instance, partition_for(job, name), resources={"job": job}, tags=_FROM_CLI, run_id=run_id
         )
