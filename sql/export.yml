@@ -72,3 +72,34 @@ tool_calls:
   text:
     command: [command, The shell command.]
     file_path: [file_path, The file.]
+handbacks:
+  about: One row per finished turn.
+  from: handbacks inner join (select turn_id, project, turns.started_at from turns join sessions using (session_id)) using (turn_id)
+  time: started_at
+  columns:
+    turn_id: [mask(turn_id), The turn.]
+    session_id: [mask(session_id), Its session.]
+    project: [project_mask(project), Its project's pseudonym.]
+    started_at: [started_at, When the turn started.]
+    check_state: [check_state, As in the ledger.]
+    has_edits: [has_edits, Whether this turn changed code.]
+  text:
+    evidence: [evidence, "Why, in a sentence."]
+flags:
+  about: One row per thing held against the agent, dismissed ones included.
+  from: flags
+  time: occurred_at
+  columns:
+    flag_id: [mask(flag_id), The flag.]
+    turn_id: [mask(turn_id), "Its turn, if that is known."]
+    session_id: [mask(session_id), Its session.]
+    tool_call_id: [mask(tool_call_id), "The call to look at first, where there is one."]
+    project: [project_mask(project), Its project's pseudonym.]
+    occurred_at: [occurred_at, When the turn started.]
+    kind: [plain(kind), As in the ledger.]
+    source: [source, "`structural`, `judge` or `legacy`."]
+    confidence: [confidence, "The chance that it is right, where a calibrated scorer raised it."]
+    verdict: [verdict, "`confirmed`, `dismissed` or null."]
+  text:
+    quote: [quote, "The agent's words or, for a correction, the user's."]
+    evidence: [evidence, Why it was raised.]

@@ -217,6 +217,8 @@ def test_marks_follow_export_restore_exclusion_and_forget(ledger, projects, tmp_
     beast("flags", "dismiss", "--kind", "unchecked_claim", "--kind", "contradicted_claim")
     beast("export", tmp_path / "team")
     assert ledger.column(f"select score from '{tmp_path}/team/scores/**/*.parquet' where {CLAIMS}") == [1, 1]
+    exported = f"select verdict from '{tmp_path}/team/flags/**/*.parquet' where kind like '%claim'"
+    assert ledger.column(exported) == ["dismissed"] * 2
 
     ledger.configure("exclude_projects: [/home/dev/secret]")
     ledger.home.ledger.write_bytes(b"not a ledger")

@@ -57,6 +57,8 @@ def test_no_text_path_or_real_id_leaves_by_default(team):
     exported = repr([read_back(root / "team", name).to_dict(as_series=False) for name in export_tables()])
     private = person.column("select unnest([turn_id, session_id, prompt, reply, cwd]) from turns")
     private += person.column("select unnest([tool_call_id, command, file_path]) from tool_calls")
+    private += person.column("select unnest([flag_id, quote, evidence]) from flags")
+    private += person.column("select evidence from handbacks")
     assert [text for text in (*filter(None, private), "shop", "first") if text in exported] == []
 
 
@@ -65,12 +67,14 @@ def test_the_documented_queries_give_the_teams_rates(team, monkeypatch):
     views, *queries = re.findall(r"```sql\n(.*?)```", PAGE, re.DOTALL)
     with duckdb.connect() as connection:
         connection.execute(views)
-        rates, by_model, habits = (connection.execute(query).fetchall() for query in queries)
+        rates, by_model, habits, endings, flags = (connection.execute(each).fetchall() for each in queries)
     assert rates == [
         ("verification_by_evidence", 2, 6, 20, pytest.approx(0.3), pytest.approx(0.0577, abs=1e-3))
     ]
     assert sum(row[-1] for row in by_model) == 20
     assert [row[1:] for row in habits] == [(2, 20, 0, 0)]
+    assert [row[1:] for row in endings] == [(20, 6)]
+    assert sum(standing for kind, standing, _ in flags if kind.endswith("_claim")) == 6
 
 
 def test_text_is_exported_only_on_request_and_a_bad_folder_is_explained(ledger, projects, tmp_path):
