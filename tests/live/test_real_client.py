@@ -123,6 +123,13 @@ def test_no_gate_replaces_a_scripts_result(hooks, project):
     assert (len(run.requests), run.stdout) == (3, "All tests pass.\n")
 
 
+def test_the_claim_gate_is_silent_once_the_tests_pass(hooks, project):
+    hooks.configure(HEADLESS_GATES)
+    mend = [tool("Bash", command="echo 'echo 1 passed' > run_tests.sh")]
+    run = run_client(project, "Fix it.", [fix(project), FAILING, mend, FAILING, "All tests pass."])
+    assert run.counts("BEAST CLAIM") == [0] * 5
+
+
 def test_in_a_terminal_the_claim_gate_arrives_and_the_user_sees_one_line(
     ledger, pattern_cache, project, hooks
 ):
