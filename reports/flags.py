@@ -42,7 +42,8 @@ def print_cure(console: Console, cure: Cure) -> None:
     console.print(
         printable(
             f"\n{cure.dismissed_flags:,} claims that you dismissed came after {commands}{more}. "
-            f"If that checks your code, set this in {cure.config}, and all your history is scored again:"
+            f"If that is how you test your code, set this in {cure.config}, "
+            "and all your history is scored again:"
         )
     )
     console.print(printable(cure.line), style="bold", soft_wrap=True)
@@ -86,7 +87,7 @@ def tally(flags: list[Flag], shown: int, hidden: int) -> str:
     kinds = ", ".join(
         f"{count:,} {one_line(kind, 30)}" for kind, count in Counter(f["kind"] for f in flags).items()
     )
-    part = f" These are the first {shown:,}: choose with --kind, or raise --limit." * (shown < len(flags))
+    part = f" Showing {shown:,}: choose with --kind, or raise --limit." * (shown < len(flags))
     return f"{counted(len(flags), 'flag')}: {kinds}.{part}{dismissed}"
 
 

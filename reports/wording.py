@@ -16,7 +16,7 @@ FINDINGS = {
     "verification_by_evidence": Wording(
         "The agent claimed success without evidence {times}",
         "turns that claimed success",
-        "It said that something was done, fixed or passing, and no relevant check had succeeded since the "
+        "It said that something was fixed, working or passing, and no relevant check had succeeded since the "
         "last edit. The work may be right, but nothing showed it.",
         "Name the command that proves a change in CLAUDE.md, and ask for its output with every “fixed”.",
     ),

@@ -71,6 +71,8 @@ def test_every_kind_is_listed_by_seriousness_and_can_be_dismissed_without_touchi
 
     beast("flags", "dismiss", "--days", 1000)
     assert (ids(), set(ids("--dismissed"))) == ([], {flag["flag_id"] for flag in listed})
+    *_, count, hint = beast("flags", "--dismissed", "--limit", 1).stdout.splitlines()
+    assert "Showing 1:" in count and re.fullmatch("To bring one back: .* flags reopen ID", hint)
     assert demo.rows("select min(score), (select count(*) from corrections) from scores") == [(1, 0)]
     assert demo.rows("select max(leaks), (select count(*) from rework_loops) from leak_rates") == [(0, 0)]
     report = beast_json("report")
