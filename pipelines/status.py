@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from beast_ledger.hooks.snapshot import read_snapshot
+from beast_ledger.pipelines.detectors import detector_versions
 from beast_ledger.pipelines.failures import failures
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.live_status import disk_bytes, hook_problems
@@ -48,6 +49,8 @@ def gather_status(job: Job, looks_at_files: bool = True) -> Status:
             status.files_waiting = len(so_far.changed(listing))
             status.problems += so_far.problems(listing)
         state = read_state(connection)
+        versions = detector_versions(job.config).items()
+        status.are_scores_stale = any(state.get(f"version:{name}") != version for name, version in versions)
         status.as_of = state.get("as_of") or None
         if refreshed_at := state.get("refreshed_at"):
             status.refreshed_at = datetime.fromisoformat(refreshed_at)

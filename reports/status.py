@@ -22,6 +22,7 @@ class Status(msgspec.Struct):
     last_turn_day: str | None = None
     files_read: int = 0
     files_waiting: int = 0
+    are_scores_stale: bool = False  # A detector, or a setting that it uses, has changed.
     sessions: int = 0
     turns: int = 0
     tool_calls: int = 0
@@ -47,9 +48,11 @@ def status_text(status: Status) -> str:
     lines += [("Transcripts", source) for source in status.sources]
     waiting = counted(status.files_waiting, "file")
     if status.has_ledger:
-        since = (
-            f"{waiting} new or changed since; run `beast refresh`" if status.files_waiting else "up to date"
-        )
+        since = "up to date"
+        if status.files_waiting:
+            since = f"{waiting} new or changed since; run `beast refresh`"
+        elif status.are_scores_stale:
+            since = "the detectors or their settings have changed since; run `beast refresh`"
         refreshed = _ago(status.refreshed_at) if status.refreshed_at else "never in full"
         lines += [
             ("Ledger", _holdings(status)),

@@ -267,6 +267,8 @@ def test_dismissals_after_one_script_offer_the_line_that_cures_them(ledger, proj
     assert why.startswith("2 claims that you dismissed came after `git prove`, as did 1 still open.")
     assert line == 'check_commands: ["just verify", "git prove"]'
     ledger.configure(line)
+    assert "settings have changed since" in beast("status").stdout
     assert "check_commands" not in beast("flags").stdout
+    assert "; up to date" in beast("status").stdout
     assert ledger.column(f"select score from scores where {CLAIMS}") == [1, 1, 1]
     assert ledger.column("select distinct check_state from handbacks") == ["checked"]
