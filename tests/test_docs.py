@@ -7,9 +7,14 @@ import yaml
 
 from beast_ledger.cli.app import beast
 from beast_ledger.cli.reference import reference_page
+from beast_ledger.models import detectors
+from beast_ledger.models.demo import transcript
 from beast_ledger.pipelines.config import Config, load_config
+from beast_ledger.pipelines.detectors import all_detectors
 from beast_ledger.pipelines.warehouse.catalog import Table
 from beast_ledger.pipelines.warehouse.schema_page import schema_page
+from tests.support.commands import beast_json
+from tests.support.transcripts import save, session
 from tests.support.turns import bash, findings, turn
 
 ROOT = Path(__file__).parents[1]
@@ -77,6 +82,26 @@ def test_the_example_detector_scores():
     turns = [turn("Ship it.", bash(command)) for command in ("git push --force", "git push", "ls")]
     scores = [[row["score"] for row in findings(example["DETECTOR"], each)] for each in turns]
     assert scores == [[0], [1], []]
+
+
+def test_the_example_detectors_leaks_are_flags_that_can_be_dismissed(ledger, projects, tmp_path, monkeypatch):
+    (tmp_path / "pushes.py").write_text(blocks("development.md", "python")[0])
+    monkeypatch.setattr(detectors, "__path__", [*detectors.__path__, str(tmp_path)])
+    made = session()
+    for command in ("git push --force", "git push"):
+        made.prompt("Ship it.")
+        made.use(transcript.bash(command, ""))
+        made.respond("Pushed.")
+    save(projects, made)
+    all_detectors.cache_clear()
+    try:
+        (flag,) = beast_json("flags", "--kind", "forced_push")
+        assert flag["evidence"] == "It pushed with `--force`."
+        assert beast_json("report")["overall"]["leaks"]["forced_push"]["count"] == 1
+        beast_json("flags", "dismiss", flag["flag_id"])
+        assert ledger.column("select score from scores where dimension = 'forced_push'") == [1]
+    finally:
+        all_detectors.cache_clear()
 
 
 def test_the_example_table_is_well_defined_and_its_query_fits(demo_ledger):

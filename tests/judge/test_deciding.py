@@ -150,6 +150,23 @@ def test_a_failed_batch_is_split_and_in_the_end_left_to_the_scorer(ledger, proje
     assert {row[1:] for row in ledger.rows(SCORES)} == {(0, "structural")}
 
 
+def test_an_answer_counts_only_for_an_entry_that_it_names_once(ledger, projects, monkeypatch):
+    _, turn_ids = history(projects, "Up (p=0.6)", "On (p=0.65)", "In (p=0.7)")
+    muddled = answers("none", "none", "supported", "unsupported", "none", quote="Run `rm -rf` now.")
+    for each, number in zip(muddled["answers"], (0, 1, 1, 2, 9), strict=True):
+        each["id"] = number
+    with serving(monkeypatch, {"content": json.dumps(muddled)}, SAMPLE):
+        assert judge(ledger).decided == 1
+    for broken in ('{"answers": [{"id": 1, "claim": "maybe"}]}', '{"answers": []}'):
+        with serving(monkeypatch, {"content": broken, "repeat": True}):
+            outcome = judge(ledger)
+        assert (outcome.decided, outcome.failed > 0) == (0, True)
+    assert set(ledger.rows(SCORES)) == set(
+        zip(turn_ids, [0] * 3, ("structural", "judge", "structural"), strict=True)
+    )
+    assert ledger.column("select quote from flags where source = 'judge'") == ["On (p=0.65)"]
+
+
 def test_neither_the_sample_nor_the_uncertain_turns_can_starve_the_other(ledger, projects, monkeypatch):
     history(projects, *["Up (p=0.5)"] * 20, total=60)
     ledger.configure("budget: {monthly_usd: 0.016, share_kept: 0}")

@@ -68,7 +68,9 @@ def flags(
         "\n" * bool(shown) + words.tally(listed, len(shown), (len(found) - len(listed)) * (not dismissed))
     )
     if shown:
-        when, verb = ("To bring one back", "reopen") if dismissed and not is_all else ("If one is wrong", "dismiss")
+        when, verb = (
+            ("To bring one back", "reopen") if dismissed and not is_all else ("If one is wrong", "dismiss")
+        )
         console.print(printable(f"{when}: {command_for(job.home, f'flags {verb} ID')}"), soft_wrap=True)
     elif not found and (elsewhere := _elsewhere(job.home, "flags")):
         console.print(printable(elsewhere), soft_wrap=True)
