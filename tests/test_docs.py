@@ -45,7 +45,7 @@ def test_every_public_table_and_column_is_described_in_the_ledger_and_the_docs(d
         assert f"| `{column}` |" in page("schema.md").split(f"### {table}\n")[1].split("###")[0]
 
 
-@pytest.mark.parametrize("number", range(10))
+@pytest.mark.parametrize("number", range(12))
 def test_each_documented_query_finds_something(demo_ledger, number):
     assert demo_ledger.rows(blocks("queries.md", "sql")[number])
 
