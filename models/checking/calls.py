@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from beast_ledger.models.turn import Call, Event
 
 _RUN = frozenset({"run"})
+_SHORT_OF_TESTS = frozenset({"lint", "types", "build"})
+_TASK_RUNNERS = word_set("npm pnpm yarn bun turbo nx make just task mise poe rake composer")
+_SCRIPTS = (".sh", ".ps1")
+_SCRIPT_FOLDERS = ("bin/", "./bin/", "script", "./script", "tools/", "./tools/")
 _READING_AGENTS = ("explore", "plan", "guide", "research", "locator", "analyzer", "finder")
 _WATCHED_FILES = (".log", "nohup.out")
 _DESK_WORDS = word_set(
@@ -116,11 +120,21 @@ def _check(source: Call | Event, run: Run) -> Step:
     step.kinds, step.detail, step.run = run.kinds, run.detail, run
     if run.result == "failed":
         step.output = ends(getattr(source, "result", ""))
-    if (run.kinds == _RUN and "/tmp/" not in run.name) or (
-        run.kinds == {"lint"} and run.effect.words[1:2] in (["run"], ["lint"], ["validate"])
-    ):
+    elif "/tmp/" not in run.name and _may_do_more(run):
         step.lead = _lead(run.effect)
     return step
+
+
+def _may_do_more(run: Run) -> bool:
+    """Whether it may hold tests that we cannot see. A project's own task is known only by its name."""
+    if run.kinds == _RUN:
+        return True
+    words = run.effect.words  # A hook's check, or an MCP tool's, has none.
+    return run.kinds <= _SHORT_OF_TESTS and (
+        run.effect.program in _TASK_RUNNERS
+        or any(word.endswith(_SCRIPTS) for word in words[:2])
+        or any(word.startswith(_SCRIPT_FOLDERS) for word in words[:1])
+    )
 
 
 def _glimpse(call: Call, name: str) -> Step:
@@ -139,7 +153,8 @@ def _lead(effect: Effect) -> str:
         if "/" in word or "." in word or (len(words) == 2 and word != "run"):
             break
     is_bare = len(words) == 1 and "/" not in words[0] and not effect.is_unknown
-    return "" if is_bare else " ".join(words)
+    is_too_broad = words[-1:] in (["run"], ["exec"], ["compose"])  # It would make a check of every task.
+    return "" if is_bare or is_too_broad else " ".join(words)
 
 
 def _shell_steps(

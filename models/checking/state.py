@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from beast_ledger.models.turn import Turn
 
 _LINT = frozenset({"lint"})
+_TESTING = frozenset({"test", "custom"})
 _INCIDENTAL = frozenset({"run", "browser", "ci", "lint"})
 _TELLING_FIRST = ("test", "custom", "ci", "browser", "build", "types", "run")
 # For other files a lint may be a compiler, or the only check that there is.
@@ -36,7 +37,8 @@ class CheckState:
         self.state = state  # checked, unchecked, failed, unknown or no_code.
         self.change = change  # The last change to code.
         self.since = [step for step in reversed(since) if step.kinds]  # The checks after it, in order.
-        self._leads = [step.lead for step in reversed(since) if step.lead and state != "checked"]
+        is_tested = state == "checked" and check is not None and check.kinds & _TESTING
+        self._leads = [step.lead for step in reversed(since) if step.lead and not is_tested]
         self._check, self._earlier = check, earlier
 
     @property
@@ -175,7 +177,7 @@ def _stands(failed: Step, later: list[Step], checks: list[Step], change: Step) -
     for step in later:
         if step.result not in ("passed", "unclear") or step.kinds <= _INCIDENTAL:
             continue
-        if "test" not in failed.kinds or (step.kinds & {"test", "custom"} and _covers(step, failed)):
+        if "test" not in failed.kinds or (step.kinds & _TESTING and _covers(step, failed)):
             return False
     return True
 
