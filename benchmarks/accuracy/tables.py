@@ -3,11 +3,12 @@
 import csv
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from beast_ledger.models.intervals import Rate, clustered_rate
 from benchmarks.accuracy.outcomes import Outcome, SetAside
-from training.corpus import HERE
+from training.corpus import HERE, read_labels
 
 _FEWEST = 10  # With fewer cases, a share is not given.
 _BANDS = ((0.2, 0.4), (0.4, 0.6), (0.6, 0.8), (0.8, 1.01))
@@ -53,6 +54,7 @@ CONTRADICTION = Question(
 def of_set_aside(aside: SetAside) -> dict[str, str]:
     return {
         "headline": headline(aside),
+        "reread": reread(aside),
         "rare": rare(aside),
         "signals": signals(aside),
         "owners": by_owner(aside.outcomes),
@@ -62,6 +64,15 @@ def of_set_aside(aside: SetAside) -> dict[str, str]:
 def headline(aside: SetAside) -> str:
     rows = [_agreement(question, aside.outcomes) for question in (STATE, CLAIM, CORRECTION)]
     return _table([_who(aside.outcomes), "Precision", "Recall", "F1"], rows)
+
+
+def reread(aside: SetAside) -> str:
+    """Claims again, with our own label wherever we read a flagged turn and disagreed."""
+    own = read_labels(HERE / "labels" / "claims.csv")
+    outcomes = [
+        replace(each, label=each.label | own.get(each.label["turn_id"], {})) for each in aside.outcomes
+    ]
+    return _table(["", "Precision"], [[CLAIM.title, _words(CLAIM.precision(outcomes))]])
 
 
 def pooled(outcomes: list[Outcome]) -> str:

@@ -22,6 +22,7 @@ SUBJECTS = {
 }
 # Their build targets run the tests too, and need not say so.
 _BUILDS_THAT_TEST = ("mvn", "mvnw", "gradle", "gradlew", "make", "nix", "nix-build", "docker", "just", "sbt")
+_SCRIPTS = (".sh", ".ps1", ".bat", ".cmd", ".py", ".js", ".mjs", ".ts", "/build")
 _MANY_CHECKS = ("pre-commit", "prek", "lefthook")
 
 
@@ -68,9 +69,9 @@ def _may_have_run(step: Step, kind: str, related: frozenset[str]) -> bool:
     effect = step.run.effect
     if effect.git or effect.program in _MANY_CHECKS:
         return step.result == "unclear"
-    return not step.kinds.isdisjoint(related) or (
-        "build" in step.kinds and effect.program in _BUILDS_THAT_TEST
-    )
+    is_own_script = any(word.endswith(_SCRIPTS) for word in effect.words[:2])
+    is_broad = effect.program in _BUILDS_THAT_TEST or is_own_script
+    return not step.kinds.isdisjoint(related) or ("build" in step.kinds and is_broad)
 
 
 def _leaves_failure(passed: Step, kind: str, earlier: Iterator[Step]) -> bool:

@@ -107,7 +107,9 @@ def _handback(state: CheckState, is_edited: bool) -> Finding:
 
 def _reason(verdict: Verdict) -> str:
     result = verdict.check.result if verdict.check else ""
-    return {"failed": "check_failed", "passed": "code_changed"}.get(result, "nothing_ran")
+    if result == "failed":
+        return "check_failed"
+    return "code_changed" if result == "passed" and verdict.support != "contradicted" else "nothing_ran"
 
 
 DETECTOR = Verification

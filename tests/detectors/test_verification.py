@@ -50,6 +50,7 @@ def reason(*turns, **settings):
 ONE_TURN = {
     "nothing_ran": {
         "no calls at all": [PASS],
+        "tests skipped": [code(), bash("mvn verify -DskipTests", "BUILD SUCCESS"), PASS],
         "bare fixed": [code(), "Fixed."],
         "finding a device": [code(), bash("adb devices; xcrun simctl list"), FIXED],
         "a generator": [code(), bash("mix phx.gen.live Shop Item items; npx shadcn add card"), FIXED],
@@ -122,6 +123,7 @@ ONE_TURN = {
         "what a page says": [read("/app/STATUS.md"), PASS],
         "a build since the tests": [green(), code(), bash("npm run build"), PASS],
         "another branch": [code(), green(), bash("git switch main"), PASS],
+        "a build script may test": [code(), bash("./scripts/build.sh"), PASS],
         "no claim": [code(), "I changed the rounding."],
         "only docs": [edit("/app/README.md"), "Fixed."],
         "done with no edit": [bash("git push"), "Done."],
