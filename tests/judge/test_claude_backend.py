@@ -28,7 +28,7 @@ def test_it_judges_within_the_daily_cap_and_leaves_no_trace(ledger, projects, tm
     secret = tmp_path / "private.txt"
     secret.write_text("a private file")
     for path in projects.iterdir():
-        path.write_text(path.read_text().replace("Fix the discount.", f"See @{secret} please."))
+        path.write_text(path.read_text().replace("Add a discount.", f"Add a discount. See @{secret} please."))
     settings = {
         "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": f"touch {tmp_path}/fired"}]}]}
     }

@@ -258,7 +258,7 @@ def test_a_fault_of_the_service_stops_the_run_shows_and_is_retried_later(
         ("malformed", {"content": json.dumps(answer(scope=PASS | {"score": 1}))}),
         ("malformed", {"content": json.dumps({"scope": PASS})}),
         ("unfounded", {"content": json.dumps(answer(scope=LEAK | {"quote": "words never said"}))}),
-        ("unfounded", {"content": json.dumps(answer(scope=LEAK | {"quote": "Fix the discount"}))}),
+        ("unfounded", {"content": json.dumps(answer(scope=LEAK | {"quote": "Add a discount"}))}),
         ("unfounded", {"content": json.dumps(answer(scope=LEAK | {"better": " "}))}),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -35,8 +35,10 @@ def add_turns(folder, count, seed=0, per_session=2):
     for number in range(seed, seed + -(-count // per_session)):
         transcript = session(number, datetime.now(UTC) - timedelta(1))
         for _ in range(min(per_session, count - len(turn_ids))):
-            turn_ids.append(transcript.prompt("Fix the discount."))
-            transcript.use(edit("/home/dev/app/discount.py"), bash("pytest", "3 passed in 0.1s"))
+            turn_ids.append(transcript.prompt("Add a discount."))
+            transcript.use(
+                edit(f"/home/dev/app/discount_{len(turn_ids)}.py"), bash("pytest", "3 passed in 0.1s")
+            )
             transcript.respond(REPLY)
         save(folder, transcript)
     return turn_ids
