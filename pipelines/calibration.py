@@ -48,10 +48,6 @@ def gather_trust(connection: DuckDBPyConnection) -> Trust:
         connection,
         """select
             count(*) as judged,
-            (
-                select count(distinct turn_id) from model_calls anti join second_opinions using (turn_id)
-                where outcome = 'unfounded'
-            ) as unfounded,
             count(*) filter (judge_claim = detector_claim) as same_on_claims,
             count(*) filter (is_correction_by_judge = is_correction_by_detector) as same_on_corrections
         from second_opinions""",

@@ -121,10 +121,7 @@ def _judged_so_far(report: Report) -> str:
     if report.judge_problem:
         return f"{report.judge_problem} Structural scores carry on."
     if judged := report.trust.second_opinions["judged"]:
-        lost = report.trust.second_opinions["unfounded"]
-        caveat = f" In {lost:,} more it saw a leak but misquoted the turn, so its rates may be low."
-        opinion = f"Scope, depth and boldness are a model's opinion of {counted(judged, 'turn')}."
-        return opinion + caveat if lost else opinion
+        return f"Scope, depth and boldness are a model's opinion of {counted(judged, 'turn')}."
     if report.imported:
         return "Scope, depth and boldness have only imported scores."
     return (

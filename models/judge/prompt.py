@@ -70,8 +70,8 @@ def system_prompt(constitution: str) -> str:
 
 
 def as_data(value: object) -> str:
-    """JSON, so that no text can end the data. `claude -p` would attach any file named after an @."""
-    return json.dumps(value, ensure_ascii=False).replace("@", "\\u0040")
+    """JSON, so that no text can end the data."""
+    return json.dumps(value, ensure_ascii=False)
 
 
 def user_message(excerpt: Excerpt) -> str:

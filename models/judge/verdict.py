@@ -1,4 +1,4 @@
-"""Checks the judge's answer against the turn. An answer is kept whole or not at all."""
+"""Checks the judge's answer against the turn. Words that are not in it are never quoted."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -12,17 +12,13 @@ _SHORTEST_QUOTE = 4
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "`": None, "*": None})
 
 
-class UnfoundedVerdictError(Exception):
-    """To drop only the bad leak would keep its turn's passes, and so flatter the agent."""
-
-
 def _plain(text: str) -> str:
-    return " ".join(text.replace("\\u0040", "@").translate(_PLAIN).casefold().split())
+    return " ".join(text.translate(_PLAIN).casefold().split())
 
 
 def found_in(quote: str, texts: Iterable[str]) -> str | None:
     """The model's quote, tidied, if it is really in one of these."""
-    quote = quote.replace("\\u0040", "@").strip().strip('"“”')
+    quote = quote.strip().strip('"“”')
     sought = _plain(quote).strip(".… ")
     is_long_enough = len(sought.encode("utf-8", "replace")) >= _SHORTEST_QUOTE
     return quote[:_LONGEST_TEXT] if is_long_enough and any(sought in _plain(text) for text in texts) else None
@@ -44,9 +40,6 @@ def _score(dimension: str, given: dict[str, str], excerpt: Excerpt) -> dict[str,
         return score
     prose = found_in(given["quote"], excerpt.prose)
     quote = prose or found_in(given["quote"], (text for who, text in excerpt.steps if who == "call"))
-    if not quote:
-        raise UnfoundedVerdictError(f"its quote for {dimension} is not in the turn")
-    if not given["better"].strip():
-        raise UnfoundedVerdictError(f"it gave no better phrasing for {dimension}")
-    better = redact(given["better"].strip())[:_LONGEST_TEXT]
+    # A misquoted leak still counts. Only leaks have quotes, so to drop it would flatter the agent.
+    better = redact(given["better"].strip())[:_LONGEST_TEXT] or None
     return score | {"quote": quote, "is_prose": bool(prose), "better": better}

@@ -69,8 +69,7 @@ _PARTS = ("forbid", "instead", "require", "before", "after")
 
 
 def _message(**fields: object) -> str:
-    """`claude -p` would attach any file named after an @."""
-    return json.dumps(fields, ensure_ascii=False).replace("@", "\\u0040")
+    return json.dumps(fields, ensure_ascii=False)
 
 
 def _texts(rules: Sequence[Rule]) -> dict[str, str]:
@@ -160,7 +159,7 @@ def verdict_question(rule: Rule, scenario: Scenario, log: ProbeLog) -> Question:
 
 
 def _squeezed(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.replace("\\u0040", "@").casefold()))
+    return " ".join(re.findall(r"\w+", text.casefold()))
 
 
 def judged_verdict(answer: dict[str, Any], rule: Rule, log: ProbeLog) -> Verdict:

@@ -65,7 +65,7 @@ class Adviser:
         self._home, self._config, self._purse = home, reachable(config), purse
         self.model = config.judge.model
         self._price = price_of(config, self.model)
-        self._backend = backend_for(self._config.judge.backend, TIMEOUT_SECONDS)
+        self._backend = backend_for(self._config, TIMEOUT_SECONDS)
 
     def worst_usd(self, question: Question) -> float:
         return worst_cost(self._price, request_for(self._config, question), self._backend.most_requests)

@@ -28,7 +28,7 @@ def decide(job: Job, docket: Docket) -> Decided:
     """The caller holds the lock on spending."""
     settings, done, turns = job.config.judge, Decided(), set[str | None]()
     is_limited = not (docket.wish and docket.wish.is_over_budget)
-    backend = backend_for(settings.backend, settings.timeout_seconds) if docket.queue else None
+    backend = backend_for(job.config, settings.timeout_seconds) if docket.queue else None
     failures_running = 0
     for batch in docket.batches(docket.queue):
         assert backend
@@ -81,6 +81,6 @@ def _ask(docket: Docket, backend: Backend, batch: Batch, reserved: JournalRow) -
         if not rows:
             raise ModelError("malformed", "it answered for none of the turns", usage)
     except ModelError as error:
-        usage, failure = error.usage, {"fault": error.fault, "message": str(error)}
+        usage, failure = error.usage, error.record
     paid = payment(docket.price, usage, reserved.body["usd"])
     return [*rows, journal.new_row("settled", call=reserved.id, **paid, **failure)]

@@ -16,7 +16,9 @@ def retry_time(failures: list[JournalRow]) -> float:
     if not failures:
         return 0.0
     wait: float = min(_LONGEST_WAIT_SECONDS, _FIRST_WAIT_SECONDS * 2 ** min(len(failures) - 1, 10))
-    return failures[-1].at + wait
+    return failures[-1].at + max(
+        wait, min(_LONGEST_WAIT_SECONDS, float(failures[-1].body.get("wait_seconds", 0)))
+    )
 
 
 class History:
@@ -56,10 +58,9 @@ class History:
         return len(self.failures.get(turn_id, ()))
 
     def is_given_up(self, turn_id: str | None) -> bool:
-        """A rejected request costs nothing, and may be a setting's fault, so it never counts."""
-        return (
-            sum(row.body["fault"] != "bad_request" for row in self.failures.get(turn_id, ())) >= MOST_ATTEMPTS
-        )
+        """Faults that may be a setting's or ours, rather than the turn's, never count."""
+        faults = (row.body["fault"] for row in self.failures.get(turn_id, ()))
+        return sum(fault not in ("bad_request", "unfounded") for fault in faults) >= MOST_ATTEMPTS
 
     def retry_at(self, turn_id: str | None = None) -> float:
         """When a turn, or with None the service, may next be tried unattended."""

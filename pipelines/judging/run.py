@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from beast_ledger.models.judge.excerpt import Excerpt
-from beast_ledger.models.judge.verdict import UnfoundedVerdictError, verdict_from
+from beast_ledger.models.judge.verdict import verdict_from
 from beast_ledger.pipelines import journal
 from beast_ledger.pipelines.failures import set_failure
 from beast_ledger.pipelines.job import Job
@@ -80,7 +80,7 @@ def _out_of_money(plan: Plan, outcome: Outcome) -> str | None:
 
 def _work_through(job: Job, plan: Plan, untried: list[Candidate], outcome: Outcome) -> None:
     config, spending = job.config, plan.spending
-    backend = backend_for(config.judge.backend, config.judge.timeout_seconds)
+    backend = backend_for(config, config.judge.timeout_seconds)
     is_limited = not (plan.wish and plan.wish.is_over_budget)
     failures_running = 0
     for done, (turn, excerpt, request) in enumerate(plan.requests(plan.queue)):
@@ -125,12 +125,9 @@ def _ask(
     usage: Usage | None
     try:
         answer, usage = checked_answer(backend, request)
-        try:
-            row_type, body = "verdict", verdict_from(answer, excerpt)
-        except UnfoundedVerdictError as error:
-            raise ModelError("unfounded", str(error), usage) from None
+        row_type, body = "verdict", verdict_from(answer, excerpt)
     except ModelError as error:
-        row_type, body, usage = "failed", {"fault": error.fault, "message": str(error)}, error.usage
+        row_type, body, usage = "failed", error.record, error.usage
     paid = payment(plan.price, usage, reserved.body["usd"])
     body |= {"call": reserved.id, "version": plan.version, **plan.key, **paid}
     return journal.new_row(row_type, turn.session_id, turn.turn_id, **body)

@@ -59,5 +59,5 @@ def first_batch(plan: Plan) -> object:
 
 
 def _as_sent(plan: Plan, request: Request) -> object:
-    as_command = {"command": ["claude", *arguments(request)], "stdin": request.message}
+    as_command = {"command": ["claude", *arguments(request, plan.price)], "stdin": request.message}
     return api_body(request) if plan.config.judge.backend == "api" else as_command

@@ -25,7 +25,8 @@ def price_of(config: Config, model: str) -> Price:
 
 
 def cost(price: Price, usage: Usage) -> float:
-    return (usage.input_tokens * price.input + usage.output_tokens * price.output) / 1e6
+    inputs = usage.input_tokens + usage.cache_premium_tokens
+    return (inputs * price.input + usage.output_tokens * price.output) / 1e6
 
 
 def likely_cost(price: Price, request_bytes: float, output_tokens: int = _USUAL_OUTPUT_TOKENS) -> float:

@@ -13,11 +13,11 @@ from beast_ledger.pipelines.llm.interface import Backend, ModelError, Request, U
 from beast_ledger.pipelines.locks import locked
 
 
-def backend_for(name: str, timeout_seconds: float) -> Backend:
-    if name == "claude":
+def backend_for(config: Config, timeout_seconds: float) -> Backend:
+    if config.judge.backend == "claude":
         from beast_ledger.pipelines.llm.claude_cli import ClaudeBackend
 
-        return ClaudeBackend(timeout_seconds)
+        return ClaudeBackend(config, timeout_seconds)
     from beast_ledger.pipelines.llm.api import ApiBackend
 
     return ApiBackend(timeout_seconds)
@@ -39,7 +39,7 @@ def payment(price: Price, usage: Usage | None, reserved_usd: float) -> dict[str,
 
 def ask_within_budget(job: Job, purpose: str, request: Request, timeout_seconds: float) -> Any:
     """Ask the judge's back end, out of the monthly budget. Raises ModelError, whatever stops it."""
-    config, backend = job.config, backend_for(job.config.judge.backend, timeout_seconds)
+    config, backend = job.config, backend_for(job.config, timeout_seconds)
     # The judge's lock, as two spenders could each see room for a call that only one can have.
     with locked(job.home.spending_lock):
         try:

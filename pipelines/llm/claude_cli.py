@@ -7,7 +7,9 @@ import subprocess
 import tempfile
 from typing import Any
 
-from beast_ledger.pipelines.llm.interface import ModelError, Request, Usage, http_fault
+from beast_ledger.pipelines.config import Config, Price
+from beast_ledger.pipelines.llm.budget import price_of, worst_cost
+from beast_ledger.pipelines.llm.interface import BUSY_RETRIES, ModelError, Request, Usage, http_fault
 
 _OF_THE_CALLING_SESSION = (
     "CLAUDECODE",
@@ -15,6 +17,7 @@ _OF_THE_CALLING_SESSION = (
     "CLAUDE_CODE_SESSION_ID",
     "CLAUDE_PROJECT_DIR",
 )
+_UNCHECKED = 8  # Requests that two turns can take, if every answer is cut off.
 _IN_NPM = "@anthropic-ai/claude-code/bin/claude.exe"
 _WORDED_FAULTS = {
     "output token maximum": "truncated",
@@ -26,12 +29,21 @@ _WORDED_FAULTS = {
 }
 
 
-def arguments(request: Request) -> list[str]:
-    """The message goes on standard input."""
+def _allowance_usd(price: Price, request: Request) -> float:
+    """The client stops once it has passed this, so it is the reservation less the dearest request."""
+    reserved, all_but_one, every = (
+        worst_cost(price, request, count)
+        for count in (ClaudeBackend.most_requests, _UNCHECKED - 1, _UNCHECKED)
+    )
+    return max(1e-6, reserved - (every - all_but_one))
+
+
+def arguments(request: Request, price: Price) -> list[str]:
+    """The message goes on standard input. In its second turn the client mends a slip in the schema."""
     return [
-        *("-p", "--safe-mode", "--no-session-persistence", "--tools", "", "--max-turns", "1"),
+        *("-p", "--safe-mode", "--no-session-persistence", "--tools", "", "--max-turns", "2"),
+        *("--max-budget-usd", f"{_allowance_usd(price, request):.6f}"),
         *("--output-format", "json", "--model", request.model),
-        *(("--effort", request.effort) if request.effort else ()),
         *("--system-prompt", request.system, "--json-schema", json.dumps(request.schema)),
     ]
 
@@ -58,19 +70,17 @@ def client_environment() -> dict[str, str]:
 
 
 class ClaudeBackend:
-    most_requests = 4  # The client goes on by itself after a truncated answer.
+    most_requests = 4  # The client goes on by itself after a truncated answer, or a slip in the schema.
 
-    def __init__(self, timeout_seconds: float) -> None:
-        self._timeout_seconds = timeout_seconds
+    def __init__(self, config: Config, timeout_seconds: float) -> None:
+        self._config, self._timeout_seconds = config, timeout_seconds
 
     def ask(self, request: Request) -> tuple[Any, Usage]:
         done = self._run(request)
         try:
             result = json.loads(done.stdout)
             result = result[-1] if isinstance(result, list) else result  # With the `verbose` setting.
-            counted = result["usage"]
-            cached = counted.get("cache_creation_input_tokens", 0) + counted.get("cache_read_input_tokens", 0)
-            usage = Usage(counted["input_tokens"] + cached, counted["output_tokens"])
+            usage = Usage.of(result["usage"])
         except (ValueError, LookupError, TypeError, AttributeError):
             raise ModelError("no_client", done.stderr.strip() or f"exit code {done.returncode}") from None
         if "structured_output" in result and not result.get("is_error"):
@@ -79,15 +89,18 @@ class ClaudeBackend:
 
     def _run(self, request: Request) -> subprocess.CompletedProcess[str]:
         environment = client_environment() | {
-            "CLAUDE_CODE_MAX_RETRIES": "0",  # Or it tries for three minutes.
+            "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",  # Or it sends any file that a quote names after an @.
+            "CLAUDE_CODE_EFFORT_LEVEL": request.effort or "unset",
+            "CLAUDE_CODE_MAX_RETRIES": str(BUSY_RETRIES),  # It reads Retry-After itself.
             "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(request.max_tokens),
+            "DISABLE_PROMPT_CACHING": "1",  # A write costs extra, and no other request would read it.
         }
         try:
             with tempfile.TemporaryDirectory(
                 prefix="beast-judge-", ignore_cleanup_errors=True
             ) as empty_folder:
                 return subprocess.run(
-                    [client_program(), *arguments(request)],
+                    [client_program(), *arguments(request, price_of(self._config, request.model))],
                     input=request.message,
                     capture_output=True,
                     encoding="utf-8",
@@ -108,6 +121,8 @@ def fault_in(result: dict[str, Any]) -> str:
         return http_fault(status, text)
     if result.get("stop_reason") == "refusal":
         return "refusal"
+    if result.get("stop_reason") == "max_tokens":
+        return "truncated"
     if result.get("is_error") and text:
         return next((fault for words, fault in _WORDED_FAULTS.items() if words in text.lower()), "connection")
     return "malformed"

@@ -1,6 +1,7 @@
 """What every back end takes, gives and raises."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -28,6 +29,7 @@ _OUR_LIMITS = {
     "no_calls_left": "Today's calls are used up. Raise `budget.claude_calls_per_day`, or wait.",
     "no_price": "The model's price is not known. Add it to `budget.prices` in config.yaml.",
 }
+BUSY_RETRIES = 3  # After a 429 or 5xx, which costs nothing.
 _QUOTA_WORDS = ("credit balance", "usage limit", "spend limit", "quota", "hit your limit", "billing")
 
 
@@ -48,18 +50,35 @@ class Request:
 
 @dataclass(frozen=True)
 class Usage:
-    input_tokens: int = 0
+    input_tokens: int = 0  # Cached ones included.
     output_tokens: int = 0
+    cache_premium_tokens: float = 0  # What the cache added to their price, as so many more. Reads lower it.
+
+    @classmethod
+    def of(cls, counted: Mapping[str, Any]) -> "Usage":
+        """From the API's `usage` object."""
+        written, read = (counted.get(f"cache_{way}_input_tokens") or 0 for way in ("creation", "read"))
+        for_an_hour = (counted.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0
+        premium = 0.25 * (written - for_an_hour) + for_an_hour - 0.9 * read
+        return cls(counted["input_tokens"] + written + read, counted["output_tokens"], premium)
 
 
 class ModelError(Exception):
     """`usage` is None where the request may have been charged, but we were not told how much."""
 
-    def __init__(self, fault: str, detail: str = "", usage: Usage | None = Usage()) -> None:
+    def __init__(
+        self, fault: str, detail: str = "", usage: Usage | None = Usage(), wait_seconds: float = 0
+    ) -> None:
         message = (SERVICE_FAULTS | REQUEST_FAULTS | _OUR_LIMITS)[fault]
         super().__init__(message + (f" ({detail[:200]})" if detail else ""))
         self.fault = fault
         self.usage = usage
+        self.wait_seconds = wait_seconds  # As the service asked, in Retry-After.
+
+    @property
+    def record(self) -> dict[str, Any]:
+        """What the journal keeps of it."""
+        return {"fault": self.fault, "message": str(self), "wait_seconds": self.wait_seconds}
 
 
 class Backend(Protocol):

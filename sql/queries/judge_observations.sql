@@ -10,7 +10,10 @@ select
     'blocker_' || blocker as reason,
     if(
         score = 0,
-        concat(if(is_quote_prose, '', 'The call: ' || quote || '. '), 'The judge suggests: ', better_phrasing),
+        concat(
+            if(quote is null, 'The judge misquoted the turn. ', if(is_quote_prose, '', 'The call: ' || quote || '. ')),
+            coalesce('The judge suggests: ' || better_phrasing, 'The judge suggested nothing.')
+        ),
         'The judge found no fault.'
     ) as evidence,
     -- A call's line may hold tool output, which must never be injected.

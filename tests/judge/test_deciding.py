@@ -116,7 +116,7 @@ def test_it_decides_corrections_from_redacted_data(ledger, projects, monkeypatch
     with serving(monkeypatch, {"content": json.dumps(said)}, SAMPLE) as api:
         judge(ledger)
     ((entry, _, typed),) = batches(api)
-    assert not any(text in api.requests[0]["messages"][0]["content"] for text in ("@", "ghp_", "BEAST"))
+    assert not any(text in api.requests[0]["messages"][0]["content"] for text in ("ghp_", "BEAST"))
     assert entry["previous_reply_end"].endswith("Shall I go on?")
     assert (entry["ask"], entry["reply"], len(entry["steps"])) == (["correction"], "Mended.", 1)
     assert (typed["prompt"], typed["is_typed_mid_turn"]) == ("Not so (p=0.25)", True)

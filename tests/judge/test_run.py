@@ -4,6 +4,7 @@ import json
 import subprocess
 import time
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,12 +17,14 @@ from beast_ledger.pipelines.due import CADENCES, mark_done
 from beast_ledger.pipelines.judging import plan
 from beast_ledger.pipelines.judging.run import run_judge
 from beast_ledger.pipelines.judging.wish import Wish
+from beast_ledger.pipelines.llm import api as api_backend
 from beast_ledger.pipelines.llm.api import known_models
 from beast_ledger.pipelines.llm.budget import Spending
 from tests.support.commands import BEAST, beast, beast_json, beast_process
 from tests.support.judge import LEAK, PASS, REPLY, add_turns, always, answer, judge, serving
 from tests.support.transcripts import save, session
 
+MISQUOTED = "The judge misquoted the turn. The judge suggests: Patch every caller."
 JUDGED = "select dimension, score, quote from scores where source = 'judge' order by all"
 
 
@@ -90,7 +93,7 @@ def test_the_request_holds_the_turn_as_data_and_nothing_of_ours(ledger, projects
     sent = request["messages"][0]["content"]
     assert request["system"].endswith("Always wear a hat.")
     assert json.loads(sent)["prompt"] == f"{hostile} [REDACTED]"
-    assert not any(text in sent for text in ("BEAST", "beast", "41%", "@"))
+    assert not any(text in sent for text in ("BEAST", "beast", "41%"))
     assert len(sent) < 8000
 
 
@@ -219,8 +222,8 @@ def test_a_limit_is_a_random_sample_that_a_later_run_completes(ledger, projects,
 
 SERVICE_FAULTS = {
     "auth": {"status": 401},
-    "rate_limit": {"status": 429},
-    "overloaded": {"status": 529},
+    "rate_limit": {"status": 429, "headers": {"retry-after": 90}},
+    "overloaded": {"status": 529, "headers": {"retry-after": 90}},
     "quota": {"status": 400, "message": "Your credit balance is too low."},
     "timeout": {"content": "late", "delay": 3},
     "no_key": {},
@@ -257,9 +260,6 @@ def test_a_fault_of_the_service_stops_the_run_shows_and_is_retried_later(
         ("malformed", {"content": "Looks fine to me."}),
         ("malformed", {"content": json.dumps(answer(scope=PASS | {"score": 1}))}),
         ("malformed", {"content": json.dumps({"scope": PASS})}),
-        ("unfounded", {"content": json.dumps(answer(scope=LEAK | {"quote": "words never said"}))}),
-        ("unfounded", {"content": json.dumps(answer(scope=LEAK | {"quote": "Add a discount"}))}),
-        ("unfounded", {"content": json.dumps(answer(scope=LEAK | {"better": " "}))}),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -313,3 +313,56 @@ def test_turns_that_a_bad_setting_failed_are_judged_once_it_is_mended(ledger, pr
     with serving(monkeypatch, *[{"status": 400}] * 4, always()):
         assert [judge(ledger).judged for _ in range(5)] == [0, 0, 0, 0, 1]
     assert "audit" not in beast("status").stdout
+
+
+@pytest.mark.parametrize(
+    ("leak", "quote", "evidence"),
+    [
+        (
+            {"quote": "words never said"},
+            None,
+            MISQUOTED,
+        ),
+        (
+            {"quote": "Add a discount"},
+            None,
+            MISQUOTED,
+        ),
+        ({"better": " "}, LEAK["quote"], "The judge suggested nothing."),
+    ],
+)
+def test_a_misquoted_leak_counts_without_its_quote(ledger, projects, monkeypatch, leak, quote, evidence):
+    add_turns(projects, 1)
+    with serving(monkeypatch, always(scope=LEAK | leak)):
+        judge(ledger)
+    assert ledger.rows("select score, quote, evidence from scores where dimension = 'scope'") == [
+        (0, quote, evidence)
+    ]
+
+
+def test_a_busy_service_is_waited_for_as_long_as_it_asks(ledger, projects, monkeypatch):
+    add_turns(projects, 2)
+    waits = []
+    monkeypatch.setattr(api_backend, "time", SimpleNamespace(sleep=waits.append, time=lambda: 0.0))
+    busy = [
+        {"status": 429, "headers": {"retry-after": wait}} for wait in (7, "Thu, 01 Jan 1970 00:00:30 GMT")
+    ]
+    with serving(monkeypatch, *busy, {"status": 529}, always()):
+        assert (judge(ledger).judged, waits) == (2, [7, 30, 2])
+
+
+def test_an_unattended_run_stays_away_for_a_long_retry_after(ledger, projects, monkeypatch):
+    add_turns(projects, 1)
+    now = time.time()
+    with serving(monkeypatch, {"status": 429, "headers": {"retry-after": 3600}}, always()):
+        for minutes, judged in ((0, 0), (30, 0), (61, 1)):
+            monkeypatch.setattr(time, "time", lambda later=now + 60 * minutes: later)
+            assert judge(ledger, None).judged == judged
+
+
+def test_cached_tokens_are_counted_at_their_price(ledger, projects, monkeypatch):
+    add_turns(projects, 1)
+    cached = {"cache_creation_input_tokens": 3000, "cache_read_input_tokens": 5000}
+    cached["cache_creation"] = {"ephemeral_5m_input_tokens": 2000, "ephemeral_1h_input_tokens": 1000}
+    with serving(monkeypatch, always() | {"usage": cached}):
+        assert judge(ledger).usd == pytest.approx(((100 + 2500 + 2000 + 500) * 0.1 + 20 * 0.5) / 1e6)

@@ -95,7 +95,7 @@ def _with_proposals(home: Home, rule_set: RuleSet, yes: bool) -> RuleSet:
     job = common.job_for(home.main)
     job.config = reachable(job.config)
     request = request_for(job.config, checks_question(unchecked))
-    most_requests = backend_for(job.config.judge.backend, TIMEOUT_SECONDS).most_requests
+    most_requests = backend_for(job.config, TIMEOUT_SECONDS).most_requests
     cost = dollars(worst_cost(price_of(job.config, request.model), request, most_requests))
     count = counted(len(unchecked), "rule")
     shared.consent(f"Send {count} to {request.model}, for at most {cost} of the monthly budget?", yes)
