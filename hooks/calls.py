@@ -37,13 +37,7 @@ def call_from_payload(run: HookRun, sent: Row, failed_ids: set[str]) -> Call:
     tool = name_of(sent.get("tool_name")) or "unknown"
     kind, arguments = tools.kind_of(tool), sent.get("tool_input")
     text = _response_text(sent.get("tool_response"))
-    outcome = tools.error_outcome(text)
-    if (
-        outcome == "failed"
-        and call_id not in failed_ids
-        and not text.startswith(("<tool_use_error>", "Exit code "))
-    ):
-        outcome = "ok"
+    outcome = tools.error_outcome(text) if call_id in failed_ids else tools.unflagged_outcome(text)
     kept, input_digest = keep_input(arguments if isinstance(arguments, dict) else {})
     where = (call_id, 0, run.row["id"], run.agent_id)
     return Call(

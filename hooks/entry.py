@@ -9,6 +9,7 @@ import sys
 import time
 
 from beast_ledger.hooks import files, quick_json
+from beast_ledger.hooks.exclusion import is_left_alone
 from beast_ledger.hooks.run import HookRun, is_set, name_of
 from beast_ledger.hooks.snapshot import read_snapshot, settings_stamps
 from beast_ledger.models import patterns
@@ -110,19 +111,11 @@ def _as_object(data: bytearray) -> Row:
     return payload
 
 
-def _is_excluded(run: HookRun) -> bool:
-    if not (folders := run.snapshot and run.snapshot.get("excluded")):
-        return False
-    from beast_ledger.hooks.repositories import is_excluded
-
-    return is_excluded(os.environ.get("CLAUDE_PROJECT_DIR") or run.text("cwd"), folders)
-
-
 def handle_payload(home: str, payload: Row, snapshot: Row | None, is_observing: bool) -> None:
     if not name_of(payload.get("hook_event_name")) or not name_of(payload.get("session_id")):
         raise ValueError("the payload has no hook_event_name or no session_id")
     run = HookRun(home, payload, snapshot, is_observing)
-    if _is_excluded(run):
+    if is_left_alone(run):
         _start_background_work(run)  # So that it learns of a change to the settings.
         return
     patterns.use_cache(f"{run.home}/{files.PATTERNS}")

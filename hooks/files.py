@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 DEFAULT_HOME = "~/.beast-ledger"
 RAW_HOOKS = "raw/hooks"
 FAULTS = "raw/faults.jsonl"
+ERASURES = "raw/journal/erasures.jsonl"
 FAILURES = "failures"
 MARKERS = "markers"
 SNAPSHOT = "snapshot.json"

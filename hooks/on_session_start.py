@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from beast_ledger.hooks import files
 from beast_ledger.hooks.run import HookRun
+from beast_ledger.models.saved_text import is_plain
 
 
 def handle(run: HookRun) -> None:
@@ -12,6 +13,11 @@ def handle(run: HookRun) -> None:
     if run.text("source") == "compact":  # The summary has replaced all that we said.
         files.drop_marker(run.home, run.marker(f"drift.{run.snapshot['drift'].get('digest')}"))
     constitution = _current_constitution(run, run.snapshot)
+    if not is_plain(constitution.get("text", "")):
+        files.record_fault(
+            run.home, run.event, "constitution.md is not text. Save it as plain text, in UTF-8"
+        )
+        return
     is_silent = not constitution.get("text") or run.why_silent("constitution")
     if not is_silent and "amendment" in run.trial.get("kinds", ()):
         constitution = run.trial["control" if run.is_held_out("amendment") else "treated"]

@@ -27,6 +27,13 @@ def is_excluded(cwd: str, folders: list[str]) -> bool:
     return is_within(cwd, folders) or any(is_within(each, folders) for each in originals)
 
 
+def with_aliases(folders: list[str]) -> list[str]:
+    """The client records a folder by its real path, and a worktree names only its repository's git folder."""
+    given = [os.path.expanduser(folder.strip()) for folder in folders]
+    real = [os.path.realpath(folder) for folder in given if os.path.isabs(folder)]
+    return sorted({*given, *real, *filter(None, map(_linked_git_dir, real))})
+
+
 def _checkouts_around(folder: str) -> Iterator[str]:
     """The innermost first."""
     # A transcript is untrusted, and to look at a network path is to contact its host.
@@ -38,18 +45,22 @@ def _checkouts_around(folder: str) -> Iterator[str]:
         folder = parent
 
 
-def _main_checkout(root: str) -> str | None:
-    """None unless the checkout is a linked worktree."""
+def _linked_git_dir(root: str) -> str:
+    """Where the checkout's `.git` file points, or "" if it has no such file."""
     link = os.path.join(root, ".git")
     if not os.path.isfile(link):
-        return None
+        return ""
     try:
         with open(link, encoding="utf-8") as file:
             target = file.readline(_LONGEST_PATH).removeprefix("gitdir:").strip()
     except (OSError, ValueError):
-        return None
-    git_dir = os.path.normpath(os.path.join(os.path.realpath(root), target))
-    common, kind = os.path.split(os.path.dirname(git_dir))
+        return ""
+    return os.path.normpath(os.path.join(os.path.realpath(root), target))
+
+
+def _main_checkout(root: str) -> str | None:
+    """None unless the checkout is a linked worktree."""
+    common, kind = os.path.split(os.path.dirname(_linked_git_dir(root)))
     if kind != "worktrees":
         return None  # A submodule.
     return os.path.dirname(common) if os.path.basename(common).startswith(".") else common

@@ -14,11 +14,10 @@ if TYPE_CHECKING:
 _TOOL_ERROR = "<tool_use_error>"
 _EXIT_CODE = "Exit code "
 _FAILURE_OPENINGS = (
-    *(_EXIT_CODE, _TOOL_ERROR, "Error:", "Error ", "MCP error", "### Error"),
+    *(_TOOL_ERROR, "Error:", "Error ", "MCP error", "### Error"),
     *("File does not exist", "File has ", "File content ("),
     *("EISDIR", "EACCES", "ENOENT", "String to replace not found", "No changes to make", "Request failed"),
-    *("Command failed", "Command timed out", "Permission to use ", "Permission for this ", "PreToolUse:"),
-    *("This command requires approval", "This Bash command contains", "Claude requested permissions"),
+    *("Command failed", "Command timed out"),
 )
 _LINE_OPENINGS = (
     *("error:", "error ", "error[", "ERROR", "Error:", "[ERROR]", "[error]", "FAIL", "--- FAIL", "fatal:"),
@@ -75,7 +74,7 @@ _UNITS = frozenset({"s", "ms", "µs", "us", "ns", "m", "sec", "secs", "seconds",
 
 
 def is_flagged(result: str) -> bool:
-    """Whether the client's own wording says that the call failed or was denied."""
+    """Whether a tool's own wording says that the call failed, though the client may not have flagged it."""
     return result.startswith(_FAILURE_OPENINGS)
 
 

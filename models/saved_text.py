@@ -15,6 +15,11 @@ def decode(data: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
+def is_plain(text: str) -> bool:
+    """A word processor's file, a PDF or a picture decodes too, but to text with control characters."""
+    return not any(chr(code) in text for code in range(9))
+
+
 def encode_like(text: str, saved: bytes) -> bytes:
     """With the line endings and byte order mark of the file that it replaces. Windows-1252 becomes UTF-8."""
     marks = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be", b"\xef\xbb\xbf": "utf-8", b"": "utf-8"}

@@ -46,6 +46,20 @@ _DENIAL_PHRASES = (
     "blocked by hook",
     "denied by your permission settings",
 )
+_CLIENT_SENTENCES = (
+    f"{USER_REFUSAL} proceed with this tool use. ",
+    f"{USER_REFUSAL} take this action right now. ",
+    "Claude requested permissions to ",
+    "Permission for this action was denied",
+    "Permission for this action has been denied",
+    "Permission for this tool use was denied",
+    "This Bash command contains multiple operations",
+)
+_ONE_LINE_DENIALS = (
+    ("ommand ", " requires approval"),
+    ("ommand", " require approval"),
+    (" was blocked. For security, Claude Code ",),
+)
 
 
 def kind_of(tool: str) -> str:
@@ -79,6 +93,21 @@ def error_outcome(result: str) -> str:
         return "cancelled" if _STOPPED_WHILE_RUNNING in opening else "refused"
     first_line = opening.partition("\n")[0]
     return "refused" if any(phrase in first_line for phrase in _DENIAL_PHRASES) else "failed"
+
+
+def unflagged_outcome(result: str) -> str:
+    """For a result with no error flag: any program may print a denial's words, but not as the client does."""
+    text = result.strip()
+    is_one_line = "\n" not in text
+    is_clients = (
+        (text.startswith("<tool_use_error>") and text.endswith("</tool_use_error>"))
+        or (text.startswith("PreToolUse:") and text.partition(" ")[2].startswith("hook error: "))
+        or (text.startswith("Permission to use ") and " has been denied" in text)
+        or text.startswith(_CLIENT_SENTENCES)
+        or (is_one_line and text.startswith("[Request interrupted by user"))
+        or (is_one_line and any(all(part in text for part in parts) for parts in _ONE_LINE_DENIALS))
+    )
+    return error_outcome(text) if is_clients else "ok"
 
 
 def is_user_refusal(result: str) -> bool:

@@ -1,6 +1,5 @@
 """The settings in `config.yaml`, with their defaults and limits."""
 
-import os
 import re
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
@@ -9,6 +8,7 @@ import msgspec
 
 from beast_ledger import LedgerError
 from beast_ledger.hooks.background import DEFAULT_MINUTES
+from beast_ledger.hooks.repositories import with_aliases
 from beast_ledger.models import settings
 from beast_ledger.models.settings import DetectorSettings
 from beast_ledger.pipelines.home import Home
@@ -138,9 +138,7 @@ class Config(msgspec.Struct, frozen=True):
 
     @property
     def excluded_folders(self) -> list[str]:
-        """The client records a folder by its real path."""
-        given = [os.path.expanduser(folder.strip()) for folder in self.exclude_projects]
-        return sorted({*given, *(os.path.realpath(folder) for folder in given if os.path.isabs(folder))})
+        return with_aliases(list(self.exclude_projects))
 
     @property
     def zone(self) -> ZoneInfo | None:

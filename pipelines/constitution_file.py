@@ -4,7 +4,9 @@ import os
 from pathlib import Path
 
 import beast_ledger
+from beast_ledger import LedgerError
 from beast_ledger.models import constitution
+from beast_ledger.models.saved_text import decode, is_plain
 from beast_ledger.pipelines.home import Home, write_private
 from beast_ledger.pipelines.yaml_file import read_bytes
 
@@ -14,7 +16,10 @@ DEFAULT = Path(beast_ledger.__file__).with_name("claude_code") / "constitution.m
 def saved_bytes(home: Home) -> bytes:
     """The user's or, before they have one, the default."""
     path = home.main.constitution
-    return read_bytes(path if path.exists() else DEFAULT)
+    data = read_bytes(path if path.exists() else DEFAULT)
+    if not is_plain(decode(data)):
+        raise LedgerError(f"{path} is not text. Save it as plain text, in UTF-8.")
+    return data
 
 
 def current_text(home: Home) -> str:

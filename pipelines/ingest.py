@@ -29,6 +29,7 @@ def ingest(job: Job, staging: Staging, workers: Workers) -> None:
         _load_own_rows(staging, reading.folder, "hook_rows", screen.row_condition())
         _load_own_rows(staging, reading.folder, "journal", "true")
         shutil.rmtree(reading.folder)
+    screen.delete_raw_files()
     job.warnings += ReadSoFar.of(staging.connection, "problem is not null").problems(reading.listing)
 
 

@@ -1,10 +1,15 @@
-"""Finds the last nudge in the raw files, which are ahead of the ledger."""
+"""Finds the last nudge. The raw files are ahead of the ledger, and the ledger outlasts them."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 
+import duckdb
+
+from beast_ledger import LedgerError
 from beast_ledger.hooks.files import latest_rows
 from beast_ledger.pipelines.flags.marks import dismissals
 from beast_ledger.pipelines.home import Home
+from beast_ledger.pipelines.warehouse.reader import open_ledger
 from beast_ledger.reports.live import Nudge
 
 _RAISED_BY = {
@@ -19,7 +24,7 @@ _RAISED_BY = {
 def last_nudge(home: Home, session_prefix: str) -> Nudge | None:
     """The Constitution is not a nudge: every session gets it."""
     paths = [path for path in home.raw_hooks.glob("*.jsonl") if path.name.startswith(session_prefix)]
-    latest = None
+    latest = _last_archived(home, session_prefix)
     for info, path in sorted(((path.stat(), path) for path in paths), key=lambda pair: -pair[0].st_mtime):
         if latest and info.st_mtime < latest.said_at.timestamp():
             break
@@ -34,6 +39,19 @@ def last_nudge(home: Home, session_prefix: str) -> Nudge | None:
     if latest:
         latest.evidence.extend(_dismissed_since(home, latest))
     return latest
+
+
+def _last_archived(home: Home, session_prefix: str) -> Nudge | None:
+    """The raw files must answer whatever state the ledger is in; `beast status` reports that."""
+    with suppress(LedgerError, duckdb.Error), open_ledger(home, "UTC") as connection:
+        found = connection.execute(
+            """select said[1].kind, occurred_at, session_id, said[1].text, said[1].evidence
+            from internal.hook_rows where said[1].kind != 'constitution' and starts_with(session_id, ?)
+            order by occurred_at desc limit 1""",
+            [session_prefix],
+        ).fetchone()
+        return Nudge(*found) if found else None
+    return None
 
 
 def _dismissed_since(home: Home, nudge: Nudge) -> list[str]:

@@ -13,6 +13,7 @@ from beast_ledger.models.judge import prompt
 from beast_ledger.models.judge.excerpt import Excerpt
 from beast_ledger.models.judge.sampling import draw, probability_for, spread_probability
 from beast_ledger.pipelines import journal
+from beast_ledger.pipelines.constitution_file import saved_bytes
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.journal import JournalRow
 from beast_ledger.pipelines.judging.docket import Docket
@@ -21,7 +22,6 @@ from beast_ledger.pipelines.judging.turns import excerpts_of
 from beast_ledger.pipelines.judging.wish import UNATTENDED_DAYS, Wish
 from beast_ledger.pipelines.llm.budget import STREAM, Spending, likely_cost, price_of
 from beast_ledger.pipelines.llm.interface import Request
-from beast_ledger.pipelines.yaml_file import read_bytes
 
 _MAX_TOKENS = 1_200  # Thinking included.
 _TURNS_MEASURED = 40
@@ -45,7 +45,7 @@ class Plan:
             raise LedgerError(
                 f"{job.home.constitution} is missing. Run `beast judge enable` to get the default."
             )
-        data = read_bytes(job.home.constitution) if job.home.constitution.exists() else default_text
+        data = saved_bytes(job.home) if job.home.constitution.exists() else default_text
         doctrine = constitution.for_injection(constitution.normalise(data))
         self._system = prompt.system_prompt(str(doctrine["text"]))
         self.key = {

@@ -8,6 +8,7 @@ import yaml
 
 from beast_ledger.models import constitution
 from beast_ledger.models.redaction import redact
+from beast_ledger.models.saved_text import is_plain
 from beast_ledger.pipelines import constitution_file
 from beast_ledger.pipelines.home import Home, write_private
 from beast_ledger.pipelines.journal import JournalRow
@@ -48,6 +49,8 @@ def constitution_row(data: bytes) -> JournalRow:
     text = constitution.normalise(data)
     if not text:
         raise SkippedRowError("it is empty")
+    if not is_plain(text):
+        raise SkippedRowError("it is not text")
     version = constitution.version_of(text)
     return legacy_row("legacy_constitution", 1, None, {"version": version}, version)
 

@@ -1,10 +1,10 @@
 """The record of what was erased. Only hashes and dates, which keep that data from being read again."""
 
-import hashlib
 from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
 
+from beast_ledger.hooks.exclusion import hashed
 from beast_ledger.pipelines import journal
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.journal import JournalRow
@@ -13,11 +13,6 @@ from beast_ledger.pipelines.warehouse.reader import quote, read_state
 STREAM = "erasures"
 IMPORTED = ("legacy_audit", "legacy_correction", "legacy_event")  # Journal rows dated when they happened.
 AUTOHEALTH_ID_CHARS = 12  # Its trace names a session by so many.
-
-
-def hashed(text: str) -> str:
-    """As the SQL macro of the same name."""
-    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:20]
 
 
 def _rows(home: Home) -> list[JournalRow]:

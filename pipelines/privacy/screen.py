@@ -4,16 +4,20 @@ import json
 import os
 from pathlib import Path
 
+from duckdb import DuckDBPyConnection
+
+from beast_ledger.hooks.exclusion import hashed, marker_name
 from beast_ledger.hooks.repositories import is_excluded
+from beast_ledger.pipelines.config import Config
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.job import Job
-from beast_ledger.pipelines.privacy.erasures import Erasures, hashed
+from beast_ledger.pipelines.privacy.erasures import Erasures
 from beast_ledger.pipelines.spool import spooled
 from beast_ledger.pipelines.warehouse.reader import quote, read_state
 from beast_ledger.pipelines.warehouse.writer import Staging
 
-_ENTRY_COLUMNS = {"source_id": "integer", "occurred_us": "bigint", "position": "bigint"} | dict.fromkeys(
-    ("session_id", "entry_id", "opener_id", "agent_id", "cwd", "project"), "varchar"
+_ENTRY_COLUMNS = {"source_id": "integer", "occurred_us": "bigint"} | dict.fromkeys(
+    ("session_id", "entry_id", "opener_id", "cwd", "project"), "varchar"
 )
 _FILE_COLUMNS = {"source_id": "integer", "path": "varchar", "problem": "varchar"}
 
@@ -23,12 +27,17 @@ def raw_folder(home: Home) -> str:
     return os.path.realpath(home.journal.parent) + os.sep
 
 
+def has_new_exclusions(config: Config, ledger: DuckDBPyConnection) -> bool:
+    known = json.loads(read_state(ledger).get("excluded_folders", "[]"))
+    return not set(map(hashed, config.excluded_folders)) <= set(known)
+
+
 class Screen:
-    """A session is excluded by where it began. Later rows do not say, so its hash is kept."""
+    """A session is excluded once it has been in an excluded folder. It may leave, so its hash is kept."""
 
     def __init__(self, job: Job, staging: Staging) -> None:
         self._staging, self._home = staging, job.home
-        self._folders = [] if job.home.side else job.config.excluded_folders
+        self._folders = [] if job.home.is_synthetic else job.config.excluded_folders
         self._erasures = Erasures.of(job.home)
         state = read_state(staging.connection)
         self._excluded = set(json.loads(state.get("excluded_sessions", "[]")))
@@ -37,6 +46,9 @@ class Screen:
             # A project was let back in, and we no longer know which files were its own.
             staging.execute("update internal.source_files set stamp = '', cursor = null")
             self._excluded.clear()
+        for folder in self._folders:
+            seen = job.home.main.markers.glob(marker_name(folder, "*"))
+            self._excluded |= {path.suffix[1:] for path in seen}
         staging.set_state(
             {"excluded_folders": json.dumps(marks), "excluded_sessions": json.dumps(sorted(self._excluded))}
         )
@@ -48,26 +60,16 @@ class Screen:
     def prepare(self, folder: Path) -> None:
         """Define `is_erased`, and the table `hidden_files`: those that give nothing, so need no name."""
         staging, entries = self._staging, spooled(folder, "entries", _ENTRY_COLUMNS)
-        hook_rows = spooled(
-            folder, "hook_rows", {"session_id": "varchar", "cwd": "varchar", "occurred_us": "bigint"}
-        )
+        hook_rows = spooled(folder, "hook_rows", {"session_id": "varchar", "cwd": "varchar"})
         if self._folders:
-            beginnings = staging.execute(
-                f"""with rows as (
-                    select session_id, agent_id, position, cwd, project from {entries}
-                    union all
-                    select session_id, agent_id, position, cwd, project from internal.entries
-                    where kind = 'prompt'
-                )
-                select session_id, unnest(arg_min([cwd, project], (agent_id is not null, position))) from rows
-                where cwd is not null group by session_id
-                union
-                select session_id, arg_min(cwd, occurred_us) from {hook_rows}
-                anti join rows using (session_id) group by session_id"""
+            visits = staging.execute(
+                f"""select session_id, unnest([cwd, project]) from {entries}
+                union select session_id, unnest([cwd, project]) from internal.entries where kind = 'prompt'
+                union select session_id, cwd from {hook_rows}"""
             ).fetchall()
-            places = {path for _, path in beginnings if path}
+            places = {path for _, path in visits if path}
             excluded = {path for path in places if is_excluded(path, self._folders)}
-            self._excluded |= {hashed(key) for key, path in beginnings if path in excluded}
+            self._excluded |= {hashed(key) for key, path in visits if path in excluded}
             staging.set_state({"excluded_sessions": json.dumps(sorted(self._excluded))})
         Erasures(self._erasures.ids | self._excluded, self._erasures.before).declare(staging.connection)
         staging.execute(
@@ -76,9 +78,18 @@ class Screen:
             union select source_id from {spooled(folder, "source_files", _FILE_COLUMNS)} as files
             anti join {spooled(folder, "rejected_lines", {"path": "varchar"})} as rejected using (path)
             where problem is null and not starts_with(path, {quote(raw_folder(self._home))})
+            union select source_id from {spooled(folder, "source_files", _FILE_COLUMNS)}
+            where starts_with(path, {quote(raw_folder(self._home))}) and is_listed(parse_filename(path, true))
             except select source_id from {entries} where {self.entry_condition()}
             except select source_id from internal.entries"""
         )
+
+    def delete_raw_files(self) -> None:
+        """Those that a hook wrote before it could know that the session is excluded or erased."""
+        unwanted = self._excluded | self._erasures.ids
+        for path in self._home.raw_hooks.glob("*.jsonl") if unwanted else ():
+            if hashed(path.stem) in unwanted:
+                path.unlink(missing_ok=True)
 
     def entry_condition(self) -> str:
         is_erased = "is_erased_entry(session_id, entry_id, opener_id, occurred_us / 1e6)"

@@ -23,7 +23,6 @@ from beast_ledger.pipelines.sources.recorder import Recorder
 from beast_ledger.pipelines.sources.scanner import clue_scanner
 from beast_ledger.pipelines.spool import Spool
 
-_SAMPLE_BYTES = 64 * 1024
 _ENTRIES_HELD = 100
 _BUFFER_BYTES = 256 * 1024
 _OWN_FORMATS: dict[str, tuple[type[Any], Callable[[Any], object]]] = {
@@ -38,7 +37,7 @@ class Cursor(msgspec.Struct):
     offset: int = 0
     size: int = 0
     inode: str = ""
-    sample: int = 0
+    checksum: int = 0
     reader_version: int = READER_VERSION
     state: ReaderState = msgspec.field(default_factory=ReaderState)
 
@@ -62,13 +61,12 @@ def read_files(tasks: list[ReadTask], folder: Path) -> None:
             _read_file(task, spool)
 
 
-def _sample(file: BinaryIO, offset: int) -> int:
-    """A checksum of the start of the file and of the bytes just before the offset."""
-    size = min(offset, _SAMPLE_BYTES)
-    file.seek(0)
-    head = zlib.crc32(file.read(size))
-    file.seek(offset - size)
-    return zlib.crc32(file.read(size), head)
+def _checksum(file: BinaryIO, start: int, end: int, so_far: int = 0) -> int:
+    """Carry the CRC-32 of the bytes before `start` on to `end`."""
+    file.seek(start)
+    while chunk := file.read(min(_BUFFER_BYTES, end - file.tell())):
+        so_far = zlib.crc32(chunk, so_far)
+    return so_far
 
 
 def _resume_point(task: ReadTask, file: BinaryIO) -> Cursor:
@@ -80,7 +78,7 @@ def _resume_point(task: ReadTask, file: BinaryIO) -> Cursor:
         cursor.reader_version == READER_VERSION
         and task.file.size > cursor.size
         and task.file.inode == cursor.inode
-        and _sample(file, cursor.offset) == cursor.sample
+        and _checksum(file, 0, cursor.offset) == cursor.checksum
     )
     return cursor if can_resume else Cursor()
 
@@ -102,7 +100,7 @@ def _read_file(task: ReadTask, spool: Spool) -> None:
             start = cursor.offset
             cursor.offset = read(task, file, cursor, spool)
             cursor.size, cursor.inode = task.file.size, task.file.inode
-            cursor.sample = _sample(file, cursor.offset)
+            cursor.checksum = _checksum(file, start, cursor.offset, cursor.checksum if start else 0)
             cursor_text = msgspec.json.encode(cursor).decode()
     except OSError as error:
         problem = error.strerror or type(error).__name__

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from beast_ledger.pipelines.privacy.erasures import hashed
+from beast_ledger.hooks.exclusion import hashed
 from beast_ledger.pipelines.sources.discovery import Listing, SourceFile
 from beast_ledger.pipelines.sources.entry import READER_VERSION
 

@@ -39,7 +39,7 @@ def build_tables(job: Job, names: Collection[str]) -> dict[str, float]:
         ) as staging,
         job.head_start.workers if job.head_start else Workers() as workers,
     ):
-        apply_erasures(job.home, staging)
+        apply_erasures(job.home, job.config, staging)
         builder = _Builder(job, staging, workers)
         builder.define_tables()
         for step, tables in catalog.steps().items():

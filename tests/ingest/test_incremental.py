@@ -57,6 +57,24 @@ def test_a_rewritten_file_is_read_again_and_what_it_lost_stays(ledger, projects)
     assert sorted(ledger.refresh().column("select prompt from turns")) == ["Fix the rounding.", "Gamma"]
 
 
+def test_an_edit_in_the_middle_of_a_file_that_has_also_grown_is_noticed(ledger, projects):
+    transcript = session()
+    for reply in ("word " * 30_000, "Typo here.", "word " * 30_000):
+        unchecked_fix(transcript, reply)
+    path = save(projects, transcript)
+    ledger.refresh()
+    for edit, replies in ((b"Typo here.", {"Typo here."}), (b"Mended it.", {"Mended it."})):
+        known = len(transcript.rows)
+        checked_fix(transcript)
+        path.write_bytes(
+            path.read_bytes().replace(b"Typo here.", edit) + b"".join(lines(transcript.rows[known:]))
+        )
+        first = ledger.value("select min(entry_no) from internal.entries")
+        assert set(ledger.refresh().column("select text from messages where length(text) = 10")) == replies
+        was_resumed = first == ledger.value("select min(entry_no) from internal.entries")
+        assert was_resumed == (edit == b"Typo here.")
+
+
 def test_a_mended_line_is_no_longer_rejected(ledger, projects):
     transcript = session()
     checked_fix(transcript)

@@ -78,9 +78,7 @@ def test_a_session_id_cannot_leave_the_folder(hooks):
 @pytest.mark.parametrize("damage", [b"", b'{"v": 1', b"[]", b'{"v": 99}', b'{"v": 1, "switches": 3}'])
 def test_a_damaged_snapshot_silences_but_still_records(hooks, damage):
     hooks.home.snapshot.write_bytes(damage)
-    hooks.home.launcher.write_text(
-        hooks.home.launcher.read_text().replace("main(os", "'background' in sys.argv or main(os")
-    )
+    hooks.without_background_work()
     assert hooks.prompt() == ""
     assert hooks.rows()[0]["skipped_reason"] == "no_snapshot"
     assert "snapshot.json is missing or damaged" in beast("status").stdout
@@ -158,3 +156,12 @@ def test_a_damaged_entry_of_the_pattern_cache_is_not_used(tmp_path, monkeypatch)
         (tmp_path / "cache").write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
         monkeypatch.setattr(patterns, "_index", None)
         assert patterns._from_cache("ab+", 0) in (None, re.compile("ab+"))
+
+
+@pytest.mark.parametrize("data", [b"PK\x03\x04\x14\x00word/document.xml", "Be brief.".encode("utf-16-le")])
+def test_a_constitution_that_is_not_text_is_refused(hooks, data):
+    hooks.without_background_work()
+    hooks.home.constitution.write_bytes(data)
+    assert hooks.fire("SessionStart", source="startup") == ""
+    assert "constitution.md is not text" in hooks.faults()[0]
+    assert "constitution.md is not text. Save it as plain text" in beast("refresh", code=1).stderr

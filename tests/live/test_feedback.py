@@ -117,7 +117,7 @@ def test_repeats_that_the_user_asked_for_are_not_nudged(hooks):
 
 
 def test_a_spiral_is_nudged_with_its_cooldown_and_why_explains(hooks):
-    assert beast("why").stdout == "The agent has not been nudged lately.\n"
+    assert beast("why").stdout == "The agent has not been nudged.\n"
     assert nudged_at(hooks, 15) == [4, 14]
     nudge = beast_json("why")
     assert (nudge["kind"], nudge["session_id"]) == ("spiral", "live")
@@ -284,3 +284,20 @@ def test_the_status_line_shows_rates_health_and_badges(drifting, ledger):
     snapshot = json.loads(ledger.home.snapshot.read_text()) | {"generated_at": time.time() - 3.5 * 86_400}
     ledger.home.snapshot.write_text(json.dumps(snapshot))
     assert line().startswith("PAUSED | STALE 3d | REFRESH ERR | Beast 60%")
+
+
+def test_why_outlasts_the_raw_files(hooks, ledger):
+    for name in ("earlier", "later"):
+        for _ in range(4):
+            hooks.batch(bash("make", "Error: no rule", 2), session_id=name)
+    before = [beast("why", "--json", *only).stdout for only in ([], ["--session", "earl"])]
+    assert [json.loads(each)["session_id"] for each in before] == ["later", "earlier"]
+    ledger.refresh()
+    for name in ("later", "earlier"):
+        (ledger.home.raw_hooks / f"{name}.jsonl").unlink()
+        assert [beast("why", "--json", *only).stdout for only in ([], ["--session", "earl"])] == before
+
+
+def test_a_claim_can_be_the_first_that_a_hook_sees_of_a_session(hooks):
+    assert hooks.stop("Fixed. All tests pass.") == ""
+    assert [row["event"] for row in hooks.rows()] == ["Stop"]

@@ -94,6 +94,29 @@ def test_failed_edits_which_fire_no_hook_of_their_own_are_seen(hooks, project, l
     ) == [("ok", "ok", True), *[("failed", "failed", True)] * 5]
 
 
+def test_output_that_reads_like_a_denial_or_a_failure_is_neither(hooks, project, ledger):
+    outputs = [
+        "requires approval of two reviewers",
+        "Deploying requires approval",
+        "This command requires approval\nfrom the owner",
+        "Exit code 0",
+        "Exit code 1\nwas logged yesterday",
+        "Permission to use this software is granted",
+        "Interrupted by user at 9:00",
+        "The user doesn't want to see ads",
+        "<tool_use_error> is a tag",
+    ]
+    for number, output in enumerate(outputs):
+        (project / f"{number}.txt").write_text(output)
+    cats = [tool("Bash", command=f"cat {number}.txt") for number in range(len(outputs))]
+    script = [cats, FAILING, [tool("Bash", command="rm total.py")], "Read."]
+    run_client(project, "Read them.", script, "--disallowedTools", "Bash(rm:*)")
+    assert ledger.refresh().rows(
+        """select live.outcome, replayed.outcome as replayed
+        from hook_calls as live join tool_calls as replayed using (tool_call_id) order by position"""
+    ) == [*[("ok", "ok")] * len(outputs), ("failed", "failed"), ("refused", "refused")]
+
+
 def test_a_subagents_spiral_is_told_to_the_subagent(hooks, project, ledger):
     launch = tool("Agent", description="Test", prompt="HELPER: run them", subagent_type="general-purpose")
     helper = [{"when": "HELPER", "content": content} for content in [*[FAILING] * 4, "They fail."]]

@@ -1,11 +1,14 @@
 """Erasure and exclusion, judged by searching every byte of the home."""
 
+import shutil
 import subprocess
 from datetime import timedelta
 from unittest.mock import patch
 
 import pytest
 
+from beast_ledger.hooks import files
+from beast_ledger.hooks.exclusion import _maybe_listed
 from beast_ledger.hooks.repositories import is_excluded, project_of
 from beast_ledger.pipelines.home import write_private
 from beast_ledger.pipelines.housekeeping import back_up_ledger
@@ -65,6 +68,8 @@ def test_a_session_leaves_no_trace_and_is_not_read_again(hooks, ledger, projects
     assert ledger.value("select sum(cost_usd) from model_calls") == pytest.approx(spent)
     assert len(list(ledger.home.backups.glob("*.duckdb"))) == 1 and ledger.job().is_up_to_date()
 
+    hooks.prompt(CANARY, session_id=secret.session_id)  # It is still running.
+    assert places_of(ledger, CANARY, secret.session_id) == []
     save(projects, copy)
     save(projects, fork(secret, seed=98))
     path.rename(path.with_name("moved.jsonl"))
@@ -144,11 +149,87 @@ def test_an_excluded_projects_worktree_is_neither_recorded_nor_read(hooks, ledge
     assert places_of(ledger.refresh(), CANARY, hidden.session_id) == []
     assert hooks.fire("SessionStart", source="startup", cwd=str(worktree.parent)) != ""
 
-    # As a hook records it with no snapshot to tell it better.
+    # As a hook recorded it before the project was on the list.
     (row,) = hooks.rows()
     row |= {"id": "unaware", "session_id": "unaware", "cwd": hidden.cwd}
     (ledger.home.raw_hooks / "unaware.jsonl").write_bytes(b"".join(lines([row])))
     assert ledger.refresh().column("select session_id from hook_events") == ["live"]
+    assert places_of(ledger, "unaware") == []
+
+
+def test_a_worktree_stays_excluded_once_it_is_gone(hooks, ledger, projects, worktree):
+    hooks.configure(f"exclude_projects: ['{worktree.parents[1] / 'client'}']")
+    hidden = session(cwd=str(worktree))
+    unchecked_fix(hidden, f"Fixed {CANARY}.")
+    save(projects, hidden)
+    hooks.prompt(cwd=hidden.cwd, session_id=hidden.session_id)
+    shutil.rmtree(worktree)
+    assert places_of(ledger.refresh(), CANARY, hidden.session_id) == []
+    hooks.configure()
+    assert ledger.refresh().column("select session_id from sessions") == [hidden.session_id]
+
+
+def test_a_worktree_is_excluded_with_a_repository_whose_git_folder_is_elsewhere(ledger, worktree, tmp_path):
+    move = ["git", "-C", tmp_path / "client", "init", "--separate-git-dir", tmp_path / "store"]
+    subprocess.run(move, check=True, capture_output=True)
+    (worktree / ".git").write_text(f"gitdir: {tmp_path}/store/worktrees/fix\n")
+    ledger.configure(f"exclude_projects: ['{tmp_path / 'client'}']")
+    assert is_excluded(str(worktree), ledger.job().config.excluded_folders)
+
+
+def test_a_session_that_enters_an_excluded_project_is_excluded_from_then_on(hooks, ledger, projects):
+    hooks.configure("exclude_projects: [client]")
+    visitor = session()
+    for visitor.cwd in ("/home/dev", "/home/dev/client", "/home/dev"):
+        unchecked_fix(visitor, f"Fixed {CANARY}.")
+        hooks.prompt(CANARY, cwd=visitor.cwd, session_id=visitor.session_id)
+    assert len(hooks.rows(visitor.session_id)) == 1
+    save(projects, visitor)
+    hooks.home.markers.rename(projects / "away")  # Ingest must see it by itself too.
+    assert places_of(ledger.refresh(), CANARY, visitor.session_id) == []
+
+
+@pytest.mark.parametrize("snapshot", ["missing", "damaged", "older than the list"])
+def test_hooks_honour_the_list_without_a_snapshot_of_it(hooks, ledger, snapshot):
+    hooks.without_background_work()
+    ledger.configure("exclude_projects: [client]")
+    if snapshot == "missing":
+        ledger.home.snapshot.unlink()
+    elif snapshot == "damaged":
+        ledger.home.snapshot.write_text('{"v": 1')
+    hooks.prompt(CANARY, cwd="/home/dev/client/api", session_id="hidden")
+    hooks.prompt()
+    assert [path.stem for path in ledger.home.raw_hooks.iterdir()] == ["live"]
+    (ledger.home.root / files.FAULTS).unlink(missing_ok=True)  # The loss of the snapshot is rightly one.
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        "exclude_projects: [~/work/client, secret-prototype]  # not app",
+        "timezone: UTC\nexclude_projects:\n- my client\n# - app\n\n- 'a, [b]'\ncheck_commands: [app]",
+        "exclude_projects: [\n  \"D:\\\\work\",\n  'x, y', “curly”\n]",
+        "{\"exclude_projects\": ['it''s']}",
+    ],
+)
+def test_a_hook_finds_every_folder_that_the_yaml_parser_does(ledger, config):
+    ledger.configure(config)
+    found = set(_maybe_listed(config.encode("utf-16")))
+    assert found >= set(ledger.job().config.excluded_folders) != set()
+    assert "app" not in found
+
+
+def test_a_report_on_a_path_leaves_excluded_projects_out(ledger, tmp_path):
+    for seed, name in enumerate(("client", "app")):
+        transcript = session(seed, cwd=f"/home/dev/{name}")
+        unchecked_fix(transcript, f"Fixed {CANARY * (name == 'client')}.")
+        save(tmp_path / "given", transcript)
+    side = Ledger(ledger.home.side_home_for([tmp_path / "given"]).root)
+    beast("report", tmp_path / "given")
+    ledger.configure("exclude_projects: [client]")
+    beast("report", tmp_path / "given")
+    assert side.column("select project from sessions") == ["/home/dev/app"]
+    assert places_of(side, CANARY) == []
 
 
 def test_an_excluded_project_is_neither_recorded_nor_read_until_it_is_let_back_in(hooks, ledger, projects):

@@ -54,10 +54,10 @@ def test_this_release_has_a_home():
     assert f"{beast_ledger.__version__}.tar.xz" in [path.name for path in HOMES]
 
 
-def test_it_opens_as_it_is_and_after_every_table_is_rebuilt(released, ledger, monkeypatch, tmp_path):
+def test_it_opens_as_it_is_and_after_every_table_is_rebuilt(released, ledger, monkeypatch):
     assert [table for table in FACTS if not released["rows"][table]] == []
     assert_whole(released, released["columns"])
-    pruned = ledger.home.raw_hooks.rename(tmp_path / "pruned")  # Read again, they would hide a loss.
+    shutil.rmtree(ledger.home.raw_hooks)  # Read again, they would hide a loss.
     monkeypatch.setattr(build, "__version__", "later")
     ledger.refresh(is_full=True)
     assert_whole(released, FACTS)
@@ -66,7 +66,6 @@ def test_it_opens_as_it_is_and_after_every_table_is_rebuilt(released, ledger, mo
     imported = {row for row in released["rows"]["corrections"] if '"legacy"' in row}
     assert imported and imported <= set(surface.rows("corrections", released["columns"]["corrections"]))
 
-    shutil.copytree(pruned, ledger.home.raw_hooks, dirs_exist_ok=True)  # `beast why` reads them.
     columns, records = surface.public_columns(), surface.records()
     for table, types in released["columns"].items():
         assert columns[table].items() >= types.items(), table

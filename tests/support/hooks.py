@@ -43,6 +43,11 @@ class Hooks:
         self.ledger.configure(NO_BACKGROUND + text)
         publish_snapshot(self.home)
 
+    def without_background_work(self):
+        """A hook would have a stale or lost snapshot made again within a second."""
+        text = self.home.launcher.read_text()
+        self.home.launcher.write_text(text.replace("main(os", "'background' in sys.argv or main(os"))
+
     def refresh(self):
         self.ledger.refresh()
         publish_snapshot(self.home)
@@ -79,7 +84,11 @@ class Hooks:
         return self.fire("UserPromptSubmit", prompt=text, **fields)
 
     def batch(self, *uses, **fields):
-        return self.fire("PostToolBatch", tool_calls=list(map(sent_call, uses)), **fields)
+        calls = list(map(sent_call, uses))
+        for call in calls:
+            if call["tool_response"].startswith("Exit code "):  # The client reports a failed command first.
+                self.fire("PostToolUseFailure", tool_use_id=call["tool_use_id"], **fields)
+        return self.fire("PostToolBatch", tool_calls=calls, **fields)
 
     def stop(self, reply, **fields):
         return self.fire("Stop", last_assistant_message=reply, **fields)

@@ -19,7 +19,7 @@ def why(session: str, as_json: bool) -> None:
     if as_json:
         common.echo_json(nudge)
     else:
-        say(nudge_text(nudge) if nudge else "The agent has not been nudged lately.")
+        say(nudge_text(nudge) if nudge else "The agent has not been nudged.")
 
 
 def _switch_names(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
