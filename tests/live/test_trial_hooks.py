@@ -37,7 +37,7 @@ def test_both_arms_log_the_same_moments_under_the_same_cooldown(hooks, ledger):
     for session_id, arm in zip(arms(trial), ("treated", "control"), strict=True):
         assert hooks.fire("SessionStart", source="startup", session_id=session_id)  # Not on trial.
         told = [number for number in range(1, 15) if hooks.batch(FAILING, session_id=session_id)]
-        logged = [row["trial"] for row in hooks.rows(session_id)]
+        logged = [row["trial"] for row in hooks.rows(session_id) if row["event"] != "PostToolUseFailure"]
         assert told == ([4, 14] if arm == "treated" else [])
         assert [number for number, each in enumerate(logged) if each["eligible"]] == [4, 14]
         assert {(each["arm"], each["probability"]) for each in logged} == {(arm, 0.5)}
