@@ -49,7 +49,7 @@ def _costs(corpus: Path, root: Path, copies: int) -> dict[str, float]:
     write_copies(corpus, history, copies)
     costs = {"cold report": _beast(root, "report")}
     with open_ledger(home) as connection:
-        report = gather_report(connection, Job(home, Config()), home.reports, None, None)
+        report = gather_report(connection, Job(home, Config()), home.reports, None, ())
         writing = partial(publish_evidence, connection, home, report)
         costs["  its evidence page"] = median(_cpu_seconds(writing) for _ in range(3))
     costs["all forensics"] = _beast(root, "forensics")

@@ -9,8 +9,12 @@ from beast_ledger.pipelines.home import Home
 
 
 def command_for(home: Home, arguments: str) -> str:
+    return f"{program_for(home)} {arguments}"
+
+
+def program_for(home: Home) -> str:
     if sys.platform == "win32":
-        return f"$env:BEAST_HOME = '{home.root}'; " * bool(home.side) + f"beast {arguments}"
+        return f"$env:BEAST_HOME = '{home.root}'; " * bool(home.side) + "beast"
     beside = Path(sys.executable).with_name("beast")  # After `make report` it is not on PATH.
     program = shlex.quote(str(beside)) if beside.exists() and not shutil.which("beast") else "beast"
-    return f"BEAST_HOME={shlex.quote(str(home.root))} " * bool(home.side) + f"{program} {arguments}"
+    return f"BEAST_HOME={shlex.quote(str(home.root))} " * bool(home.side) + program

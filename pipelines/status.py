@@ -39,7 +39,9 @@ def gather_status(job: Job, looks_at_files: bool = True) -> Status:
                 (select count(*) from hook_sessions where not has_transcript) as unscored_sessions,
                 (select count(*) from rejected_lines) as rejected_lines,
                 (select count(*) from internal.source_files) as files_read,
-                (select strftime(max(started_at), '%Y-%m-%d') from turns) as last_turn_day""",
+                (select count(*) from turns where started_at::date > current_date) as future_turns,
+                (select max(started_at)::date::varchar from turns where started_at::date <= current_date)
+                    as last_turn_day""",
         )
         for name, value in counts.items():
             setattr(status, name, value)

@@ -104,8 +104,7 @@ def _trend(before: Row | None, now: Row | None) -> str:
 def scores_table(digest: Digest) -> str:
     now, before = digest.scores, digest.week_before
     index = share(now.index, "passes") + _trend(before.index, now.index)
-    rows = [("Beast Index (passes)", index, share(before.index, "passes"))]
-    rows += [
+    rows = [
         (
             dimension_name(name),
             share(row) + _trend(before.leaks.get(name), row),
@@ -113,7 +112,9 @@ def scores_table(digest: Digest) -> str:
         )
         for name, row in sorted(now.leaks.items(), key=lambda item: -item[1]["rate"])
     ]
-    return table(("Leak rate", "This day", "The week before"), rows)
+    week = f" The week before: {share(before.index, 'passes')}." * bool(before.index)
+    leaks = table(("Leak rate", "This day", "The week before"), rows)
+    return f"**Beast Index (passes):** {index}.{week}\n\n{leaks}"
 
 
 def _kinds(counts: dict[str, int]) -> str:

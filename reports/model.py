@@ -114,6 +114,7 @@ class Coverage(msgspec.Struct):
     edits: int
     scored_turns: int
     unscored_turns: dict[str, int]
+    future_turns: int  # Left out, as a wrong clock dated them after today.
     calls_without_turn: int
     sessions_without_transcript: int
     files: int
@@ -158,7 +159,7 @@ class Report(msgspec.Struct):
     breakdowns: dict[str, dict[str, Rates]]
     handbacks: Handbacks
     findings: list[Finding]
-    flags_command: str  # `beast flags`, for this home.
+    program: str  # How to run `beast` on this home.
     dismissed_flags: int
     changes: Changes
     decays: list[Decay]

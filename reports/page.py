@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from beast_ledger.models.projects import short_names
-from beast_ledger.reports import handbacks, sentences, trust, wording
+from beast_ledger.reports import handbacks, sentences, text, trust, wording
 from beast_ledger.reports.blocklist import OUTCOMES
 from beast_ledger.reports.changes import drawing
 from beast_ledger.reports.changes import wording as change_words
@@ -28,6 +28,7 @@ def render_page(report: Report) -> str:
     environment.globals.update(
         wording=wording,
         sentences=sentences,
+        text=text,
         trust=trust,
         handbacks=handbacks,
         no_data=Share(),

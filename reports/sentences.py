@@ -125,7 +125,9 @@ def _judged_so_far(report: Report) -> str:
     if report.imported:
         return "Scope, depth and boldness have only imported scores."
     return (
-        "" if report.judge_offer else "Scope, depth and boldness are not scored yet: run `beast judge run`."
+        ""
+        if report.judge_offer
+        else f"Scope, depth and boldness are not scored yet: run `{report.program} judge run`."
     )
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from beast_ledger.reports.text import columns, counted, day_name, printable, size
+from beast_ledger.reports.text import columns, counted, day_name, future_turns, printable, size
 
 
 class Status(msgspec.Struct):
@@ -25,6 +25,7 @@ class Status(msgspec.Struct):
     are_scores_stale: bool = False  # A detector, or a setting that it uses, has changed.
     sessions: int = 0
     turns: int = 0
+    future_turns: int = 0
     tool_calls: int = 0
     scores: int = 0
     unscored_sessions: int = 0
@@ -69,6 +70,8 @@ def status_text(status: Status) -> str:
         lines.append(("Trial", "running; see `beast trial status`"))
     lines += [("Advice", advice) for advice in status.advice]
     lines.append(("Disk", f"{size(status.disk_bytes)}, of which the ledger is {size(status.ledger_bytes)}"))
+    if status.future_turns:
+        lines.append(("Clock", future_turns(status.future_turns)))
     if status.as_of:
         lines.append(("Rates", f"as of {day_name(status.as_of)}, until the next `beast refresh`"))
     if status.unscored_sessions:

@@ -6,7 +6,7 @@ from rich.table import Table
 from rich.text import Text
 
 from beast_ledger.models.projects import short_names
-from beast_ledger.reports import handbacks, sentences, wording
+from beast_ledger.reports import handbacks, sentences, text, wording
 from beast_ledger.reports.console import open_console, plain_table
 from beast_ledger.reports.model import Report, Share
 from beast_ledger.reports.text import brief_interval, counted, day_name, one_line, percent, printable
@@ -58,6 +58,8 @@ def print_summary(report: Report) -> None:
     console.print(Text.assemble(("Beast Ledger: ", "bold"), sentences.scope(report)))
     if report.projects:
         console.print(printable(f"Project: {', '.join(report.projects)}"))
+    if report.coverage.future_turns:
+        console.print(text.future_turns(report.coverage.future_turns), style="yellow")
     console.print()
     _print_handbacks(console, report)
     for number, finding in enumerate(sentences.leading(report), 1):
@@ -84,10 +86,9 @@ def print_summary(report: Report) -> None:
     console.print(_rates(report))
     if notice := sentences.import_notice(report):
         console.print(notice, style="yellow")
-    if confirmed := [change for change in report.changes.changes if change.is_confirmed]:
-        latest = max(confirmed, key=lambda change: change.day or report.today)
-        where = "the report" if report.query_hint else "`beast changes`"  # Which would read another home.
-        console.print(f"\n{latest.sentence} See {where}.")
+    if changes := report.changes.changes:
+        latest = max(changes, key=lambda change: change.day or report.today)
+        console.print(printable(f"\n{latest.sentence} See `{report.program} changes`."))
     covered = report.coverage
     dismissed = f" Left out: {counted(report.dismissed_flags, 'dismissed flag')}." * bool(
         report.dismissed_flags
@@ -99,7 +100,7 @@ def print_summary(report: Report) -> None:
         style="dim",
     )
     console.print(printable(f"Report: {report.page}"), soft_wrap=True)
-    console.print(printable(f"Flags:  {report.flags_command}"), soft_wrap=True)
+    console.print(printable(f"Flags:  {report.program} flags"), soft_wrap=True)
     if report.query_hint:
         console.print(printable(f"Query:  {report.query_hint}"), soft_wrap=True)
         console.print("With that BEAST_HOME, `replay last`, `changes` and the rest read it too.", style="dim")
@@ -118,4 +119,6 @@ def _nothing_found(report: Report) -> str:
         f"({counted(covered.files, 'file')}).\n"
         f"{counted(covered.rejected_lines, 'line')} rejected as unreadable; "
         f"{counted(covered.unknown_rows, 'row')} of unknown type."
+        + f"\n{text.future_turns(covered.future_turns)}"
+        * bool(covered.future_turns)
     )

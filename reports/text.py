@@ -21,6 +21,13 @@ def one_line(text: str, limit: int) -> str:
     return line if len(line) <= limit else f"{line[: limit - 1].rstrip()}…"
 
 
+def future_turns(count: int) -> str:
+    return (
+        f"{counted(count, 'turn')} dated after today, by a wrong clock, {'is' if count == 1 else 'are'} "
+        "left out of reports until then."
+    )
+
+
 def columns(rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

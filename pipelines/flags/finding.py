@@ -27,7 +27,7 @@ class UnknownFlagError(LedgerError):
 @dataclass(frozen=True)
 class Filter:
     kinds: Sequence[str] = ()
-    project: str | None = None
+    projects: Sequence[str] = ()
     session: str | None = None  # The start of its id.
     days: int | None = None
 
@@ -38,12 +38,12 @@ def flags_matching(connection: DuckDBPyConnection, chosen: Filter) -> list[Flag]
     if chosen.kinds:
         _check_kinds(connection, chosen.kinds)
         conditions.append(f"kind in ({', '.join(map(quote, chosen.kinds))})")
-    if chosen.project is not None:
-        conditions.append(f"project in ({', '.join(map(quote, match_projects(connection, chosen.project)))})")
+    if projects := match_projects(connection, *chosen.projects):
+        conditions.append(f"project in ({', '.join(map(quote, projects))})")
     if chosen.session is not None:
         conditions.append(f"session_id = {quote(_one_session(connection, chosen.session))}")
     if chosen.days:
-        conditions.append(f"occurred_at::date > current_date - {chosen.days}")
+        conditions.append(f"current_date - occurred_at::date between 0 and {chosen.days - 1}")
     return records(
         connection,
         f"""from flags where {" and ".join(conditions)}

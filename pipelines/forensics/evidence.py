@@ -4,7 +4,7 @@ from duckdb import DuckDBPyConnection
 
 from beast_ledger.pipelines.forensics.timeline import excerpts
 from beast_ledger.pipelines.home import Home, write_private
-from beast_ledger.pipelines.invocation import command_for
+from beast_ledger.pipelines.invocation import program_for
 from beast_ledger.reports.forensics.pages import render_replays
 from beast_ledger.reports.model import Report
 
@@ -12,6 +12,6 @@ from beast_ledger.reports.model import Report
 def publish_evidence(connection: DuckDBPyConnection, home: Home, report: Report) -> None:
     cited = {example.turn_id for finding in report.findings for example in finding.examples}
     page = render_replays(
-        excerpts(connection, cited) if cited else [], home.is_synthetic, command_for(home, "replay")
+        excerpts(connection, cited) if cited else [], home.is_synthetic, program_for(home), are_excerpts=True
     )
     write_private(home.reports / "evidence.html", page)

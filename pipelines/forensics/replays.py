@@ -16,6 +16,7 @@ from beast_ledger import LedgerError
 from beast_ledger.models.forensics import adsr
 from beast_ledger.pipelines.forensics.timeline import among, whole_sessions
 from beast_ledger.pipelines.home import Home, write_private
+from beast_ledger.pipelines.invocation import program_for
 from beast_ledger.pipelines.warehouse.reader import records
 from beast_ledger.reports.forensics import wording
 from beast_ledger.reports.forensics.pages import render_replays, replay_path
@@ -28,11 +29,15 @@ _DRAWN_STEPS = np.linspace(0, 1, 81)
 
 
 def find_session(connection: DuckDBPyConnection, name: str) -> str:
-    """A whole id, the start of just one, or `last`."""
+    """A whole id, the start of just one, or `last`. A turn dated after today is not the latest."""
     known = connection.execute(
         """select session_id, concat_ws('  ', strftime(ended_at, '%Y-%m-%d %H:%M'), project)
         from sessions full join (select distinct session_id from call_modes) using (session_id)
-        order by ended_at desc nulls last, session_id"""
+        left join (
+            select session_id, max(started_at) as last_turn_at from turns
+            where started_at::date <= current_date group by session_id
+        ) using (session_id)
+        order by if(ended_at::date <= current_date, ended_at, last_turn_at) desc nulls last, session_id"""
     ).fetchall()
     if not known:
         raise LedgerError(f"The ledger holds no sessions yet. {TRY_DEMO}")
@@ -122,7 +127,7 @@ def _spread_effort(profile: Profile, points: list[Point], calls: dict[Any, dict[
 
 def write_replay(home: Home, replay: Replay) -> Path:
     page = home.reports / replay_path(replay.session_id)
-    write_private(page, render_replays([replay], home.is_synthetic))
+    write_private(page, render_replays([replay], home.is_synthetic, program_for(home)))
     return page
 
 

@@ -70,12 +70,15 @@ def _gather(connection: DuckDBPyConnection, page: str, is_synthetic: bool) -> Su
     return Summary(
         page=page,
         is_synthetic=is_synthetic,
-        sessions=len(timing),
+        sessions=scalar(  # As the report counts them.
+            connection, "select count(distinct session_id) from turns where started_at::date <= current_date"
+        ),
         tool_calls=sum(modes.values()),
         tokens=sum(tokens.values()),
         modes={mode: modes.get(mode, 0) for mode in MODES},
         what_if=add_up(outcomes, tokens, RECOVERIES),
         episode_count=scalar(connection, "select count(*) from episodes"),
+        stuck_episode_count=scalar(connection, "select count(*) from episodes where stuck_calls > 0"),
         episodes=list(map(_episode, records(connection, sql.read("queries/costliest_episodes.sql")))),
         transitions={
             "tool": _heat_map(connection, "tool", [row["state"] for row in runs]),

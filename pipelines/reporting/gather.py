@@ -1,6 +1,7 @@
 """Reads a report's period, rates and coverage from the ledger."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from beast_ledger.models.projects import short_names
 from beast_ledger.pipelines.calibration import gather_trust
 from beast_ledger.pipelines.changes.gather import Scope, changes_over_time
 from beast_ledger.pipelines.failures import failure_of
-from beast_ledger.pipelines.invocation import command_for
+from beast_ledger.pipelines.invocation import program_for
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.judging.doubts import judge_offer
 from beast_ledger.pipelines.privacy.screen import raw_folder
@@ -27,10 +28,10 @@ _DEFAULT_DAYS = 7
 
 
 def gather_report(
-    connection: DuckDBPyConnection, job: Job, page: Path, days: int | None, project: str | None
+    connection: DuckDBPyConnection, job: Job, page: Path, days: int | None, project_names: Sequence[str]
 ) -> Report:
     today = job.today(connection)
-    projects = match_projects(connection, project) if project else []
+    projects = match_projects(connection, *project_names)
     in_project = f"project in ({', '.join(map(quote, projects))})" if projects else "true"
     period = _period(connection, today, days or _DEFAULT_DAYS, in_project)
     in_period = f"{in_project} and day between '{period.first_day}' and '{period.last_day}'"
@@ -76,17 +77,21 @@ def gather_report(
         judge_offer=judge_offer(job.config, connection),
         handbacks=gather_handbacks(connection),
         findings=gather_findings(connection, period),
-        flags_command=command_for(job.home, "flags"),
+        program=program_for(job.home),
         dismissed_flags=scalar(
             connection,
             """select count(*) from internal.rulings semi join reported_turns using (turn_id)
             where ruling = 'dismissed' """,
         ),
-        coverage=_coverage(connection, job, not (days or project or job.as_of)),
+        coverage=_coverage(connection, job, projects, not (days or projects or job.as_of)),
     )
 
 
-def match_projects(connection: DuckDBPyConnection, name: str) -> list[str]:
+def match_projects(connection: DuckDBPyConnection, *names: str) -> list[str]:
+    return list(dict.fromkeys(project for name in names for project in _called(connection, name)))
+
+
+def _called(connection: DuckDBPyConnection, name: str) -> list[str]:
     """A whole path, else every project whose path ends with these folders."""
     rows = connection.execute(
         "select project from sessions where project is not null group by 1 order by count(*) desc, 1"
@@ -144,8 +149,10 @@ def _rates_by(
     return found
 
 
-def _coverage(connection: DuckDBPyConnection, job: Job, is_whole_ledger: bool) -> Coverage:
-    values = {"is_whole_ledger": is_whole_ledger, "own_files": raw_folder(job.home)}
+def _coverage(
+    connection: DuckDBPyConnection, job: Job, projects: list[str], is_whole_ledger: bool
+) -> Coverage:
+    values = {"is_whole_ledger": is_whole_ledger, "own_files": raw_folder(job.home), "projects": projects}
     (counts,) = records(connection, sql.read("queries/report_coverage.sql"), values)
     counts["unscored_turns"] = counts["unscored_turns"] or {}
     return Coverage(**counts, warnings=job.warnings)

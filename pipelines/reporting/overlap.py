@@ -1,5 +1,6 @@
 """A refresh and its report, with the report's work done whenever the refresh leaves a core idle."""
 
+from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from dataclasses import replace
@@ -25,13 +26,15 @@ def _prepare() -> None:
     rate_chart({date.today(): Share()})
 
 
-def _write(job: Job, days: int | None, project: str | None, query_hint: str | None) -> "Report":
+def _write(job: Job, days: int | None, projects: Sequence[str], query_hint: str | None) -> "Report":
     from beast_ledger.pipelines.reporting.publish import publish_report
 
-    return publish_report(job, days, project, query_hint)
+    return publish_report(job, days, projects, query_hint)
 
 
-def refresh_and_report(job: Job, days: int | None, project: str | None, query_hint: str | None) -> "Report":
+def refresh_and_report(
+    job: Job, days: int | None, projects: Sequence[str], query_hint: str | None
+) -> "Report":
     """Another process loads the chart libraries, and makes the page while Dagster records the run."""
     loading: list[Future[None]] = []
     writing: list[Future[Report]] = []
@@ -46,10 +49,10 @@ def refresh_and_report(job: Job, days: int | None, project: str | None, query_hi
     def on_published() -> None:
         plain = Job(job.home, job.config, job.paths, job.as_of, warnings=job.warnings)
         with suppress(BrokenExecutor):  # The page is then made here.
-            writing.append(beside.submit(_write, plain, days, project, query_hint))
+            writing.append(beside.submit(_write, plain, days, projects, query_hint))
 
     with processes(1) as beside, explaining_kills():
         refresh(replace(job, progress=on_progress, on_published=on_published))
         job.progress("Writing the report", 0, 0)
         import_module("beast_ledger.reports.model")  # While waiting, as the answer will need it.
-        return writing[0].result() if writing else _write(job, days, project, query_hint)
+        return writing[0].result() if writing else _write(job, days, projects, query_hint)

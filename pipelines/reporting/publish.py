@@ -1,5 +1,6 @@
 """Makes a report from the published ledger, and writes `reports/latest.html` and its evidence page."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
@@ -22,25 +23,23 @@ class _Options(msgspec.Struct):
     """What the latest report was asked to cover."""
 
     days: int | None = None
-    project: str | None = None
+    projects: list[str] = []
     query_hint: str | None = None
     as_of: date | None = None
 
 
 def publish_report(
-    job: Job, days: int | None = None, project: str | None = None, query_hint: str | None = None
+    job: Job, days: int | None = None, projects: Sequence[str] = (), query_hint: str | None = None
 ) -> Report:
     page = job.home.reports / _PAGE
     with open_ledger(job.home, job.config.timezone) as connection, ThreadPoolExecutor(1) as beside:
-        report = gather_report(connection, job, page, days, project)
+        report = gather_report(connection, job, page, days, projects)
         report.query_hint = query_hint
         evidence = beside.submit(publish_evidence, connection, job.home, report)  # Beside the charts.
         text = render_page(report)
         evidence.result()
     write_private(page, text)
-    options = _Options(
-        days, report.projects[0] if len(report.projects) == 1 else project, query_hint, job.as_of
-    )
+    options = _Options(days, report.projects, query_hint, job.as_of)
     write_private(job.home.reports / _OPTIONS, msgspec.json.encode(options))
     return report
 
@@ -51,6 +50,6 @@ def republish_report(job: Job) -> None:
         return
     try:
         options = msgspec.json.decode((job.home.reports / _OPTIONS).read_bytes(), type=_Options)
-        publish_report(replace(job, as_of=options.as_of), options.days, options.project, options.query_hint)
+        publish_report(replace(job, as_of=options.as_of), options.days, options.projects, options.query_hint)
     except (FileNotFoundError, msgspec.DecodeError, LedgerError):  # As when its project has gone.
         publish_report(job)

@@ -27,8 +27,10 @@ def replay_path(session_id: str) -> str:
     return f"replays/{session_id if is_plain else f'odd-{digest(session_id)}'}.html"
 
 
-def render_replays(replays: list[Replay], is_synthetic: bool, whole_command: str | None = None) -> str:
-    """One whole session, or excerpts of many with the command that replays one whole."""
+def render_replays(
+    replays: list[Replay], is_synthetic: bool, program: str, are_excerpts: bool = False
+) -> str:
+    """One whole session, or excerpts of many. `program` runs `beast` on their home."""
     environment = page_environment()
     script = environment.get_template("replay.js").render()
     data = {
@@ -41,7 +43,8 @@ def render_replays(replays: list[Replay], is_synthetic: bool, whole_command: str
     return environment.get_template("replay.html").render(
         replays=replays,
         is_synthetic=is_synthetic,
-        whole_command=whole_command,
+        program=program,
+        are_excerpts=are_excerpts,
         wording=wording,
         # With no `<`, nothing in the data can end its element.
         data=Markup(msgspec.json.encode(data).replace(b"<", b"\\u003c").decode()),

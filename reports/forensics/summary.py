@@ -65,6 +65,7 @@ class Summary(msgspec.Struct):
     modes: dict[str, int]
     what_if: WhatIf
     episode_count: int
+    stuck_episode_count: int
     episodes: list[Episode]
     transitions: dict[str, HeatMap]
     accuracy: list[Accuracy]

@@ -1,5 +1,6 @@
 """The forensic summary for the terminal."""
 
+from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
@@ -33,7 +34,26 @@ def _heat_map(heat: HeatMap) -> Table:
     return table
 
 
-def print_summary(summary: Summary) -> None:
+def _print_episodes(console: Console, summary: Summary, program: str) -> None:
+    console.print(f"\n{wording.episodes_found(summary)}")
+    names = short_names([episode.project for episode in summary.episodes])
+    for heading, episodes in wording.episode_groups(summary.episodes[:_EPISODES_SHOWN]).items():
+        console.print(heading, style="bold")
+        for each in episodes:
+            where = (
+                one_line(each.session_id[:8], 8),
+                f"{day_name(each.day) if each.day else 'undated':>11}",
+                one_line(names[each.project], 30),
+            )
+            cost = wording.episode_cost(each.call_count, each.tokens, each.stuck_calls, each.stuck_tokens)
+            console.print(f"{'  '.join(where)}: {wording.triggers(each.triggers)}")
+            details = f"At {one_line(each.first_call, 64)}\n{cost}"
+            console.print(Padding(details, (0, 0, 0, 10), expand=False), style="dim")
+    if summary.episodes:
+        console.print(printable(f"`{program} replay ID` steps through one of those sessions."), style="dim")
+
+
+def print_summary(summary: Summary, program: str) -> None:
     console = open_console(summary.is_synthetic)
     if not summary.tool_calls:
         console.print(f"{wording.NO_CALLS} {TRY_DEMO}")
@@ -42,25 +62,7 @@ def print_summary(summary: Summary) -> None:
     modes = (f"{mode} {percent(count / summary.tool_calls)}" for mode, count in summary.modes.items())
     console.print(f"Calls: {', '.join(modes)}")
 
-    flagged = counted(summary.episode_count, "flagged episode")
-    heading = (
-        f"Costliest of {flagged}, by tokens spent stuck" if summary.episodes else "No episode was flagged."
-    )
-    console.print(f"\n{heading}", style="bold")
-    names = short_names([episode.project for episode in summary.episodes])
-    for each in summary.episodes[:_EPISODES_SHOWN]:
-        where = (
-            one_line(each.session_id[:8], 8),
-            f"{day_name(each.day) if each.day else 'undated':>11}",
-            one_line(names[each.project], 30),
-        )
-        cost = wording.episode_cost(each.call_count, each.tokens, each.stuck_calls, each.stuck_tokens)
-        console.print(f"{'  '.join(where)}: {wording.triggers(each.triggers)}")
-        console.print(
-            Padding(f"At {one_line(each.first_call, 64)}\n{cost}", (0, 0, 0, 10), expand=False), style="dim"
-        )
-    if summary.episodes:
-        console.print("`beast replay ID` steps through one of those sessions.", style="dim")
+    _print_episodes(console, summary, program)
 
     points = counted(summary.what_if.points, "point")
     console.print(f"\nWhat if it had been stopped? ({points})", style="bold")

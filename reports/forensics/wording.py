@@ -9,7 +9,7 @@ from beast_ledger.reports.text import brief_interval, counted, percent
 
 if TYPE_CHECKING:  # These import NumPy, which the report's excerpts have no need of.
     from beast_ledger.models.forensics.savings import Amount
-    from beast_ledger.reports.forensics.summary import Accuracy, Summary, Timing
+    from beast_ledger.reports.forensics.summary import Accuracy, Episode, Summary, Timing
     from beast_ledger.reports.forensics.timeline import Profile, Replay
     from beast_ledger.reports.model import Share
 
@@ -92,8 +92,24 @@ def triggers(names: Sequence[str]) -> str:
 def episode_cost(calls: int, tokens: float, stuck_calls: int, stuck_tokens: float) -> str:
     if not calls:
         return "no call followed in that turn"
-    stuck = f"{stuck_calls:,} stuck ({rounded(stuck_tokens)})" if stuck_calls else "none stuck"
-    return f"{counted(calls, 'call')} and {rounded(tokens)} tokens followed, {stuck}"
+    stuck = f", {stuck_calls:,} stuck ({rounded(stuck_tokens)})" * bool(stuck_calls)
+    return f"{counted(calls, 'call')} and {rounded(tokens)} tokens followed{stuck}"
+
+
+def episodes_found(summary: Summary) -> str:
+    if not summary.episodes:
+        return "No episode was flagged."
+    stuck = f"{summary.stuck_episode_count:,}" if summary.stuck_episode_count else "none"
+    flagged = counted(summary.episode_count, "episode was", "episodes were")
+    return f"{flagged} flagged. The agent stayed stuck in {stuck}."
+
+
+def episode_groups(episodes: Sequence[Episode]) -> dict[str, list[Episode]]:
+    groups = {
+        "Costliest, by tokens spent stuck": [each for each in episodes if each.stuck_calls],
+        "Largest of those that were only unusual": [each for each in episodes if not each.stuck_calls],
+    }
+    return {heading: members for heading, members in groups.items() if members}
 
 
 def accuracy_cells(row: Accuracy) -> list[str]:

@@ -1,7 +1,7 @@
 -- One phrase's counts for each session and day. Only scores of the dimension's latest method are
 -- counted, or a change of method could pass for a fall. So could marks, which are ignored.
 with of_dimension as (
-    select *, arg_max(source, occurred_at) over () as latest_source,
+    select *, arg_max(source, occurred_at) filter (occurred_at::date <= current_date) over () as latest_source,
     from internal.offline_scores
     where dimension = $dimension
 ),

@@ -22,6 +22,10 @@ select
     coalesce(sum(edit_count), 0) as edits,
     count(*) filter (is_scored) as scored_turns,
     histogram(if(status = 'finished', 'not_applicable', status)) filter (not is_scored) as unscored_turns,
+    (
+        select count(*) from turns inner join sessions using (session_id)
+        where turns.started_at::date > current_date and ($projects = [] or list_contains($projects, project))
+    ) as future_turns,
     (select calls from without_turn) as calls_without_turn,
     (select count(*) from hook_sessions where not has_transcript) as sessions_without_transcript,
     (

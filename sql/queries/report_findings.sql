@@ -13,7 +13,8 @@ with found as (
         source,
         turn_id,
         case flags.kind
-            when 'rework_loop' then coalesce(rounds * 1e9 + output_tokens, 0)
+            -- A loop that refuted a claim of success is surely rework. Others may be a change of mind.
+            when 'rework_loop' then coalesce((claim_count > 0)::integer * 1e12 + rounds * 1e9 + output_tokens, 0)
             when 'correction' then (reason = 'still_broken')::integer + (correction_source = 'prompt')::integer
             when 'spiral' then len(tool_call_ids)
             -- A claim that the user went on to correct was not just unsupported, but wrong.

@@ -2,7 +2,7 @@
 -- a format that we cannot read at all gives no dates either.
 with shares as (
     select
-        coalesce(day > (select max(day) from row_types) - 7, true) as is_recent,
+        coalesce(day > (select max(day) from row_types where day <= current_date) - 7, true) as is_recent,
         sum(if(is_known, 0, row_count)) / sum(row_count) as share,
     from row_types
     group by is_recent

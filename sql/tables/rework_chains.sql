@@ -77,10 +77,22 @@ chains as (
     group by is_offline, session_id, chain_no
 ),
 
-work as (
-    select turn_id, bool_or(detail = 'edit') as has_edit,
+calls as (
+    select
+        turn_id,
+        detail = 'edit' as is_edit,
+        lower(replace(coalesce(input ->> 'file_path', ''), '\', '/')) as path,
+        regexp_matches(path, '\.(md|mdx|markdown|rst|adoc|org)$|(plan|todo|notes)[^/]*\.txt$') as is_prose,
+        label in ('EnterPlanMode', 'ExitPlanMode')
+        or (is_edit and is_prose and regexp_matches(path, '[^a-z](plan(s|ning)?|specs?|design|todo|roadmap)[^a-z]'))
+            as is_planning,
     from pending_entries
     where kind = 'call'
+),
+
+work as (
+    select turn_id, bool_or(is_edit and not is_prose) as has_edit, bool_or(is_planning) as has_planning,
+    from calls
     group by turn_id
 ),
 
@@ -91,7 +103,7 @@ rework as (
         list(turn_id order by position, turn_id) as turn_ids,
         sum(output_tokens) as output_tokens,
         count(*) filter (has_edit) as editing_turns,
-        count(has_edit) as working_turns,
+        count(*) filter (has_edit or not has_planning) as working_turns,
     from chains
     inner join session_turns
         on
@@ -119,5 +131,8 @@ inner join turns on turns.turn_id = chains.first_turn_id
 left join work on work.turn_id = chains.first_turn_id
 where
     (rounds > 1 or (turns.status = 'finished' and (is_still_broken or is_claim_refuted)))
-    -- An argument in which nothing was made again is not rework.
-    and (editing_turns + coalesce(has_edit::integer, 0) > 1 or (is_still_broken and working_turns > 0))
+    -- An argument in which nothing was made again is not rework. Nor is shaping a plan, or redrafting prose.
+    and (
+        editing_turns + coalesce(has_edit::integer, 0) > 1
+        or (is_still_broken and working_turns > 0 and (has_edit or has_planning is not true))
+    )

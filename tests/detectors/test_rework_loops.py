@@ -72,3 +72,15 @@ def test_a_loop_grows_with_its_session_and_a_fork_counts_no_turn_twice(ledger, p
     assert ledger.column("select rounds from rework_loops order by started_at") == [2, 1]
     spent = ledger.value("select sum(output_tokens) from turns join corrections on turn_id = prompt_turn_id")
     assert ledger.value("select sum(output_tokens) from rework_loops") == spent
+
+
+def test_shaping_a_plan_is_no_rework(ledger, projects):
+    paths = ["/home/dev/.claude/plans/tax.md", "/home/dev/app/PLAN.md", "/home/dev/app/docs/design.md"]
+    for seed, path in enumerate([*paths, "/home/dev/app/plan.py"]):
+        transcript = session(seed, session_id=f"session-{seed}")
+        for prompt in ("Plan the tax rules.", WRONG, STILL_BROKEN):
+            transcript.prompt(prompt)
+            transcript.use(edit(path))
+            transcript.respond("I rewrote the second step.")
+        save(projects, transcript)
+    assert ledger.refresh(projects).column("select session_id from rework_loops") == ["session-3"]

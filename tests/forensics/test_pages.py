@@ -109,7 +109,9 @@ def test_any_of_5000_calls_can_be_reached_while_few_rows_exist(tmp_path, visit):
     points = [Point("call", f"step {n}", tool_call_id=f"c{n}", result=f"{n}", **call) for n in range(5_000)]
     points.insert(3_778, Point("alert", "The one alert."))
     path = tmp_path / "long.html"
-    path.write_text(render_replays([Replay("long", "/app", "Today", 0, 5_000, 0, points)], False), "utf-8")
+    path.write_text(
+        render_replays([Replay("long", "/app", "Today", 0, 5_000, 0, points)], False, "beast"), "utf-8"
+    )
     page = visit(path)
     box = page.locator("#timeline").bounding_box()
     x = box["x"] + 76 + (box["width"] - 86) * 3_778 / 5_001

@@ -9,6 +9,8 @@ import pytest
 from beast_ledger.models.demo.transcript import bash
 from beast_ledger.pipelines.forensics import per_session
 from beast_ledger.pipelines.warehouse import catalog
+from beast_ledger.reports.forensics import wording
+from beast_ledger.reports.forensics.summary import Episode
 from tests.support.commands import beast, beast_json
 from tests.support.ledger import Ledger
 from tests.support.transcripts import checked_fix, fork, save, session
@@ -145,6 +147,12 @@ def test_the_saving_is_shown_with_its_sensitivity_placebo_and_ceiling(in_story):
         assert 0 < each["net"]["tokens"] < what_if["ceiling"]["tokens"]
     assert re.search("Simulated saving .* Placebo .* Net of placebo .* Ceiling .* at 100%.* A what-if", text)
     assert found["episodes"][0]["episode_id"] == in_story.spiral[2]
+
+
+def test_an_episode_with_no_stuck_call_is_not_listed_as_stuck():
+    stuck, unusual = (Episode("", "", "", None, "", ["long_run"], 12, 900, calls, 0) for calls in (2, 0))
+    assert wording.episode_groups([stuck, unusual])["Costliest, by tokens spent stuck"] == [stuck]
+    assert list(wording.episode_groups([unusual])) == ["Largest of those that were only unusual"]
 
 
 def test_old_replays_go_unless_the_summary_links_to_them(in_story):

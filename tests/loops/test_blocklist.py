@@ -2,12 +2,13 @@
 
 import json
 import time
+from dataclasses import replace
 
 import pytest
 import yaml
 
 from beast_ledger.models.blocklist.events import Event
-from beast_ledger.pipelines.blocklist.log import write_events
+from beast_ledger.pipelines.blocklist.log import current_blocklist, write_events
 from beast_ledger.pipelines.reporting.publish import publish_report
 from tests.support.commands import beast, beast_json
 from tests.support.habits import HABIT, days_ago, history_with_habit
@@ -28,7 +29,8 @@ def test_a_habit_is_found_promoted_injected_and_retired_for_good(habit):
     beast("blocklist", "run")
     assert listed() == {HABIT: "candidate"}  # And not the claim, which is as common.
     assert HABIT not in drift(habit)
-    assert listed("--as-of", days_ago(-8).date()) == {HABIT: "active"}
+    next_week = replace(habit.job(), as_of=days_ago(-8).date())
+    assert [each.status for each in current_blocklist(next_week).phrases.values()] == ["active"]
     assert listed("--as-of", days_ago(1).date()) == {}
     beast("blocklist", "promote", HABIT)
     assert f'"{HABIT}"' in drift(habit)

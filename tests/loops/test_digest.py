@@ -30,6 +30,7 @@ def test_a_day_is_set_against_the_week_before_under_the_legacy_keys(habit):
     assert (front["idle"], front["lm_status"], front["sonnet_used"]) == (False, "skipped", False)
     assert front.keys() >= {"corrections_logged", "injections_fired", "blocklist_active", "promoter_status"}
     assert "Stats only: no model is turned on" in body
+    assert "**Beast Index (passes):** 33% (2/6;" in body and "| Beast Index" not in body
     assert "(2/6;" in body and "(4/12;" in body
     assert len(body.split()) < 250
     assert max(len(line) for line in body.split("\n") if line.startswith("|")) <= 80

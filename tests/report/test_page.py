@@ -121,3 +121,12 @@ def test_hostile_text_stays_text(browser, ledger, projects):
     assert page.locator("script, img, code b").count() == 0
     assert page.locator("body").inner_text().count("<script>window.hacked=1</script>") >= 5
     assert "49`" not in page.content()
+
+
+def test_every_command_on_the_demos_pages_reads_the_demo(demo_report, demo_ledger):
+    for name in ("latest.html", "evidence.html"):
+        text = Path(demo_report.page).with_name(name).read_text("utf-8")
+        commands = re.findall(r"<(?:code|pre)[^>]*>([^<]*\bbeast [^<]*)", text)
+        elsewhere = {each for each in commands if str(demo_ledger.home.root) not in each}
+        assert commands
+        assert elsewhere <= {"beast judge enable"}  # Which the page says is for your own ledger.

@@ -10,6 +10,7 @@ import click
 
 from beast_ledger import __version__
 from beast_ledger.cli.output import fitted
+from beast_ledger.cli.repeats import refuse_repeats
 from beast_ledger.cli.sections import COMMANDS, SECTIONS
 
 
@@ -19,6 +20,14 @@ class _Commands(click.Group):
             commands = [COMMANDS[name] for name in names]
             with formatter.section(title):
                 formatter.write_dl([(f"{each.name:<11}", each.get_short_help_str(120)) for each in commands])
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if name and command and not ctx.resilient_parsing:
+            refuse_repeats(ctx, name, command, rest)
+        return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

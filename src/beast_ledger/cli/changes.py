@@ -20,7 +20,7 @@ from beast_ledger.cli.output import say
 )
 @common.day_option("--split", "Compare the sessions before this day (YYYY-MM-DD) with the rest.")
 @click.option("--days", type=click.IntRange(1, 36_500), metavar="N", help="Look at the last N days alone.")
-@click.option("--project", metavar="NAME", help="Look at one project: its path, or its last folders.")
+@common.project_option
 @common.as_of_option
 @common.json_option
 @click.option("--markdown", is_flag=True, help="Print a summary with no prompts, paths or project names.")
@@ -28,7 +28,7 @@ def changes(
     by: str | None,
     split: date | None,
     days: int | None,
-    project: str | None,
+    projects: tuple[str, ...],
     as_of: date | None,
     as_json: bool,
     markdown: bool,
@@ -49,7 +49,7 @@ def changes(
     with fresh_ledger(job) as connection:
         today = as_of or job.today(connection)
         first_day = today - timedelta(days - 1) if days else date.min
-        scope = gather.Scope(today, first_day, match_projects(connection, project) if project else [])
+        scope = gather.Scope(today, first_day, match_projects(connection, *projects))
         if by:
             found = gather.changes_by(connection, scope, by)
         elif split:

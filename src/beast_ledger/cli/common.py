@@ -27,21 +27,42 @@ def _plausible_day(context: click.Context, parameter: click.Parameter, day: date
     return day.date() if day else None
 
 
+def _past_day(context: click.Context, parameter: click.Parameter, day: datetime | None) -> object:
+    if day and not context.resilient_parsing:
+        from datetime import datetime
+
+        from beast_ledger.pipelines.config import load_config
+        from beast_ledger.pipelines.home import Home
+
+        today = datetime.now(load_config(Home.from_environment()).zone).date()
+        if day.date() > today:
+            raise click.BadParameter(
+                f"{day.date()} is in the future. Give today, {today}, or an earlier day."
+            )
+    return _plausible_day(context, parameter, day)
+
+
 paths_argument = click.argument(
     "paths", nargs=-1, metavar="[PATH]...", type=click.Path(path_type=Path, readable=False)
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes_option = click.option("--yes", is_flag=True, help="Don't ask.")
 no_open_option = click.option("--no-open", is_flag=True, help="Don't open the page in a browser.")
+project_option = click.option(
+    "--project",
+    "projects",
+    multiple=True,
+    metavar="NAME",
+    help="Only this project: its path, or its last folders. Repeat it for more.",
+)
 
 
-def day_option(name: str, meaning: str) -> Callable[[Command], Command]:
-    return click.option(
-        name, type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", callback=_plausible_day, help=meaning
-    )
+def day_option(name: str, meaning: str, may_be_future: bool = False) -> Callable[[Command], Command]:
+    check = _plausible_day if may_be_future else _past_day
+    return click.option(name, type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", callback=check, help=meaning)
 
 
-as_of_option = day_option("--as-of", "Take this day (YYYY-MM-DD) as today.")
+as_of_option = day_option("--as-of", "Take this past day (YYYY-MM-DD) as today.")
 
 
 def job_for(home: Home | None = None) -> Job:

@@ -19,7 +19,7 @@ _FILTERS = (
     click.option(
         "--kind", "kinds", multiple=True, metavar="KIND", help="Only this kind. Repeat it for more."
     ),
-    click.option("--project", metavar="NAME", help="Only one project: its path, or its last folders."),
+    common.project_option,
     click.option("--session", metavar="ID", help="Only one session: its id, or the start of it."),
     click.option("--days", type=click.IntRange(1, 36_500), metavar="N", help="Only the last N days."),
 )

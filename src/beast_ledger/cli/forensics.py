@@ -70,6 +70,7 @@ def forensics(as_json: bool, no_open: bool) -> None:
     It also simulates what intervening might have saved.
     """
     from beast_ledger.pipelines.forensics.summary import publish_summary
+    from beast_ledger.pipelines.invocation import program_for
     from beast_ledger.reports.forensics.summary_text import print_summary
 
     job = common.job_for()
@@ -78,7 +79,7 @@ def forensics(as_json: bool, no_open: bool) -> None:
     if as_json:
         common.echo_json(summary)
     else:
-        print_summary(summary)
+        print_summary(summary, program_for(job.home))
         if summary.tool_calls and not no_open:
             open_page(Path(summary.page))
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.option(
     "--project", metavar="NAME", help="Every session so far of a project: its path, or its last folders."
 )
-@common.day_option("--before", "Everything before this day (YYYY-MM-DD).")
+@common.day_option("--before", "Everything before this day (YYYY-MM-DD).", may_be_future=True)
 @click.option("--dry-run", is_flag=True, help="Only say what would be erased.")
 @common.yes_option
 @common.json_option

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @click.command()
 @common.paths_argument
 @click.option("--days", type=click.IntRange(1, 36_500), metavar="N", help="Report on the last N days alone.")
-@click.option("--project", metavar="NAME", help="Report on one project: its path, or its last folders.")
+@common.project_option
 @common.as_of_option
 @common.json_option
 @common.no_open_option
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 def report(
     paths: tuple[Path, ...],
     days: int | None,
-    project: str | None,
+    projects: tuple[str, ...],
     as_of: date | None,
     as_json: bool,
     no_open: bool,
@@ -45,7 +45,7 @@ def report(
     home = Home.from_environment()
     job = common.job_for(home.side_home_for(paths) if paths else home)
     job.as_of = as_of
-    made = _make(job, days, project)
+    made = _make(job, days, projects)
     if or_demo and not (paths or made.coverage.turns or made.imported):
         click.echo(f"There is no agent history in {', '.join(made.sources)}, so here is the demo.\n")
         click.get_current_context().invoke(demo, as_json=as_json, no_open=no_open)
@@ -63,14 +63,14 @@ def demo(seed: int, as_json: bool, no_open: bool) -> None:
     from beast_ledger.pipelines.home import Home
 
     job = common.job_for(write_demo(Home.from_environment(), seed))
-    _show(_make(job, None, None), as_json, no_open)
+    _show(_make(job, None, ()), as_json, no_open)
 
 
-def _make(job: Job, days: int | None, project: str | None) -> Report:
+def _make(job: Job, days: int | None, projects: tuple[str, ...]) -> Report:
     from beast_ledger.pipelines.reporting.overlap import refresh_and_report
 
     with common.showing_progress(job):
-        return refresh_and_report(job, days, project, common.query_hint(job.home) if job.home.side else None)
+        return refresh_and_report(job, days, projects, common.query_hint(job.home) if job.home.side else None)
 
 
 def _show(made: Report, as_json: bool, no_open: bool) -> None:
