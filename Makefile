@@ -47,7 +47,7 @@ accuracy: .venv/installed-test
 	@$(BIN)/python -m beast_ledger.pipelines.orchestration.dotenv $@
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 15) or sys.exit("Python 3.11 to 3.14 is needed: make PYTHON=python3.12")'
 	$(if $(UV),uv venv --quiet --python $(PYTHON) .venv,$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; })
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
