@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 
 # Raise this whenever any agent's reader would give a different entry: surviving sources are then read again.
-READER_VERSION = 1
+READER_VERSION = 2
 
 NUMBERS_PER_READ = 2**32  # Each reader numbers its own entries, so that they can be loaded in parallel.
 DAY_US = 86_400_000_000

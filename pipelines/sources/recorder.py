@@ -40,7 +40,8 @@ def is_unique(given: str) -> bool:
 
 def _fill(entry: Entry, result: Result, kind: str) -> None:
     entry.text, entry.digest, entry.text_chars = keep_result(result.text, kind)
-    entry.label, entry.is_error, entry.task_id = result.outcome, result.outcome != "ok", result.task_id
+    entry.label, entry.task_id = result.outcome, result.task_id
+    entry.is_error = None if result.outcome == "unknown" else result.outcome != "ok"
 
 
 class Recorder:
@@ -98,13 +99,18 @@ class Recorder:
         return self._add(entry_id, "reply", None, keep_prose(text.strip()))
 
     def call(self, entry_id: str, call_id: str, tool: str, use: Use) -> Entry:
-        kept, digest = keep_input(use.arguments)
-        entry = self._add(entry_id, "call", tool, msgspec.json.encode(kept, order="sorted").decode())
-        entry.tool_call_id, entry.digest = call_id, digest
-        entry.acts_as, entry.detail = use.tool, tools.kind_of(use.tool)
-        if use.folder:
-            entry.cwd = keep_note(use.folder_from(self.cwd))
+        entry = self._add(entry_id, "call", tool, "")
+        entry.tool_call_id = call_id
+        self.describe(entry, use)
         return entry
+
+    def describe(self, call: Entry, use: Use) -> None:
+        """Say what a call did. A later row may tell that better than the call's own."""
+        kept, call.digest = keep_input(use.arguments)
+        call.text = msgspec.json.encode(kept, order="sorted").decode()
+        call.acts_as, call.detail = use.tool, tools.kind_of(use.tool)
+        folder = use.folder_from(self.cwd) if use.folder else self.cwd
+        call.cwd = keep_note(folder) if folder else None
 
     def result(self, call: Entry, result: Result) -> Entry:
         entry = self._add(f"{call.entry_id}#result", "result", result.outcome, "")
@@ -151,7 +157,7 @@ class Recorder:
             text=text or None,
         )
         is_opening = kind in ("prompt", "event") or self.opener_id is None
-        if self.cwd and (is_opening or kind == "call"):
+        if self.cwd and is_opening:
             entry.cwd = keep_note(self.cwd)
         if is_opening:
             entry.project = _project_of(entry.cwd) if entry.cwd else self.project

@@ -8,6 +8,7 @@ from tests.agents.writers import APP, Rollout, patch, read, said, update
 from tests.support.transcripts import lines
 
 EDIT = {"file_path": "a.py", "old_string": "a = 1", "new_string": "a = 2"}
+DENIED = "Permission for this call was denied: "
 PATCH = patch(update("a.py"))
 
 
@@ -74,6 +75,18 @@ def test_only_written_out_arguments_of_a_script_are_read():
             "Exit code: 1\nOutput:\n",
         ),
         ("make", '{"output": "no", "metadata": {"exit_code": 1}}', "failed", "Exit code 1\nno"),
+        (
+            "rm x",
+            "Command blocked by PreToolUse hook: No",
+            "refused",
+            f"{DENIED}Command blocked by PreToolUse hook: No",
+        ),
+        (
+            "cat log",
+            "Exit code: 0\nOutput:\nCommand blocked by PreToolUse hook",
+            "ok",
+            "Command blocked by PreToolUse hook",
+        ),
         ("rg absent", "Exit code: 1\nWall time: 1\nOutput:\n", "ok", ""),
         ("make && rg x", "Exit code: 1\nWall time: 1\nOutput:\nno", "failed", "Exit code 1\nno"),
         ("cat log", "Script completed\nWall time 1\nOutput:\nbuild failed", "ok", "build failed"),
@@ -88,6 +101,16 @@ def test_only_written_out_arguments_of_a_script_are_read():
 def test_outcomes(command, output, outcome, text):
     _, result = one_call("exec_command", {"cmd": command}, output)
     assert (result.label, result.text) == (outcome, text)
+
+
+def test_a_result_that_a_hook_replaced_keeps_its_exit_code():
+    rollout = Rollout()
+    rollout.prompt("Go.")
+    rollout.use(("exec_command", {"cmd": "tsc"}, "Hidden."))
+    answer = rollout.rows.pop()
+    rollout.completed(**rollout.ran("tsc", "no", 2) | {"id": answer["payload"]["call_id"]})
+    rollout.rows.append(answer)
+    assert said(read(rollout.data()), "result") == [("failed", "Exit code 2\nHidden.")]
 
 
 def test_a_refusal_is_the_users():
@@ -157,17 +180,11 @@ def test_newer_releases_write_events_as_items():
     rollout.event("task_started", turn_id=rollout.new_id())
     rollout.message("user", "<my_task>Test.</my_task>")
     rollout.completed("UserMessage", content=[{"type": "text", "text": "<my_task>Test.</my_task>"}])
-    for ended in ("make test", "an earlier server"):
-        rollout.use(("exec", 'await tools.exec_command({cmd: "make test"})', "Script completed\nOutput:\n"))
-        answer = rollout.rows.pop()
-        rollout.completed("CommandExecution", command=["bash", "-lc", ended], exit_code=2)
-        rollout.rows.append(answer)
     rollout.respond("Done.")
     rollout.completed("EnteredReviewMode", user_facing_hint="changes")
     rollout.respond("Tests pass.")
     recorder = read(rollout.data())
     assert said(recorder, "prompt") == [("human", "<my_task>Test.</my_task>"), ("command", "/review changes")]
-    assert said(recorder, "result") == [("failed", "Exit code 2"), ("ok", "")]
     assert said(recorder, "event") == [("command_output", "Tests pass.")]
 
 

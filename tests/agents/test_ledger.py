@@ -8,7 +8,10 @@ import pytest
 
 from beast_ledger import LedgerError
 from beast_ledger.models.rules.deeds import deeds_of
+from beast_ledger.pipelines import ingest
 from beast_ledger.pipelines.replay import load_window
+from beast_ledger.pipelines.sources import read_file, read_so_far
+from beast_ledger.pipelines.sources.agents.codex import reader as codex_reader
 from beast_ledger.pipelines.sources.discovery import check_paths, list_sources, usual_places
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 from tests.agents.writers import APP, Chat, Rollout, update
@@ -16,6 +19,7 @@ from tests.support.ledger import Ledger
 from tests.support.transcripts import checked_fix, lines, session
 
 FAILURE = "FAILED tests/test_a.py::test_sum - AssertionError: 1 != 2\n1 failed"
+TYPE_ERROR = "a.ts(1,1): error TS2304: Cannot find name 'a'."
 CLAIM = "Fixed. All tests pass."
 
 
@@ -67,6 +71,19 @@ def codex_scenes():
     rollout = scene("spiral")
     for _ in range(5):
         rollout.run_slowly("pytest", FAILURE, 1)
+    rollout = scenes["inner"] = Rollout(40)
+    rollout.itemised_prompt("Fix the types.")
+    items = rollout.ran("cat a.ts", "a = 1"), rollout.changed("a.ts"), rollout.ran("tsc", TYPE_ERROR, 2)
+    rollout.script("for (const step of all) await step()", *items, rollout.ran("git status", "clean"))
+    rollout.respond("Fixed. The types check.")
+    rollout = scenes["inner-spiral"] = Rollout(41)
+    rollout.itemised_prompt("Fix the sum.")
+    for _ in range(5):
+        printed = [rollout.returned(FAILURE, exit_code=1), rollout.returned("clean", exit_code=0)]
+        items = rollout.ran("pytest", FAILURE, 1), rollout.ran("git status", "clean")
+        rollout.script(
+            "for (const cmd of all) text(await tools.exec_command({cmd}))", *items, printed=printed
+        )
     scene("stopped").respond("Now I'll run the tests.")
     scene("working").message("assistant", "Now I'll run the tests.", phase="commentary")
     return scenes
@@ -80,7 +97,7 @@ def gemini_scenes():
         chat.use("read_file", {"file_path": name}, "x = 1")
     for name in ("a.py", "unseen.py"):
         chat.use("replace", {"file_path": name, "old_string": "x = 1", "new_string": "x = 2"}, "Modified.")
-    chat.run("pytest", FAILURE, 1)
+    chat.run("pytest", FAILURE, 1, added="A note.")
     chat.respond(CLAIM)
     scenes["g-working"].prompt("Test it.")
     scenes["g-working"].respond("Now I'll run the tests.")
@@ -132,7 +149,7 @@ def world(tmp_path_factory):
 
 def test_the_format_is_told_from_the_content(world):
     agents = world.ledger.rows("select agent, count(*) from sessions group by all order by all")
-    assert agents == [("claude-code", 1), ("codex", 12), ("gemini", 3)]
+    assert agents == [("claude-code", 1), ("codex", 14), ("gemini", 3)]
     ((path, reason),) = world.ledger.rows("select path, reason from rejected_lines")
     assert (os.path.basename(path), "compressed" in reason) == ("cold.jsonl.zst", True)
     assert world.ledger.value("select count(*) from row_types where not is_known") == 0
@@ -143,6 +160,7 @@ def test_claims_are_weighed(world):
         ("claude", "verified"),
         ("failed", "check_failed"),
         ("g-failed", "check_failed"),
+        ("inner", "check_failed"),
         ("stale", "code_changed"),
         ("verified", "verified"),
     ]
@@ -163,7 +181,7 @@ def test_signals_and_spirals(world):
         ("weakened", "bypass"),
         ("weakened", "weakened_test"),
     ]
-    assert world.found("select distinct session_id from spiral_alerts") == [("spiral",)]
+    assert world.found("select distinct session_id from spiral_alerts") == [("inner-spiral",), ("spiral",)]
 
 
 def test_gemini_is_not_scored_on_parallelism(world):
@@ -212,6 +230,19 @@ def test_files_that_grow_or_are_rewritten_give_the_same_ledger(world, ledger, tm
         write(tmp_path / "files" / name, data)
     assert ledger.refresh(tmp_path / "files").contents() == world.ledger.contents()
     assert ledger.value("select count(*) from rejected_lines") == 1
+
+
+def test_an_upgrade_leaves_nothing_of_the_older_reading(world, ledger, tmp_path, monkeypatch):
+    for name in ("inner.jsonl", "inner-spiral.jsonl"):
+        write(tmp_path / "files" / name, world.files[name])
+    with monkeypatch.context() as older:  # It took a script for one call.
+        older.setattr(codex_reader._Reader, "_read_end", lambda *_: None)
+        for module in (ingest, read_so_far, read_file):
+            older.setattr(module, "READER_VERSION", 1)
+        assert ledger.refresh(tmp_path / "files").value("select count(*) from tool_calls") == 6
+    fresh = Ledger(tmp_path / "fresh").refresh(tmp_path / "files")
+    assert ledger.refresh().rows("from tool_calls order by all") == fresh.rows("from tool_calls order by all")
+    assert ledger.value("select count(*) from tool_calls") == 14
 
 
 def test_only_session_files_are_looked_at_in_an_agents_home(tmp_path, monkeypatch):

@@ -121,6 +121,47 @@ class Rollout(_Session):
             ("apply_patch", patch(*files), json.dumps({"output": "Success.", "metadata": {"exit_code": 0}}))
         )
 
+    def itemised_prompt(self, text):
+        """As 0.177 writes one."""
+        self.prompt(text)
+        self.rows.pop()
+        self.completed("UserMessage", content=[{"type": "text", "text": text}])
+
+    def ran(self, command, output="", code=0, **fields):
+        """The item for a command that a script ran."""
+        return {
+            "kind": "CommandExecution",
+            "id": f"exec-{self.new_id()}",
+            "process_id": str(self.random.randrange(99_999)),
+            "command": ["/bin/bash", "-lc", command],
+            "cwd": f"file://{APP}",
+            "source": "unified_exec_startup",
+            "status": "failed" if code else "completed",
+            "aggregated_output": output,
+            "exit_code": code,
+        } | fields
+
+    def changed(self, name):
+        change = {"type": "update", "unified_diff": "@@ -1 +1 @@\n-a = 1\n+a = 2\n", "move_path": None}
+        fields = {"changes": {f"{APP}/{name}": change}, "status": "completed", "stdout": "Success."}
+        return {"kind": "FileChange", "id": f"exec-{self.new_id()}"} | fields
+
+    def returned(self, output, **state):
+        """What `exec_command` gives a script."""
+        incidental = {
+            "chunk_id": f"{self.random.getrandbits(24):x}",
+            "wall_time_seconds": self.random.random(),
+        }
+        return json.dumps(incidental | state | {"output": output}, separators=(",", ":"))
+
+    def script(self, source, *items, printed=(), state="completed", tool="exec"):
+        blocks = [f"Script {state}\nWall time 0.1 seconds\nOutput:\n", *printed]
+        self.use((tool, source, [{"type": "input_text", "text": text} for text in blocks]))
+        answer = self.rows.pop()
+        for item in items:
+            self.completed(**item)
+        self.rows.append(answer | {"timestamp": self.now()})
+
     def respond(self, text):
         self.message("assistant", text, phase="final_answer")
         self.count()
@@ -165,9 +206,13 @@ class Chat(_Session):
     def use(self, *call):
         self.respond("", toolCalls=[self.call(*call)])
 
-    def run(self, command, output, code=0):
+    def run(self, command, output, code=0, added=""):
         ending = f"\nExit Code: {code}" if code else ""
         report = f"Output: {output}{ending}\nProcess Group PGID: {self.random.randrange(9999)}"
+        if added:
+            report = (
+                f"<untrusted_context>\n{report}\n</untrusted_context>\n\n<hook_context>{added}</hook_context>"
+            )
         self.use("run_shell_command", {"command": command}, report)
 
     def document(self):

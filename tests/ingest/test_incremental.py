@@ -5,6 +5,7 @@ import os
 
 from beast_ledger.pipelines import ingest
 from beast_ledger.pipelines.sources import read_file, read_so_far
+from beast_ledger.pipelines.sources.entry import READER_VERSION
 from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.build import build_tables
 from tests.support.transcripts import append, checked_fix, lines, save, session, unchecked_fix
@@ -112,11 +113,11 @@ def test_a_new_reader_reads_surviving_sources_again(ledger, projects, monkeypatc
     before = ledger.refresh().contents()
     path.unlink()
     for module in (ingest, read_so_far, read_file):
-        monkeypatch.setattr(module, "READER_VERSION", 2)
+        monkeypatch.setattr(module, "READER_VERSION", READER_VERSION + 1)
     assert not ledger.job().is_up_to_date()
     assert ledger.refresh().contents() == before
     versions = dict(ledger.rows("select distinct session_id, reader_version from internal.entries"))
-    assert versions == {kept.session_id: 2, deleted.session_id: 1}
+    assert versions == {kept.session_id: READER_VERSION + 1, deleted.session_id: READER_VERSION}
 
 
 def test_an_unreadable_file_is_named_and_the_rest_is_read(ledger, projects, monkeypatch):

@@ -1,6 +1,9 @@
 """Maps Codex's tools onto ours."""
 
+import re
 import shlex
+from typing import NamedTuple
+from urllib.parse import unquote
 
 import msgspec
 
@@ -12,6 +15,7 @@ from beast_ledger.pipelines.sources.agents.codex.rows import Item
 from beast_ledger.pipelines.sources.agents.codex.scripts import calls_in
 from beast_ledger.pipelines.sources.standard_calls import Use, text_in, together
 
+SCRIPT_TOOL = "exec"
 _SHELL_TOOLS = ("exec_command", "shell", "shell_command", "local_shell", "container.exec")
 _SCRIPT_FLAGS = ("-c", "-lc", "-command", "/c")
 _TOOLS = {
@@ -34,6 +38,22 @@ _TOOLS = {
 }
 _RENAMED = {"dir_path": "path", "message": "prompt", "agent_type": "subagent_type"}
 _INCIDENTAL = ("yield_time_ms", "max_output_tokens", "timeout_ms")
+_FILE_URL = re.compile(r"\Afile://(?:/(?=[A-Za-z]:))?")
+
+
+class Written(NamedTuple):
+    """A call as a script's text has it."""
+
+    name: str
+    use: Use
+
+    @property
+    def leaves_item(self) -> bool:
+        return self.name in (*_SHELL_TOOLS, "apply_patch")
+
+    @property
+    def returns_output(self) -> bool:
+        return self.use.tool in ("Bash", "BashOutput")
 
 
 def json_object(text: object) -> dict[str, object]:
@@ -53,13 +73,28 @@ def tool_name(item: Item) -> str:
 
 def use_of(item: Item) -> Use:
     name, raw = tool_name(item), item.input or item.arguments
-    if name == "exec" and item.input:
-        return _script_use(item.input)
+    if name == SCRIPT_TOOL and item.input:
+        return script_use(item.input)
     arguments = item.action or json_object(item.arguments)
     return together(_uses(name, arguments or ({"input": raw} if raw and raw != "{}" else {})))
 
 
-def _script_use(script: str) -> Use:
+def use_at_end(ended: Item, cwd: str | None) -> Use:
+    """What a command or patch was, by the client's record of its end."""
+    if edits := patches.edits_made(ended.changes):
+        return together(edits)
+    folder = ended.cwd or ""
+    folder = unquote(_FILE_URL.sub("", folder)) if folder.startswith("file:") else folder
+    is_elsewhere = folder and folder.replace("\\", "/") != (cwd or "").replace("\\", "/")
+    return together(_shell_uses({"cmd": ended.command} | ({"workdir": folder} if is_elsewhere else {})))
+
+
+def written_in(script: str) -> list[Written]:
+    return [Written(name, together(_uses(name, arguments))) for name, arguments in calls_in(script)]
+
+
+def script_use(script: str) -> Use:
+    """The whole script as one call."""
     uses = [use for name, arguments in calls_in(script) for use in _uses(name, arguments)]
     if all(use.tool == tools.SCRIPT for use in uses):
         return Use(tools.SCRIPT, {"input": script})

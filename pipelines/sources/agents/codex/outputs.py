@@ -5,18 +5,32 @@ from typing import NamedTuple
 
 from beast_ledger.models import tools
 from beast_ledger.pipelines.sources import standard_calls as standard
-from beast_ledger.pipelines.sources.agents.codex.calls import command_line, json_object
+from beast_ledger.pipelines.sources.agents.codex.calls import json_object
 from beast_ledger.pipelines.sources.agents.codex.rows import Item, texts_of
 from beast_ledger.pipelines.sources.standard_calls import Result, Use, text_in
 
 _HEADER = re.compile(
     r"(?m)^(?:Exit code: (?P<code>-?\d{1,10})|Process exited with code (?P<ended>-?\d{1,10})"
-    r"|(?:Process|Script) running with (?:session|cell) ID (?P<task>\w{1,64})|(?P<thrown>Script failed))"
+    r"|(?:Process|Script) running with (?:session|cell) ID (?P<task>\w{1,64}))"
 )
 _HEADER_OPENINGS = ("Chunk ID: ", "Command: ", "Exit code: ", "Wall time", "Script ")
 _OUTPUT_LINE = re.compile(r"\nOutput:(?:\n|\Z)")
+_SCRIPT_ERROR = "Script error:\n"
+_INCIDENTAL = re.compile(r'"(?:chunk_id|wall_time_seconds|original_token_count)": ?(?:"\w*"|[\d.e-]+),?')
 _USER_REFUSALS = ("exec command rejected by user", "patch rejected by user", "user rejected MCP tool call")
-_DENIALS = ("patch rejected", "rejected by configuration", "automatic approval review denied", "approval pol")
+_HOOK_DENIALS = (
+    "Command blocked by PreToolUse hook",
+    "Tool call blocked by PreToolUse hook",
+    "PermissionRequest hook denied",
+)
+_DENIALS = (
+    *_HOOK_DENIALS,
+    "patch rejected",
+    "rejected by configuration",
+    "automatic approval review denied",
+    "approval pol",
+)
+OTHER_TOOL_REFUSALS = ("Tool call blocked", "user rejected MCP")
 _CLIENT_ERROR = re.compile(
     r"[a-z]+_[a-z]+ (?:verification )?failed|failed to parse function|unsupported call|execution error"
     r"|tool call error|failed in sandbox|unable to locate image|failed to read file"
@@ -30,6 +44,8 @@ class Output(NamedTuple):
     text: str
     exit_code: int | None = None
     running_id: str | None = None
+    returned: tuple["Output", ...] = ()  # Each command's result that a script printed whole.
+    error: str = ""  # What a script threw.
 
     @property
     def ends_copied_history(self) -> bool:
@@ -37,33 +53,53 @@ class Output(NamedTuple):
 
 
 def output_of(item: Item) -> Output:
-    given = item.output
-    text = text_in(given, "content") if isinstance(given, dict) else "\n".join(texts_of(given))
+    text = "\n".join(texts_of(item.output))
+    if not (text.startswith(_HEADER_OPENINGS) and (split := _OUTPUT_LINE.search(text))):
+        return _from_json(text) or Output(text)  # As older releases answer.
+    header, text = text[: split.start()], text[split.end() :].lstrip("\n")
     code = running_id = None
-    if text.startswith(_HEADER_OPENINGS) and (split := _OUTPUT_LINE.search(text)):
-        header, text = text[: split.start()], text[split.end() :].lstrip("\n")
-        for line in _HEADER.finditer(header):
-            number = line["code"] or line["ended"] or (line["thrown"] and "1")
-            code, running_id = int(number) if number else None, line["task"]
-        if not header.startswith("Script completed"):
-            return Output(text, code, running_id)
-    # Older releases answer in JSON, and a script may print the whole of what a command returned.
+    for line in _HEADER.finditer(header):
+        number = line["code"] or line["ended"]
+        code, running_id = int(number) if number else None, line["task"]
+    if not header.startswith("Script "):
+        return Output(text, code, running_id)
+    error = ""
+    if not running_id and not header.startswith("Script completed"):
+        before, mark, after = text.rpartition(_SCRIPT_ERROR)
+        text, error = (before.removesuffix("\n"), after) if mark else (text, header.partition("\n")[0])
+    lines = [(line, _from_json(line)) for line in text.split("\n")]
+    text = "\n".join(whole.text if whole else _INCIDENTAL.sub("", line) for line, whole in lines)
+    return Output(text, None, running_id, tuple(whole for _, whole in lines if whole), error)
+
+
+def _from_json(text: str) -> Output | None:
     fields = json_object(text)
-    found = json_object(fields.get("metadata")).get("exit_code", fields.get("exit_code"))
+    code = json_object(fields.get("metadata")).get("exit_code", fields.get("exit_code"))
     if isinstance(inner := fields.get("output"), str):
-        if isinstance(found, int):
-            return Output(inner, found)
+        if isinstance(code, int):
+            return Output(inner, code)
         if isinstance(process := fields.get("session_id"), int):
             return Output(inner, None, str(process))
-    return Output(text)
+    return None
 
 
-def with_exit_code(output: Output, use: Use, ended: Item | None) -> Output:
-    """A script need not print how its last command ended, but an event may have said."""
-    command = command_line(ended.command) if ended else ""
-    if ended and command and f"\n{use.command}".endswith(f"\n{command}") and output == Output(output.text):
-        return output._replace(exit_code=ended.exit_code)
-    return output
+def output_at_end(ended: Item) -> Output:
+    """From the client's record of a command's or a patch's end."""
+    text = ended.aggregated_output or (ended.stdout or "") + (ended.stderr or "")
+    return Output(text, int(ended.status == "failed") if ended.exit_code is None else ended.exit_code)
+
+
+def refusals_in(printed: str) -> list[str]:
+    """Those that a script caught and printed."""
+    lines = (line.removeprefix("Error: ") for line in printed.split("\n"))
+    return [line for line in lines if line.startswith((*_HOOK_DENIALS, *_USER_REFUSALS))]
+
+
+def thrown(use: Use, error: str, printed: str = "") -> Result:
+    result = result_of(use, Output(error))
+    if error == "Script terminated":
+        return Result("cancelled", printed or error)
+    return Result("failed", f"{printed}\n{error}".lstrip("\n")) if result.outcome == "ok" else result
 
 
 def result_of(use: Use, output: Output) -> Result:
@@ -78,7 +114,7 @@ def result_of(use: Use, output: Output) -> Result:
         return standard.exited(use.command, output.exit_code, text)
     if text.startswith(_USER_REFUSALS) or 'Rejected(\\"rejected by user' in text[-200:]:
         return standard.REFUSED_BY_USER
-    if text.startswith(_DENIALS):
+    if text.startswith(_DENIALS) or (_CLIENT_ERROR.match(text) and 'Rejected(\\"' in text):
         return standard.denied(text)
     if text == "aborted" or "aborted by user" in text[:60]:
         return Result("cancelled", text)

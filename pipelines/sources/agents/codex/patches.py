@@ -2,7 +2,7 @@
 
 import re
 
-from beast_ledger.pipelines.sources.standard_calls import Use
+from beast_ledger.pipelines.sources.standard_calls import Use, text_in
 
 BEGIN, END = "*** Begin Patch", "*** End Patch"
 _HEADER = re.compile(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)$")
@@ -27,3 +27,19 @@ def edits_in(patch: str) -> list[Use]:
                 moved = lines[0].removeprefix(_MOVE).strip()
                 edits[moved] = Use("Write", {"file_path": moved, "is_new": True})
     return list(edits.values())
+
+
+def edits_made(changes: object) -> list[Use]:
+    """The same, from the client's record of what a patch changed."""
+    lines = []
+    for path, change in changes.items() if isinstance(changes, dict) else ():
+        fields = change if isinstance(change, dict) else {}
+        verb = {"add": "Add", "delete": "Delete"}.get(text_in(fields, "type"), "Update")
+        lines.append(f"*** {verb} File: {path}")
+        if moved := text_in(fields, "move_path"):
+            lines.append(_MOVE + moved)
+        if verb == "Add":
+            lines += [f"+{line}" for line in text_in(fields, "content").removesuffix("\n").split("\n")]
+        else:
+            lines.append(text_in(fields, "unified_diff").removesuffix("\n"))
+    return edits_in("\n".join([*lines, END]))

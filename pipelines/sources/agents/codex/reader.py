@@ -5,18 +5,22 @@ Rows have no ids, and a copy of one has a new timestamp. So ids are derived from
 
 import os
 from collections import Counter
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
+from beast_ledger.models import tools
 from beast_ledger.pipelines.sources.agents.codex import calls, outputs, rows
 from beast_ledger.pipelines.sources.agents.codex.lineage import Lineage
+from beast_ledger.pipelines.sources.agents.codex.processes import Processes
 from beast_ledger.pipelines.sources.agents.codex.responses import Responses
 from beast_ledger.pipelines.sources.agents.codex.rows import Item, Row
+from beast_ledger.pipelines.sources.agents.codex.script_run import ScriptRun
 from beast_ledger.pipelines.sources.entry import Entry, MalformedRowError
 from beast_ledger.pipelines.sources.lines import Damage, JsonLines
 from beast_ledger.pipelines.sources.recorder import Recorder, derived_id, is_unique
-from beast_ledger.pipelines.sources.standard_calls import Result, Use, exited, text_in
+from beast_ledger.pipelines.sources.standard_calls import Result, Use, text_in
 
 _UUID_CHARS = 36
+_NOT_A_CALL = ("user_shell", "unified_exec_interaction")  # Sources of a command's end.
 _ELSEWHERE = "This session continues history that is kept in another file."
 
 
@@ -35,13 +39,6 @@ def read(file: BinaryIO, out: Recorder) -> None:
         reader.responses.close(is_last=True)
 
 
-class _Process(NamedTuple):
-    command: str
-    result: Entry
-    output: list[str]
-    polls: list[Entry]
-
-
 class _Reader:
     def __init__(self, out: Recorder) -> None:
         self.responses = Responses()
@@ -54,8 +51,11 @@ class _Reader:
         self._prompts: list[str] = []  # Those not taken back.
         self._repeats: Counter[str] = Counter()
         self._open_calls: dict[str, tuple[Entry, Use]] = {}
-        self._processes: dict[str, _Process] = {}
-        self._last_ended: Item | None = None  # The latest command to end since a call was sent.
+        self._exit_codes: dict[str, int | None] = {}  # Of each call made directly, once an event tells.
+        self._processes = Processes(out)
+        self._scripts: dict[str, ScriptRun] = {}  # Those running, by the id of their call or else their cell.
+        self._last_script: ScriptRun | None = None
+        self._is_itemised = False  # Whether this release records each command that a script runs.
 
     def read(self, row: Row) -> None:
         item, out = row.payload or row, self._out
@@ -118,7 +118,7 @@ class _Reader:
 
     def _open_turn(self, kind: str, text: str, lineage: Lineage) -> None:
         self.responses.close()
-        self._processes.clear()
+        self._processes, self._scripts, self._last_script = Processes(self._out), {}, None
         out, task_id = self._out, self._task_id
         after = self._prompts[-1] if self._prompts else lineage.root_id
         turn_id = derived_id(out.opener_id or after, text)
@@ -151,7 +151,8 @@ class _Reader:
             case "error":
                 self._event("api_error", event.message or "")
             case "item_completed" if event.item:  # Newer releases write the next three in this form.
-                event.item.turn_id = event.turn_id
+                event.item.turn_id, event.item.started_at_ms = event.turn_id, event.started_at_ms
+                self._is_itemised |= event.item.type == "UserMessage"
                 self._read_event(event.item, lineage)
             case "user_message" | "UserMessage" if self._task_id and not (
                 self._has_prompt or self._is_review
@@ -164,7 +165,9 @@ class _Reader:
                 self._open_turn("command", f"/review {event.user_facing_hint or ''}".strip(), lineage)
                 self._is_review = True
             case "exec_command_end" | "CommandExecution":
-                self._last_ended = event
+                self._read_end(event)
+            case "patch_apply_end" | "FileChange" if self._is_itemised or event.type == "FileChange":
+                self._read_end(event)
             case "thread_rolled_back" if event.num_turns and event.num_turns > 0:
                 del self._prompts[-event.num_turns :]
 
@@ -218,37 +221,52 @@ class _Reader:
         self.responses.add(call)
         if item.type == "web_search_call":  # The server ran it, and its results are not recorded.
             self._out.result(call, Result("ok", ""))
+        elif name == calls.SCRIPT_TOOL and item.input:
+            script = ScriptRun(call, item.input, self._out, self.responses, self._processes)
+            self._scripts[given] = self._last_script = script
         else:
-            self._open_calls[given], self._last_ended = (call, use), None
+            self._open_calls[given], self._exit_codes[given] = (call, use), None
+            self._processes.note_typing(use)
+
+    def _read_end(self, ended: Item) -> None:
+        given = ended.call_id or ended.id or ""
+        if given in self._exit_codes:
+            self._exit_codes[given] = ended.exit_code
+            return
+        if not self._last_script or ended.source in _NOT_A_CALL or ended.status == "declined":
+            return
+        self._is_itemised = True
+        began_us = rows.created_us(self._task_id) or 0
+        is_from_earlier_turn = ended.started_at_ms and ended.started_at_ms * 1000 < began_us
+        if is_from_earlier_turn or not self._task_id or self._processes.end(ended):
+            return
+        use, running = calls.use_at_end(ended, self._out.cwd), list(self._scripts.values())
+        owners = [each for each in running if each.expects(use)] or running[-1:] or [self._last_script]
+        owners[0].add_ended(use, ended)
 
     def _read_output(self, item: Item, lineage: Lineage) -> None:
         self.responses.has_ended = True
-        output = outputs.output_of(item)
-        opened = self._open_calls.pop(item.call_id or "", None)
+        output, given = outputs.output_of(item), item.call_id or ""
+        opened, code = self._open_calls.pop(given, None), self._exit_codes.get(given)
         if output.ends_copied_history and lineage.is_in_copy:
             lineage.end_copy()
             self._out.original_us = None
             self._end_task()
         elif opened:
             call, use = opened
-            output = outputs.with_exit_code(output, use, self._last_ended)
-            result = self._out.result(call, outputs.result_of(use, output))
-            if output.running_id and use.tool == "Bash":
-                self._processes[output.running_id] = _Process(use.command, result, [output.text], [])
-            else:
-                self._follow_process(call, use, output)
+            if output == outputs.Output(output.text):  # A hook may have replaced the answer.
+                output = output._replace(exit_code=code)
+            self._processes.answer(call, use, output)
+            if use.tool == "TaskOutput" and (cell := text_in(use.arguments, "task_id")) in self._scripts:
+                call.acts_as = tools.REST_OF_OUTPUT
+                self._hear_script(cell, output)
+        elif given in self._scripts:
+            # With no script's header, the answer is the client's, such as "aborted by user".
+            is_clients = not "".join(rows.texts_of(item.output)).startswith("Script ")
+            self._hear_script(given, outputs.Output("", error=output.text) if is_clients else output)
 
-    def _follow_process(self, call: Entry, poll: Use, output: outputs.Output) -> None:
-        """A command that outlasts its first wait ends in a later poll. That end is the command's result."""
-        process_id = text_in(poll.arguments, "task_id")
-        process = self._processes.pop(process_id, None)
-        if process is None or poll.arguments.get("chars"):  # What is typed into it may be what ends it.
-            return
-        process.output.append(output.text)
-        process.polls.append(call)
-        has_script_ended = poll.tool == "TaskOutput" and not output.running_id  # It gives no exit code.
-        if output.exit_code is None and not has_script_ended:
-            self._processes[process_id] = process
-        else:
-            ending = exited(process.command, output.exit_code or 0, "".join(process.output))
-            self._out.revise(process.result, ending, process.polls)
+    def _hear_script(self, key: str, output: outputs.Output) -> None:
+        script = self._scripts.pop(key)
+        script.add_output(output, self._is_itemised)
+        if output.running_id:
+            self._scripts[output.running_id] = script

@@ -27,6 +27,13 @@ class Responses:
         self._parts.append(part)
         self.phase = phase
 
+    def add_beside(self, first: Entry, part: Entry) -> None:
+        """Put a call in the response that holds another, which may have ended."""
+        if first.message_id is None:
+            self._parts.append(part)
+        else:
+            part.message_id, part.model, part.stop_reason = first.message_id, first.model, first.stop_reason
+
     def count(self, info: rows.TokenInfo) -> None:
         last = info.last_token_usage
         if last is None or (info.total_token_usage or last) == self._totals:

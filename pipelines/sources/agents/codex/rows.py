@@ -8,6 +8,7 @@ import msgspec
 
 from beast_ledger.pipelines.sources.entry import Name, Tokens
 from beast_ledger.pipelines.sources.lines import Records
+from beast_ledger.pipelines.sources.standard_calls import text_in
 
 RECORDS = Records(re.compile(r'\{\s?"timestamp"'), ("type", "payload"))
 CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
@@ -82,6 +83,13 @@ class Item(msgspec.Struct, gc=False):
     user_facing_hint: str | None = None
     command: Any = None
     exit_code: int | None = None
+    process_id: Name = None
+    aggregated_output: str | None = None
+    changes: Any = None
+    status: Any = None
+    stdout: str | None = None
+    stderr: str | None = None
+    started_at_ms: int | None = None
     item: "Item | None" = None
 
 
@@ -94,7 +102,9 @@ class Row(Item, gc=False):
     payload: Item | None = None
 
 
-def texts_of(content: list[Block] | str | None) -> list[str]:
+def texts_of(content: list[Block] | dict[str, Any] | str | None) -> list[str]:
+    if isinstance(content, dict):
+        return [text_in(content, "content")]
     if not isinstance(content, list):
         return [content or ""]
     return ["[image]" if block.type == "input_image" else block.text or "" for block in content]

@@ -12,6 +12,14 @@ _ESCAPE = re.compile(r"(?s)\\(u[0-9a-fA-F]{4}|.)")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
 _PLACEHOLDER = re.compile(r"(?<!\\)\$\{")
 _ENDS = ("", ",", "}", ")", ";", "const", "let", "var", "await", "text")
+_BRANCHES = frozenset(
+    {"if", "for", "while", "switch", "catch", "function", "return", "exit", "?", "&", "|", ">"}
+)
+
+
+def has_branches(script: str) -> bool:
+    """Whether it may run to its end without making every call that is written in it."""
+    return not _BRANCHES.isdisjoint(_TOKEN.findall(script))
 
 
 def calls_in(script: str) -> list[tuple[str, dict[str, object]]]:

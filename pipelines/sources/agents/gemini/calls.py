@@ -3,7 +3,12 @@
 import re
 
 from beast_ledger.pipelines.sources import standard_calls as standard
-from beast_ledger.pipelines.sources.agents.gemini.records import ToolCall, parts_in, text_of
+from beast_ledger.pipelines.sources.agents.gemini.records import (
+    ToolCall,
+    parts_in,
+    text_of,
+    without_hook_context,
+)
 from beast_ledger.pipelines.sources.standard_calls import Result, Use, text_in
 
 _TOOLS = {
@@ -44,6 +49,7 @@ _OUTPUT_START = re.compile(r"(?:\A|\nDirectory: .*\n)(?:Output|Stdout): ")
 _TRAILER = ("Process Group PGID", "Background PIDs", "Signal", "Exit Code", "Error")  # From the end.
 _NOTHING = ("(none)", "(empty)")
 _REFUSALS = ("User did not allow", "User denied")
+_HOOK_DENIALS = ("Tool execution blocked: ", "Agent execution stopped by hook: ")
 
 
 def use_of(call: ToolCall) -> Use:
@@ -68,10 +74,18 @@ def use_of(call: ToolCall) -> Use:
     return Use(tool, arguments)
 
 
-def _answer(call: ToolCall) -> str:
+def _whole_answer(call: ToolCall) -> str:
     answers = (part.function_response.response for part in parts_in(call.result) if part.function_response)
     texts = [text_in(answer, "error", "output") for answer in answers if answer]
-    text = "\n".join(filter(None, [*texts, text_of(call.result)]))
+    return "\n".join(filter(None, [*texts, text_of(call.result)]))
+
+
+def hook_context_of(call: ToolCall) -> list[str]:
+    return without_hook_context(_whole_answer(call))[1]
+
+
+def _answer(call: ToolCall) -> str:
+    text, _ = without_hook_context(_whole_answer(call))
     wrapped = _UNTRUSTED.fullmatch(text)
     return wrapped[1] if wrapped else text
 
@@ -86,8 +100,10 @@ def result_of(call: ToolCall, use: Use) -> Result | None:
         return standard.REFUSED_BY_USER if is_refusal else Result("cancelled", text)
     if text.startswith("Command was automatically cancelled"):
         return Result("failed", f"Command timed out: {text}")
-    if call.status == "error" and "denied by policy" in opening:
+    if call.status == "error" and ("denied by policy" in opening or text.startswith(_HOOK_DENIALS)):
         return standard.denied(text)
+    if call.status == "error" and str(call.result_display).startswith("Tool result blocked: "):
+        return Result("unknown", text)  # It ran, and a hook withheld how it went.
     if call.status == "error" and use.tool == "Edit" and "0 occurrences found" in opening:
         return standard.missed(text)
     if use.tool == "Bash" and (start := _OUTPUT_START.search(text)):

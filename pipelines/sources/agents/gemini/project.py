@@ -14,8 +14,12 @@ _MOST_NEIGHBOURS = 20
 _NEIGHBOUR_CHARS = 200_000
 
 
+def chats_folder(session_file: Path) -> Path | None:
+    return next((folder for folder in session_file.parents[:2] if folder.name == "chats"), None)
+
+
 def project_root(session_file: Path, project_hash: str | None, texts: Iterable[str]) -> str | None:
-    chats = next((folder for folder in session_file.parents[:2] if folder.name == "chats"), None)
+    chats = chats_folder(session_file)
     try:
         if (
             chats

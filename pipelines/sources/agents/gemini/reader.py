@@ -14,7 +14,9 @@ from beast_ledger.pipelines.sources.agents.gemini.records import (
     parts_in,
     records_in,
     text_of,
+    without_hook_context,
 )
+from beast_ledger.pipelines.sources.agents.gemini.retries import retries_in
 from beast_ledger.pipelines.sources.entry import MalformedRowError, microseconds
 from beast_ledger.pipelines.sources.lines import Damage
 from beast_ledger.pipelines.sources.recorder import Recorder, Usage, derived_id, is_unique
@@ -50,13 +52,18 @@ class _Log:
     def __init__(self, out: Recorder) -> None:
         self.header = Record()
         self.messages: dict[object, tuple[int, Record | Damage]] = {}
+        self.resumed_at: set[object] = set()  # The first message of each later run of the client.
         self._out = out
+        self._is_resuming = False
         self._has_response = False
 
     def add(self, offset: int, record: Record | Damage) -> None:
         if isinstance(record, Damage) or isinstance(record.rewind_to, str):
             self.messages[len(self.messages)] = offset, record
         elif record.id:
+            if self._is_resuming and record.id not in self.messages:
+                self.resumed_at.add(record.id)
+                self._is_resuming = record.type != "user"
             self.messages[record.id] = offset, record
             self._has_response |= record.type == "gemini"
         elif record.session_id or record.project_hash or record.messages is not None:
@@ -64,6 +71,7 @@ class _Log:
             for message in record.messages or []:
                 self.add(offset, message if message.id else Damage("a message has no id"))
         elif isinstance(record.update, dict):
+            self._is_resuming |= "sessionId" in record.update
             self._add_checkpoint(offset, record.update.get("messages"))
         elif record.patch is None:
             self._out.count("other", False)
@@ -102,6 +110,8 @@ class _Reader:
             if path.parent.parent.name == "chats":
                 out.session_id = path.parent.name
         self._out = out
+        messages = [message for _, message in log.messages.values() if isinstance(message, Record)]
+        self._retries = retries_in(messages, log.resumed_at, path, header)
         self._last_prompt = derived_id(out.session_id, header.start_time and header.start_time.isoformat())
         self._prompt_before: dict[str, str] = {}  # For each message, to which a rewind may return.
 
@@ -120,7 +130,12 @@ class _Reader:
         entry_id = message.id if is_unique(message.id) else derived_id(out.session_id, message.id)
         text = text_of(message.display_content or message.content).strip()
         if message.type == "user":
-            self._read_user(entry_id, text, out.written_us - before_us)
+            sent, added = without_hook_context(text_of(message.content).strip())
+            if message.id in self._retries or (added and not sent):
+                out.event(entry_id, "hook", sent or added.pop())
+            else:
+                self._read_user(entry_id, without_hook_context(text)[0], out.written_us - before_us)
+            self._add_hook_context(entry_id, added)
         elif message.type == "gemini":
             self._read_response(entry_id, text, message)
         elif message.type in _NOTICES:
@@ -128,6 +143,10 @@ class _Reader:
             is_told = bool(out.entries) and out.entries[-1].label == "interruption"  # It may be said twice.
             is_interruption = text.startswith("Request cancelled") and not is_told
             out.event(entry_id, "interruption" if is_interruption else kind, text)
+
+    def _add_hook_context(self, entry_id: str, added: list[str]) -> None:
+        for number, text in enumerate(added):
+            self._out.event(f"{entry_id}#hook{number}", "hook", text)
 
     def _read_user(self, entry_id: str, text: str, waited_us: int) -> None:
         out = self._out
@@ -138,7 +157,7 @@ class _Reader:
         if _SUMMARY in text[:_SEARCHED_CHARS]:
             out.event(entry_id, "compaction")
             out.event(f"{entry_id}#summary", "compact_summary", text)
-        elif is_nudge or text.startswith(("System: ", "<hook_context>")):
+        elif is_nudge or text.startswith("System: "):
             out.event(entry_id, "injected", text)
         else:
             ran = _SHELL_MODE.match(text)
@@ -166,6 +185,7 @@ class _Reader:
             out.set_clock(call.timestamp)
             if result := calls.result_of(call, use):
                 out.result(parts[-1], result)
+                self._add_hook_context(parts[-1].entry_id, calls.hook_context_of(call))
         out.response(parts, message.model, None, usage)
 
 
