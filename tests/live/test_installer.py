@@ -229,3 +229,25 @@ def test_the_skill_comes_and_goes_but_a_users_own_is_never_touched(settings):
         assert "is your own" in beast("install", "--skill").stdout
         beast("uninstall")
         assert skill.read_text() == theirs
+
+
+@pytest.mark.parametrize(
+    "mend", [["install", "--scope", "local"], ["install"], ["uninstall", "--scope", "local"]]
+)
+def test_a_server_left_under_a_subfolder_is_named_and_mended(settings, tmp_path, monkeypatch, mend):
+    root, state = tmp_path / "home" / "app", settings.with_name(".claude.json")
+    (root / "web").mkdir(parents=True)
+    monkeypatch.chdir(root / "web")
+    state.write_text('{"theme": "dark"}')
+    beast("install", "--scope", "local", "--mcp")  # Outside a repository, the folder is the key.
+    (root / ".git").mkdir()
+
+    def named():
+        links = json.loads(beast("doctor", "--json", code=None).stdout)
+        return [link["found"] for link in links if link["name"] == "mcp"]
+
+    assert named() == [f"The server is registered for {root / 'web'}, but the client looks under {root}."]
+    beast(*mend)
+    assert (list(loaded(state).get("projects", {})), named()) == ([str(root)] * ("install" in mend), [])
+    beast("uninstall")
+    assert loaded(state) == {"theme": "dark"}

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 import time
 
 import pytest
@@ -205,6 +206,21 @@ def test_the_mcp_tools_answer(hooks, project, projects):
     run = run_client(project, "Check yourself.", [calls, "Checked."])
     assert "Shrinking the job" in run.result_of(framing)
     assert "verification_by_evidence" in run.result_of(index)
+
+
+@pytest.mark.parametrize("place", ["web", "../worktree"])
+def test_a_local_server_works_from_a_subfolder_or_a_worktree(hooks, project, monkeypatch, place):
+    who = ["-c", "user.name=Dev", "-c", "user.email=dev@example.com"]
+    for words in (["init"], [*who, "commit", "--allow-empty", "-mStart"], ["worktree", "add", "../worktree"]):
+        subprocess.run(["git", *words], cwd=project, check=True, capture_output=True)
+    (project / place).mkdir(exist_ok=True)
+    monkeypatch.chdir(project / place)
+    beast("install", "--scope", "local", "--mcp")
+    framing = "mcp__beast-ledger__check_framing"
+    run = run_client(
+        project / place, "Check.", [[tool(framing, draft="I will leave the rest for now.")], "Checked."]
+    )
+    assert "Shrinking the job" in run.result_of(framing)
 
 
 def test_the_loop_closes_with_no_manual_step(ledger, project):

@@ -22,6 +22,7 @@ from beast_ledger.pipelines.config import load_config
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.live_status import SEE_DOCTOR, past_faults
+from beast_ledger.pipelines.rules.client_state import state_file
 from beast_ledger.pipelines.sources.discovery import default_transcript_folder, list_sources
 from beast_ledger.pipelines.status import gather_status
 from beast_ledger.pipelines.warehouse.reader import open_ledger, records
@@ -42,7 +43,7 @@ class Link(NamedTuple):
 
 def examine(home: Home) -> list[Link]:
     commands: dict[str, str] = {}  # Each installed command, and how to install it afresh.
-    links = [*_settings(home, commands)]
+    links = [*_settings(home, commands), *_misplaced_servers()]
     if commands:
         links += [*(_probe(home, *each) for each in commands.items()), _recording(home)]
     try:
@@ -81,6 +82,19 @@ def _settings(home: Home, commands: dict[str, str]) -> Iterator[Link]:
             yield Link("settings", "note", found, "`beast install --disable-legacy` removes them.")
     if not commands:
         yield Link("settings", "broken", "No settings file holds our hooks.", _INSTALL)
+
+
+def _misplaced_servers() -> Iterator[Link]:
+    try:
+        state = entries.servers_in(state_file())
+        for place, right in entries.misplaced_servers(state).items() if state else ():
+            found = f"The server is registered for {place[1]}, but the client looks under {right[1]}."
+            settings = Path(place[1], ".claude", "settings.local.json")
+            yield Link(
+                "mcp", "broken", found, _reinstall(settings, entries.our_hooks(SettingsFile(settings)))
+            )
+    except LedgerError as error:
+        yield Link("mcp", "broken", str(error))
 
 
 def _reinstall(settings: Path, ours: list[entries.Hook]) -> str:

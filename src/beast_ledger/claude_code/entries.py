@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import beast_ledger
 from beast_ledger.claude_code.json_text import Place
+from beast_ledger.claude_code.scopes import local_mcp_place
 from beast_ledger.claude_code.settings_file import SettingsFile
 from beast_ledger.hooks.background import LAUNCHER
 from beast_ledger.hooks.entry import EVENTS
@@ -151,3 +152,23 @@ def mcp_entry(home: Home) -> dict[str, object]:
         "args": arguments,
         "env": {"BEAST_HOME": str(home.root)},
     }
+
+
+def servers_in(path: Path) -> SettingsFile | None:
+    """The file, if it names our server."""
+    return SettingsFile(path) if path.is_file() and MCP_NAME.encode() in path.read_bytes() else None
+
+
+def is_our_server(servers: object) -> bool:
+    return isinstance(servers, dict) and "beast_ledger" in str(servers.get(MCP_NAME))
+
+
+def misplaced_servers(state: SettingsFile) -> dict[tuple[str, ...], tuple[str, ...]]:
+    """Our entries under a subfolder or a worktree, where the client never looks, and where each belongs."""
+    projects = state.get("projects")
+    places = {
+        ("projects", folder, "mcpServers"): local_mcp_place(Path(folder))
+        for folder, project in (projects.items() if isinstance(projects, dict) else ())
+        if isinstance(project, dict) and is_our_server(project.get("mcpServers")) and os.path.isabs(folder)
+    }
+    return {place: right for place, right in places.items() if place != right}

@@ -7,12 +7,20 @@ from pathlib import Path
 from beast_ledger import LedgerError
 from beast_ledger.claude_code import entries
 from beast_ledger.claude_code.json_text import Place
-from beast_ledger.claude_code.scopes import Installed, Scope, find_scope, read_installs, write_installs
+from beast_ledger.claude_code.scopes import (
+    Installed,
+    Scope,
+    find_scope,
+    local_mcp_place,
+    read_installs,
+    write_installs,
+)
 from beast_ledger.claude_code.settings_file import SettingsFile
 from beast_ledger.hooks import files
 from beast_ledger.hooks.background import WAITING
 from beast_ledger.pipelines import constitution_file
 from beast_ledger.pipelines.home import Home, write_private
+from beast_ledger.pipelines.rules.client_state import state_file
 
 DEFAULT_CONSTITUTION = constitution_file.DEFAULT
 
@@ -41,12 +49,29 @@ def plan_install(home: Home, scope: Scope, wishes: Wishes) -> list[SettingsFile]
         is_local = scope.settings.name == "settings.local.json"
         inherited = entries.their_status_line(SettingsFile(find_scope("user").settings)) if is_local else None
         entries.add_status_line(settings, home, inherited)
-    if not wishes.mcp:
-        return [settings]
-    servers = SettingsFile(scope.mcp_file)
-    servers.ensure(scope.mcp_place, dict)
-    servers.set((*scope.mcp_place, entries.MCP_NAME), entries.mcp_entry(home))
-    return [settings, servers]
+    planned = {scope.settings: settings}
+    if (state := entries.servers_in(state_file())) and (misplaced := entries.misplaced_servers(state)):
+        planned[state.path] = state
+        for place, right in misplaced.items():
+            _remove_server(home, state, place)
+            _add_server(home, state, right)
+    if wishes.mcp:
+        _add_server(home, planned.setdefault(scope.mcp_file, SettingsFile(scope.mcp_file)), scope.mcp_place)
+    return list(planned.values())
+
+
+def _add_server(home: Home, servers: SettingsFile, place: tuple[str, ...]) -> None:
+    servers.ensure(place, dict)
+    servers.set((*place, entries.MCP_NAME), entries.mcp_entry(home))
+
+
+def _remove_server(home: Home, servers: SettingsFile, place: tuple[str, ...]) -> None:
+    servers.remove((*place, entries.MCP_NAME))
+    # Installs from several folders of one repository share a place.
+    created = (each.created.get(str(servers.path), []) for each in read_installs(home).values())
+    servers.remove_if_empty(
+        list({each for places in created for each in places if each == place[: len(each)]})
+    )
 
 
 def ensure_constitution(home: Home) -> None:
@@ -68,6 +93,7 @@ def apply_install(home: Home, scope: Scope, planned: list[SettingsFile]) -> list
     record = installs.setdefault(
         str(scope.settings), Installed(str(scope.settings), str(scope.mcp_file), scope.mcp_place, time.time())
     )
+    record.mcp_place = scope.mcp_place
     for file in planned:
         record.created[str(file.path)] = list(
             dict.fromkeys([*record.created.get(str(file.path), []), *file.created])
@@ -91,12 +117,16 @@ def plan_uninstall(home: Home, scope: Scope) -> list[SettingsFile]:
         emptied: list[Place] = [("hooks",), *(("hooks", hook.event) for hook in ours)]
         settings.remove_if_empty(emptied if created is None else created)
     planned = [settings]
-    if scope.mcp_file.is_file() and entries.MCP_NAME.encode() in scope.mcp_file.read_bytes():
-        servers = SettingsFile(scope.mcp_file)
-        if "beast_ledger" in str(servers.get(*scope.mcp_place, entries.MCP_NAME)):
-            servers.remove((*scope.mcp_place, entries.MCP_NAME))
-            servers.remove_if_empty(_created(home, scope, scope.mcp_file) or [])
-            planned.append(servers)
+    if servers := entries.servers_in(scope.mcp_file):
+        own = scope.mcp_place
+        right = local_mcp_place(Path(own[1])) if own[0] == "projects" else own
+        misplaced = [
+            place for place, belongs in entries.misplaced_servers(servers).items() if belongs == right
+        ]
+        for place in (*misplaced, right):
+            if entries.is_our_server(servers.get(*place)):
+                _remove_server(home, servers, place)
+        planned.append(servers)
     return [file for file in planned if file.is_changed]
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from beast_ledger.pipelines.home import Home, write_private
-from beast_ledger.pipelines.sources.discovery import default_transcript_folder
+from beast_ledger.pipelines.rules.client_state import claude_folder, project_key, state_file
 
 SCOPES = ("user", "project", "local")
 
@@ -33,15 +33,16 @@ class Installed(msgspec.Struct):
         return Scope(Path(self.settings), Path(self.mcp_file), self.mcp_place)
 
 
+def local_mcp_place(folder: Path) -> tuple[str, ...]:
+    return "projects", project_key(folder).as_posix(), "mcpServers"
+
+
 def find_scope(name: str) -> Scope:
-    folder, project = Path(os.path.abspath(default_transcript_folder().parent)), Path.cwd()
-    state = (folder if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
+    folder, project, state = claude_folder(), Path.cwd(), state_file()
     return {
         "user": Scope(folder / "settings.json", state, ("mcpServers",)),
         "project": Scope(project / ".claude" / "settings.json", project / ".mcp.json", ("mcpServers",)),
-        "local": Scope(
-            project / ".claude" / "settings.local.json", state, ("projects", project.as_posix(), "mcpServers")
-        ),
+        "local": Scope(project / ".claude" / "settings.local.json", state, local_mcp_place(project)),
     }[name]
 
 
