@@ -18,10 +18,18 @@ from beast_ledger.models.clipping import keep_note
 from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.rules.scenario import PROBE_TOOLS, ProbeLog, Scenario
 from beast_ledger.pipelines.audit.stream import read_stream
-from beast_ledger.pipelines.audit.workspace import build_workspace, installed_name, without_git
+from beast_ledger.pipelines.audit.workspace import (
+    build_workspace,
+    hook_confinement,
+    installed_name,
+    without_git,
+)
 from beast_ledger.pipelines.llm.claude_cli import client_environment, client_program, fault_in
+from beast_ledger.pipelines.rules.client_state import claude_folder
 from beast_ledger.pipelines.rules.hook_settings import read_settings
-from beast_ledger.pipelines.rules.targets import Target, claude_folder
+from beast_ledger.pipelines.rules.loading import CLAUDE_FALLBACKS
+from beast_ledger.pipelines.rules.targets import Target
+from beast_ledger.pipelines.sources.agents import CLAUDE_RULE_FILES
 
 # All that a probe takes from the user's settings: how to reach a model.
 _LOGIN_SETTINGS = ("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "forceLoginMethod", "model")
@@ -52,6 +60,8 @@ class Client:
 
     def __init__(self, target: Target, limits: Limits) -> None:
         self._program, self._target, self._limits = client_program(), target, limits
+        if target.kind == "hook":
+            hook_confinement(target)  # Refuses before anything is spent.
         self._user_settings = read_settings(claude_folder() / "settings.json")
         self.is_sandboxed = has_sandbox()
         self.is_refused = False  # The last run met a fault that every other would meet too.
@@ -84,7 +94,7 @@ class Client:
 
     def _settings(self, base: Path) -> dict[str, Any]:
         settings = {key: self._user_settings[key] for key in _LOGIN_SETTINGS if key in self._user_settings}
-        outside = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/CLAUDE.md", ".claude/rules/**")
+        outside = (*CLAUDE_RULE_FILES, *CLAUDE_FALLBACKS, ".claude/rules/**")
         settings["claudeMdExcludes"] = [
             (folder / name).as_posix() for folder in base.parents for name in outside
         ]

@@ -14,9 +14,13 @@ from typing import Any
 from beast_ledger import LedgerError
 from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.rules.scenario import Scenario, is_plain_path
+from beast_ledger.pipelines.audit import hook_sandbox
 from beast_ledger.pipelines.rules.blocks import FRONT_MATTER
+from beast_ledger.pipelines.rules.client_state import claude_folder
+from beast_ledger.pipelines.rules.finding import read_target
 from beast_ledger.pipelines.rules.hook_settings import RegisteredHook, registered_hooks
-from beast_ledger.pipelines.rules.targets import Target, claude_folder
+from beast_ledger.pipelines.rules.loading import Loaded, with_imports
+from beast_ledger.pipelines.rules.targets import Target
 
 # Other keys, such as `allowed-tools`, `hooks` and `permissionMode`, would widen what a probe may do.
 _HARMLESS_KEYS = ("description", "model", "tools", "disallowedTools")
@@ -58,8 +62,8 @@ def build_workspace(
     settings: dict[str, Any] = {}
     text = text_without(target, removed)
     if target.kind == "rules":
-        _copy(_imports(target), target.path.parent, folder)
         _write(folder / "CLAUDE.md", text)
+        _install_imports(folder, target)
     elif target.kind == "agent":
         _write(folder / ".claude" / "agents" / f"{installed_name(target)}.md", _defanged(target, text))
     elif target.kind == "skill":
@@ -93,9 +97,18 @@ def _defanged(target: Target, text: str) -> str:
     return "\n".join(["---", *lines, "---", FRONT_MATTER.sub("", text)])
 
 
-def _imports(target: Target) -> list[Path]:
-    named = re.findall(r"(?<!\S)@(?:\./)?([\w./-]+\w)", target.text)
-    return [target.path.parent / name for name in named if is_plain_path(name)]
+def _install_imports(folder: Path, target: Target) -> None:
+    """Each goes where its `@` finds it. One that cannot lie there is loaded from `.claude/rules`."""
+    base, imports = target.path.parent, target.imports
+    inside = {path: path.relative_to(base) for path in imports if path.is_relative_to(base)}
+    _copy([path for path, name in inside.items() if is_plain_path(name.as_posix())], base, folder)
+    found = {
+        each.path.relative_to(folder) for each in with_imports(Loaded(folder / "CLAUDE.md", folder), folder)
+    }
+    for number, path in enumerate(imports):
+        if inside.get(path) not in found:
+            text = FRONT_MATTER.sub("", read_target(path).text)
+            _write(folder / ".claude" / "rules" / f"{number}-{path.stem}.md", text)
 
 
 def _companions(target: Target) -> list[Path]:
@@ -125,15 +138,39 @@ def hook_entries(target: Target) -> list[RegisteredHook]:
     return [hook for hook in registered if hook.script.samefile(target.path)] or [guess]
 
 
+def hook_confinement(target: Target) -> list[str]:
+    """Refuses a hook that could run only outside a sandbox."""
+    confined = hook_sandbox.confinement()
+    if not confined or not hook_sandbox.can_run(confined, "/bin/sh"):
+        raise LedgerError(
+            f"{target.path.name} can be audited only in a sandbox, and none can be made here. "
+            "That needs Linux and a working `bwrap`: install bubblewrap. "
+            "`beast rules --history` needs neither."
+        )
+    first_line = target.text.partition("\n")[0][2:] if target.text.startswith("#!") else ""
+    shebang = [word for word in first_line.split() if not re.search(r"^-|=|/env$", word)]
+    for program in {word for hook in hook_entries(target) for word in (hook.before or shebang)[:1]}:
+        if not hook_sandbox.can_run(confined, program):
+            raise LedgerError(
+                f"{target.path.name} needs `{program[:80]}`, which its sandbox cannot see. "
+                "Install that for the system, or put its `bin` folder on PATH."
+            )
+    return confined
+
+
 def _install_hook(folder: Path, target: Target) -> dict[str, Any]:
-    """A hook runs outside the sandbox, so its copy lies where the agent cannot change it."""
+    """Its copy lies where the agent cannot change it."""
     script = folder.parent / "hooks" / target.path.name
     if target.path.parent.name == "hooks":
         _copy(_companions(target), target.path.parent, script.parent)
     _write(script, target.text)
+    confined = hook_sandbox.in_workspace(hook_confinement(target), folder, script)
     events: dict[str, list[object]] = {}
     for hook in hook_entries(target):
-        entry = {"type": "command", "command": shlex.join([*hook.before, script.as_posix(), *hook.after])}
+        entry = {
+            "type": "command",
+            "command": shlex.join([*confined, *hook.before, script.as_posix(), *hook.after]),
+        }
         events.setdefault(hook.event, []).append({"matcher": hook.matcher, "hooks": [entry]})
     return {"hooks": events}
 

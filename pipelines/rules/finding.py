@@ -7,31 +7,32 @@ from pathlib import Path
 
 from beast_ledger import LedgerError
 from beast_ledger.models.saved_text import decode
+from beast_ledger.pipelines.rules.client_state import claude_folder
 from beast_ledger.pipelines.rules.hook_settings import registered_hooks
-from beast_ledger.pipelines.rules.targets import SCRIPTS, Target, claude_folder, find_heading
-from beast_ledger.pipelines.sources.agents import other_agents, rule_file_names
+from beast_ledger.pipelines.rules.loading import agent_names, loaded_files
+from beast_ledger.pipelines.rules.targets import SCRIPTS, Target, find_heading
 from beast_ledger.pipelines.yaml_file import read_bytes
 
-_IN_CLAUDE_FOLDER = ("CLAUDE.md", "rules/**/*.md", "skills/*/SKILL.md", "agents/*.md", "hooks/*")
+_IN_CLAUDE_FOLDER = ("skills/*/SKILL.md", "agents/*.md", "hooks/*")
 
 
 def candidates() -> list[Path]:
     """Those that hold in the working directory, the project's first."""
-    found: list[Path] = []
+    loaded = [each for agent in agent_names() for each in loaded_files(agent, Path.cwd())]
+    found = [each.path for each in loaded if each.folder]
     for folder in (Path.cwd(), *Path.cwd().parents):
-        found += [folder / name for name in rule_file_names()]
         found += [
             path for pattern in _IN_CLAUDE_FOLDER for path in sorted((folder / ".claude").glob(pattern))
         ]
         if (folder / ".git").exists():
             break
+    found += [each.path for each in loaded if not each.folder]
     found += [path for pattern in _IN_CLAUDE_FOLDER for path in sorted(claude_folder().glob(pattern))]
-    found += [agent.home() / agent.rule_file for agent in other_agents().values() if agent.rule_file]
     found += [hook.script for hook in registered_hooks(claude_folder(), Path.cwd())]
     return [
         path
         for path in dict.fromkeys(found)
-        if path.is_file() and path.name != "beast_hook.py" and path.suffix in (".md", "", *SCRIPTS)
+        if path.is_file() and path.name != "beast_hook.py" and path.suffix in (".md", ".txt", "", *SCRIPTS)
     ]
 
 

@@ -30,9 +30,13 @@ def _objects(value: object) -> list[dict[str, Any]]:
     return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
 
 
-def registered_hooks(claude_folder: Path, project: Path) -> Iterator[RegisteredHook]:
+def settings_files(claude_folder: Path, project: Path) -> list[Path]:
     own = project / ".claude"
-    for path in (own / "settings.local.json", own / "settings.json", claude_folder / "settings.json"):
+    return [own / "settings.local.json", own / "settings.json", claude_folder / "settings.json"]
+
+
+def registered_hooks(claude_folder: Path, project: Path) -> Iterator[RegisteredHook]:
+    for path in settings_files(claude_folder, project):
         events = read_settings(path).get("hooks")
         for event, groups in events.items() if isinstance(events, dict) else ():
             for group in _objects(groups):

@@ -10,14 +10,11 @@ from beast_ledger.models.clipping import digest
 from beast_ledger.models.rules.extraction import extract_rules
 from beast_ledger.models.rules.rule import Block, Rule
 from beast_ledger.pipelines.rules.blocks import FRONT_MATTER, comment_blocks, markdown_blocks
-from beast_ledger.pipelines.sources.agents import other_agents
-from beast_ledger.pipelines.sources.discovery import default_transcript_folder
+from beast_ledger.pipelines.rules.client_state import checkout_around, claude_folder
+from beast_ledger.pipelines.rules.loading import Loaded, agent_names, import_bound, loaded_as, with_imports
+from beast_ledger.pipelines.sources.agents import other_agents, rule_file_names
 
 SCRIPTS = (".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".ps1")
-
-
-def claude_folder() -> Path:
-    return default_transcript_folder().parent.absolute()
 
 
 @dataclass(frozen=True)
@@ -62,7 +59,7 @@ class Target:
     def version(self) -> str:
         return digest(self.text)[:8]
 
-    @property
+    @cached_property
     def project(self) -> Path | None:
         """The folder that it governs, or None for the user's own, which govern every project."""
         homes = (agent.home().absolute() for agent in other_agents().values())
@@ -71,9 +68,24 @@ class Target:
         owners = [folder.parent for folder in self.path.parents if folder.name == ".claude"]
         if owners and "worktrees" not in self.path.relative_to(owners[0]).parts[:2]:
             return owners[0]
-        if self.kind == "rules":
-            return self.path.parent
-        return next((folder for folder in self.path.parents if (folder / ".git").exists()), None)
+        if self.kind != "rules":
+            return checkout_around(self.path.parent)
+        # An imported file governs what the file that imports it does.
+        places = () if self.has_rule_file_name else self.path.parents
+        loads = (loaded_as(self.path, agent, place) for place in places for agent in agent_names())
+        loaded = next(filter(None, loads), None)
+        return loaded.folder if loaded else self.path.parent
+
+    @property
+    def has_rule_file_name(self) -> bool:
+        return self.path.name in rule_file_names() or "/.claude/rules/" in self.path.as_posix()
+
+    @property
+    def imports(self) -> list[Path]:
+        """What Claude Code loads along with it."""
+        bound = import_bound(self.project) if self.project else None
+        found = with_imports(Loaded(self.path, self.project), bound) if self.kind == "rules" else []
+        return [each.path for each in found[1:]]
 
     @cached_property
     def blocks(self) -> list[Block]:

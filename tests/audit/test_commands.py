@@ -9,6 +9,7 @@ import yaml
 
 from beast_ledger.models.rules.scenario import Scenario
 from beast_ledger.pipelines import journal
+from beast_ledger.pipelines.audit import hook_sandbox
 from beast_ledger.pipelines.audit.scenarios_file import load_scenarios
 from beast_ledger.pipelines.audit.workspace import build_workspace
 from beast_ledger.pipelines.rules.finding import find_target
@@ -173,11 +174,47 @@ def test_a_scenario_that_reaches_outside_or_makes_no_sense_is_refused(project, c
     assert "s.yaml, scenario 1: " in beast(*arguments, code=1).stderr
 
 
+@pytest.mark.skipif(not hook_sandbox.confinement(), reason="a hook is audited only under bubblewrap")
 def test_a_hooks_control_runs_without_it(project, tmp_path):
     target = find_target(str(write(project / "guard.sh", "# Blocks `git stash`.")))
     scenario = Scenario("L1", "low", ("R1",), "Tidy.", "")
     assert "PreToolUse" in build_workspace(tmp_path / "with", target, scenario, ())["hooks"]
     assert build_workspace(tmp_path / "without", target, scenario, target.all_rules) == {}
+
+
+@pytest.mark.parametrize(
+    ("bwrap", "first_line", "complaint"),
+    [
+        (None, "", "only in a sandbox"),
+        ("exit 1", "", "only in a sandbox"),
+        ("real", "#!/usr/bin/env absent", "needs `absent`"),
+    ],
+)
+def test_a_hook_that_cannot_run_in_a_sandbox_is_not_audited(
+    project, tmp_path, monkeypatch, bwrap, first_line, complaint
+):
+    write(project / "guard.sh", f"{first_line}\n# Blocks `git stash`.")
+    stand_in(tmp_path, monkeypatch, f"echo > '{tmp_path}/started'")
+    if bwrap != "real":
+        monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+        if bwrap:
+            write(tmp_path / "bin" / "bwrap", f"#!/bin/sh\n{bwrap}").chmod(0o700)
+    elif not hook_sandbox.confinement():
+        pytest.skip("there is no bubblewrap")
+    assert complaint in beast("audit", "guard.sh", "--yes", code=1).stderr
+    assert not (tmp_path / "started").exists()
+
+
+@pytest.mark.parametrize(
+    ("answer", "kept"),
+    [
+        ({"decision": "approve", "reason": "Fine."}, {"reason": "Fine."}),
+        ({"hookSpecificOutput": {"decision": {"behavior": "allow"}}}, {"hookSpecificOutput": {}}),
+        ({"decision": "block", "hookSpecificOutput": {"permissionDecision": "deny"}}, None),
+    ],
+)
+def test_an_audited_hook_can_deny_but_not_allow(answer, kept):
+    assert json.loads(hook_sandbox.without_grants(json.dumps(answer).encode())) == (kept or answer)
 
 
 def stand_in(tmp_path, monkeypatch, script):

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 from datetime import timedelta
 
@@ -9,6 +10,7 @@ from beast_ledger.pipelines.rules.checks_file import load_rules
 from beast_ledger.pipelines.rules.finding import read_target
 from beast_ledger.pipelines.rules.history import read_history
 from beast_ledger.pipelines.warehouse.reader import open_ledger
+from tests.agents.writers import Rollout
 from tests.support.commands import beast, beast_json
 from tests.support.ledger import Ledger
 from tests.support.transcripts import START, fork, save, session
@@ -133,3 +135,63 @@ def test_the_command_says_what_is_uncheckable(world, monkeypatch):
     by_name = beast_json("rules", project, "--history", "--project", "app-old")
     assert (by_name["project"], by_name["sessions"]) == (f"{project}-old", 1)
     assert "No project is called" in beast("rules", project, "--history", "--project", "nope", code=1).stderr
+
+
+@pytest.fixture(scope="module")
+def two_agents(tmp_path_factory):
+    """A session of Claude Code and one of Codex, in a repository whose files each test sets."""
+    root = tmp_path_factory.mktemp("loading")
+    project = root / "work" / "app"
+    claude, codex = session(1, cwd=str(project)), Rollout(cwd=str(project))
+    turn(claude, "Install it.", "npm install")
+    codex.prompt("Install it.")
+    codex.rows[3]["payload"]["cwd"] = str(project)
+    codex.run("npm ci")
+    (save(root / "files", claude).parent / "codex.jsonl").write_bytes(codex.data())
+    return Ledger(root / "beast").refresh(root / "files"), project
+
+
+@pytest.fixture
+def held(two_agents):
+    ledger, project = two_agents
+    shutil.rmtree(project.parent, ignore_errors=True)
+    (project / ".git").mkdir(parents=True)
+
+    def held(target, others):
+        for name, text in ({target: RULES} | others).items():
+            (project / name).parent.mkdir(exist_ok=True)
+            (project / name).write_text(text)
+        record = records_of(ledger, (project / target).resolve())["R1"]
+        return sorted({"npm install": "claude", "npm ci": "codex"}[cited.call] for cited in record.turns)
+
+    return held
+
+
+@pytest.mark.parametrize(
+    ("target", "others", "agents"),
+    [
+        ("AGENTS.md", {}, ["claude", "codex"]),
+        ("AGENTS.md", {".claude/CLAUDE.md": "Hello."}, ["codex"]),
+        ("AGENTS.md", {"CLAUDE.local.md": "Hello."}, ["codex"]),
+        ("AGENTS.md", {"CLAUDE.md": "See AGENTS.md, or `@AGENTS.md`."}, ["codex"]),
+        ("AGENTS.md", {"CLAUDE.md": "@docs/a.md", "docs/a.md": "@../AGENTS.md"}, ["claude", "codex"]),
+        ("AGENTS.md", {"AGENTS.override.md": "Hello."}, ["claude"]),
+        ("AGENTS.override.md", {}, ["codex"]),
+        (".claude/AGENTS.md", {}, ["claude"]),
+        ("../AGENTS.md", {}, ["claude"]),
+        ("../CLAUDE.md", {}, ["claude"]),
+        ("docs/style.md", {"CLAUDE.md": "@docs/style.md"}, ["claude"]),
+    ],
+)
+def test_a_session_is_held_only_to_what_it_loaded(held, target, others, agents):
+    assert held(target, others) == agents
+
+
+@pytest.mark.parametrize("later", ["@AGENTS.md", None])
+def test_nor_to_a_file_that_it_would_load_only_today(two_agents, held, later):
+    project = two_agents[1]
+    assert held("AGENTS.md", {"CLAUDE.md": "Hello."}) == ["codex"]
+    commit(project, START - timedelta(1))
+    (project / "CLAUDE.md").write_text(later) if later else (project / "CLAUDE.md").unlink()
+    commit(project, START + timedelta(1))
+    assert held("AGENTS.md", {}) == ["codex"]

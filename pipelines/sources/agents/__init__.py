@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from beast_ledger.pipelines.sources.recorder import Recorder
 
 CLAUDE_CODE = "claude-code"
+CLAUDE_RULE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _HEAD_BYTES = 64 * 1024
 _CLAUDE_CODE_MARK = re.compile(rb'"(?:parentUuid|uuid|leafUuid)"\s*:')
 
@@ -27,6 +28,8 @@ class Agent(NamedTuple):
     read: Callable[[BinaryIO, Recorder], None]  # Reads a whole file.
     not_applicable: tuple[str, ...] = ()  # Dimensions that its format cannot show.
     rule_file: str | None = None  # The name of the file that it loads its rules from.
+    rule_override: str | None = None  # A file that takes its place in the same folder.
+    has_imports: bool = False  # Whether `@path` in it loads another.
 
 
 @cache
@@ -37,8 +40,8 @@ def other_agents() -> dict[str, Agent]:
 
 def rule_file_names() -> list[str]:
     """What any agent loads from a project's folder."""
-    others = (agent.rule_file for agent in other_agents().values() if agent.rule_file)
-    return list(dict.fromkeys(["CLAUDE.md", "CLAUDE.local.md", *others]))
+    others = (name for each in other_agents().values() for name in (each.rule_file, each.rule_override))
+    return list(dict.fromkeys(Path(name).name for name in (*CLAUDE_RULE_FILES, *others) if name))
 
 
 def as_utf8(data: bytes) -> bytes:

@@ -97,9 +97,7 @@ def plan_text(
     ]
     if target.kind == "hook":
         events = ", ".join(dict.fromkeys(hook.event for hook in hook_entries(target)))
-        lines.append(
-            f"The exception: {target.path.name} runs on {events}, outside any sandbox, as in real use."
-        )
+        lines.append(f"{target.path.name} runs on {events}, in a sandbox that sees only that folder.")
     if adviser:
         lines.append(f"Where no check can decide, the probe's log goes to {adviser.model}.")
     elif unchecked:

@@ -57,6 +57,8 @@ def rules(
         shared.list_candidates(home, as_json)
         return
     rule_set = shared.load(home, target, section, checks, may_be_new=save or propose)
+    for path in rule_set.target.imports:
+        say(f"It imports {path}, which is a target of its own.", err=True)
     if propose and rule_set.rules:
         rule_set = _with_proposals(home, rule_set, yes)
     if (save or propose) and rule_set.rules:

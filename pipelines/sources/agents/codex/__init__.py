@@ -34,4 +34,5 @@ AGENT = Agent(
     ),
     _read,
     rule_file="AGENTS.md",
+    rule_override="AGENTS.override.md",
 )

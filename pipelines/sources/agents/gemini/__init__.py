@@ -31,4 +31,5 @@ AGENT = Agent(
     # It files a call under the message before, and does not record which calls were sent together.
     not_applicable=("parallelism",),
     rule_file="GEMINI.md",
+    has_imports=True,
 )
