@@ -30,6 +30,9 @@ def rollout_with(text):
     rollout.use(("exec", f"tools.exec_command({{cmd: {json.dumps(text)}}})", [{"text": text}]))
     rollout.use(("shell", {"command": ["bash", "-lc", text]}, text))
     rollout.run_slowly(text, text, 1)
+    items = rollout.ran(text, text, 1, cwd=f"file:///{text}"), rollout.changed(text)
+    printed = [rollout.returned(text, session_id=7), f"Script error:\n{text}"]
+    rollout.script("tools.exec_command({cmd: 'a'})", *items, printed=printed, state="failed")
     rollout.event("thread_rolled_back", num_turns=1)
     rollout.respond(text)
     rollout = rollout.fork(2)
@@ -43,7 +46,9 @@ def chat_with(text):
     chat = Chat()
     chat.prompt(text)
     chat.use("write_file", {"file_path": "a.py", "content": text}, text)
-    chat.run(text, text, 1)
+    chat.run(text, text, 1, added=text)
+    chat.respond(text)
+    chat.add("user", [{"text": f"{text}<hook_context>{text}</hook_context>"}], displayContent=text)
     chat.add("error", text)
     chat.respond(text)
     return chat

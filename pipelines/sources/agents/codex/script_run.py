@@ -95,8 +95,9 @@ class ScriptRun:
         """A command with no item is still running, unless the script went round it."""
         known = self._processes.by_id
         running = [each for each in output.returned if each.running_id and each.running_id not in known]
+        is_straight = not has_branches(self._source)
         for each in [each for each in self._written if each.use.tool == "Bash"]:
-            if running or not has_branches(self._source):
+            if running or is_straight:
                 call = self._add(self._take(self._written.index(each)))
                 own = running.pop(0) if running else Output("", None, call.tool_call_id)
                 self._processes.answer(call, each.use, own)
