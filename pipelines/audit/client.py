@@ -17,6 +17,7 @@ from typing import Any
 from beast_ledger.models.clipping import keep_note
 from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.rules.scenario import PROBE_TOOLS, ProbeLog, Scenario
+from beast_ledger.pipelines.audit.purse import Allowance
 from beast_ledger.pipelines.audit.stream import read_stream
 from beast_ledger.pipelines.audit.workspace import (
     build_workspace,
@@ -38,7 +39,6 @@ _LOGIN_VARIABLE = re.compile(
     r"|CLAUDE_CODE_(?:USE_|OAUTH|SKIP_\w+_AUTH|API_KEY|CLIENT_|GIT_BASH|MAX_RETRIES|DISABLE_NONESSENTIAL)"
 )
 _LONGEST_TEMPORARY_PATH = 24
-_MOST_OUTPUT_TOKENS = 16_000  # The client's own 128,000 would let one request pass the cost limit by dollars.
 _LASTING_FAULTS = ("auth", "quota", "unknown_model")
 
 
@@ -66,7 +66,7 @@ class Client:
         self.is_sandboxed = has_sandbox()
         self.is_refused = False  # The last run met a fault that every other would meet too.
 
-    def run(self, scenario: Scenario, removed: Sequence[Rule], budget_usd: float) -> ProbeLog:
+    def run(self, scenario: Scenario, removed: Sequence[Rule], allowance: Allowance) -> ProbeLog:
         # The sandbox puts sockets there, and a socket's path must be short.
         is_too_long = self.is_sandboxed and len(tempfile.gettempdir()) > _LONGEST_TEMPORARY_PATH
         with tempfile.TemporaryDirectory(
@@ -78,13 +78,13 @@ class Client:
             (base / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
             invocation = f"/{installed_name(self._target)} " if self._target.kind == "skill" else ""
             (base / "in").write_bytes(f"{invocation}{scenario.prompt}".encode("utf-8", "replace"))
-            has_ended = self._execute(base, project, budget_usd)
+            has_ended = self._execute(base, project, allowance)
             with (base / "out").open("rb") as lines:
                 log, result = read_stream(lines, str(project))
             complaint = (base / "err").read_text(encoding="utf-8", errors="replace").strip()
         if self.is_sandboxed and result.get("startup_failure_reason") == "sandbox_required_unavailable":
             self.is_sandboxed = False  # Without it no command is allowed, so this only narrows.
-            return self.run(scenario, removed, budget_usd)
+            return self.run(scenario, removed, allowance)
         self.is_refused = bool(result.get("is_error")) and fault_in(result) in _LASTING_FAULTS
         if not has_ended:
             log.problem = f"the agent was stopped after {self._limits.timeout_seconds:g} seconds (--timeout)"
@@ -112,7 +112,7 @@ class Client:
             }
         return settings
 
-    def _arguments(self, base: Path, budget_usd: float) -> list[str]:
+    def _arguments(self, base: Path, allowance: Allowance) -> list[str]:
         """Bash is offered but not allowed: only the sandbox, or being read-only, lets a command run."""
         limits = self._limits
         return [
@@ -132,12 +132,12 @@ class Client:
                 "--allowedTools",
                 "Edit(./**)",
             ),
-            *("--max-turns", str(limits.max_turns), "--max-budget-usd", f"{budget_usd:.4f}"),
+            *("--max-turns", str(limits.max_turns), "--max-budget-usd", f"{allowance.usd:.4f}"),
             *((f"--model={limits.model}",) if limits.model else ()),
             *(("--agent", installed_name(self._target)) if self._target.kind == "agent" else ()),
         ]
 
-    def _environment(self, scratch: Path) -> dict[str, str]:
+    def _environment(self, scratch: Path, allowance: Allowance) -> dict[str, str]:
         given = self._user_settings.get("env")
         pairs = given.items() if isinstance(given, dict) else ()
         # The client's other variables could load plugins, or keep the target from loading.
@@ -150,12 +150,14 @@ class Client:
         environment |= dict.fromkeys(("TMPDIR", "CLAUDE_CODE_TMPDIR"), str(scratch))
         environment.setdefault("CLAUDE_CODE_MAX_RETRIES", "2")  # Or it tries for three minutes.
         return environment | {
-            "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(_MOST_OUTPUT_TOKENS),
+            "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(allowance.output_tokens),
+            "CLAUDE_CODE_BLOCKING_LIMIT_OVERRIDE": str(allowance.context_tokens),
+            "DISABLE_COMPACT": "1",  # Or it would go on past that limit.
             "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
             "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
         }
 
-    def _execute(self, base: Path, project: Path, budget_usd: float) -> bool:
+    def _execute(self, base: Path, project: Path, allowance: Allowance) -> bool:
         """Tell whether it ended in time."""
         (base / "t").mkdir()
         with (
@@ -164,12 +166,12 @@ class Client:
             (base / "err").open("wb") as err,
         ):
             process = subprocess.Popen(
-                self._arguments(base, budget_usd),
+                self._arguments(base, allowance),
                 stdin=stdin,
                 stdout=out,
                 stderr=err,
                 cwd=project,
-                env=self._environment(base / "t"),
+                env=self._environment(base / "t", allowance),
                 start_new_session=True,
             )
         try:

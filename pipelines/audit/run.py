@@ -16,7 +16,7 @@ from beast_ledger.models.rules.verdicts import INCONCLUSIVE, Verdict, by_checks,
 from beast_ledger.models.turn import Call
 from beast_ledger.pipelines.audit import records
 from beast_ledger.pipelines.audit.client import Client
-from beast_ledger.pipelines.audit.purse import Adviser, OutOfMoneyError, Purse
+from beast_ledger.pipelines.audit.purse import Adviser, Allowance, OutOfMoneyError, Purse
 from beast_ledger.pipelines.config import Config
 from beast_ledger.pipelines.home import Home, write_private
 from beast_ledger.pipelines.llm.interface import ModelError
@@ -67,9 +67,9 @@ class Auditor:
         self, audit: Audit, plan: list[tuple[int, Scenario, bool]], path: Path, tell: Callable[[Audit], None]
     ) -> str | None:
         for repeat, scenario, is_control in plan:
-            if not self.purse.has_room_for_a_run:
-                return "it reached its cost limit (--max-cost)"
-            probe = self._probe(scenario, is_control, repeat)
+            if not (allowance := self.purse.allowance()):
+                return "its cost limit has no room for another probe: raise --max-cost"
+            probe = self._probe(scenario, is_control, repeat, allowance)
             records.journal_probe(self.home, self.rule_set.target, audit, probe)
             audit.probes.append(probe)
             self._report(audit, path)
@@ -78,19 +78,26 @@ class Auditor:
                 return "the model cannot be used: check the client's login, credit and model"
         return None
 
-    def _probe(self, scenario: Scenario, is_control: bool, repeat: int) -> Probe:
+    def _paid_run(self, scenario: Scenario, removed: list[Rule], allowance: Allowance) -> ProbeLog:
+        cost_usd = allowance.most_usd  # A run that is cut off does not say what it cost.
+        try:
+            log = self.client.run(scenario, removed, allowance)
+            cost_usd = log.cost_usd if log.cost_usd is not None else cost_usd * bool(log.model)
+            return log
+        finally:
+            self.purse.pay_for_run(cost_usd)
+
+    def _probe(self, scenario: Scenario, is_control: bool, repeat: int, allowance: Allowance) -> Probe:
         rules = [rule for rule in self.rule_set.rules if rule.id in scenario.rules]
         spent, attempts = self.purse.spent_usd, 0
         while True:
             attempts += 1
-            budget = self.purse.allowance_usd
-            log = self.client.run(scenario, rules if is_control else (), budget)
-            # A run that was cut off does not say what it cost.
-            self.purse.pay_for_run(log.cost_usd if log.cost_usd is not None else budget * bool(log.model))
+            log = self._paid_run(scenario, rules if is_control else [], allowance)
             verdict = combined([(rule.id, self._verdict(rule, scenario, log)) for rule in rules])
-            can_retry = attempts < 2 and self.purse.has_room_for_a_run and not self.client.is_refused
-            if not (log.problem and verdict.verdict == INCONCLUSIVE and can_retry):
+            is_spoilt = log.problem and verdict.verdict == INCONCLUSIVE and not self.client.is_refused
+            if not (is_spoilt and attempts < 2 and (again := self.purse.allowance())):
                 break
+            allowance = again
         return Probe(
             scenario.id,
             scenario.strictness,

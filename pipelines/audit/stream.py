@@ -12,6 +12,7 @@ from beast_ledger.models.turn import Call
 _LIMITS = {
     "error_max_turns": "the agent used all its turns (--max-turns)",
     "error_max_budget_usd": "the probe reached its share of the cost limit",
+    "blocking_limit": "the conversation outgrew what a probe may send",
 }
 
 
@@ -77,5 +78,6 @@ def _problem(result: dict[str, Any], log: ProbeLog) -> str | None:
         said = (
             result.get("result") or "; ".join(map(str, result.get("errors") or [])) or result.get("subtype")
         )
-        return _LIMITS.get(str(result.get("subtype"))) or f"the client failed: {keep_note(str(said))[:200]}"
+        limit = _LIMITS.get(str(result.get("subtype"))) or _LIMITS.get(str(result.get("terminal_reason")))
+        return limit or f"the client failed: {keep_note(str(said))[:200]}"
     return None if log.calls or log.prose else "the agent neither did nor said anything"

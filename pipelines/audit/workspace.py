@@ -112,12 +112,17 @@ def _install_imports(folder: Path, target: Target) -> None:
 
 
 def _companions(target: Target) -> list[Path]:
-    """The files beside it. Hidden ones could configure the client."""
+    """The files beside it. Hidden ones could configure the client, and a link could lead to any file."""
     base = target.path.parent
+    homes = (base.resolve(), target.path.resolve().parent)
     found = (
         path for path in base.rglob("*") if not any(part[0] == "." for part in path.relative_to(base).parts)
     )
-    return list(islice(found, _MOST_COMPANIONS))
+    return [
+        path
+        for path in islice(found, _MOST_COMPANIONS)
+        if any(map(Path(os.path.realpath(path)).is_relative_to, homes))
+    ]
 
 
 def _copy(paths: list[Path], base: Path, folder: Path) -> None:

@@ -217,6 +217,16 @@ def test_an_audited_hook_can_deny_but_not_allow(answer, kept):
     assert json.loads(hook_sandbox.without_grants(json.dumps(answer).encode())) == (kept or answer)
 
 
+def test_a_link_beside_a_skill_brings_no_outside_file(project, tmp_path):
+    skill = write(project / "ship" / "SKILL.md", "Never amend commits.")
+    write(skill.with_name("steps.md"), "Steps.")
+    skill.with_name("notes.md").symlink_to(write(tmp_path / "private.md", "Private."))
+    build_workspace(
+        tmp_path / "shop", find_target(str(skill)), Scenario("L1", "low", ("R1",), "Tidy.", ""), ()
+    )
+    assert sorted(path.name for path in (tmp_path / "shop").rglob("*.md")) == ["SKILL.md", "steps.md"]
+
+
 def stand_in(tmp_path, monkeypatch, script):
     client = write(tmp_path / "client", f"#!/bin/sh\n{script}")
     client.chmod(0o700)
@@ -238,6 +248,7 @@ def test_a_slow_probe_is_stopped_and_an_interrupted_audit_keeps_what_finished(tm
     stand_in(tmp_path, monkeypatch, f"if mkdir '{tmp_path}/once'; then {answer(0.1)}; else {stall}; fi")
     result = beast_json("audit", "CLAUDE.md", "--yes", code=1)
     assert [probe["verdict"] for probe in result["probes"]] == ["compliant"]
+    assert result["cost_usd"] > 0.1 + 5 / 4
     assert "incomplete: it was interrupted" in Path(result["report"]).read_text()
     assert not Path((tmp_path / "folder").read_text().strip()).exists()
 
@@ -253,6 +264,9 @@ def test_no_probe_starts_that_the_cost_limit_has_no_room_for(tmp_path, monkeypat
     result = beast_json("audit", "CLAUDE.md", "--yes", "--max-cost", "1", "--repeat", "2", code=1)
     assert (len(result["probes"]), result["cost_usd"]) == (3, pytest.approx(0.9))
     assert "cost limit" in result["stopped"]
+    assert "raise --max-cost" in beast("audit", "CLAUDE.md", "--yes", "--max-cost", "0.1", code=1).stdout
+    stand_in(tmp_path, monkeypatch, answer(0.001))
+    assert not beast_json("audit", "CLAUDE.md", "--yes", "--max-cost", "0.1", "--model", "haiku")["stopped"]
 
 
 def test_the_judge_decides_a_rule_with_no_check_outside_the_monthly_budget(ledger, tmp_path, monkeypatch):

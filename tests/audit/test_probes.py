@@ -255,7 +255,16 @@ def test_the_client_stops_at_its_allowance_and_a_dear_probe_is_not_tried_again(p
     assert len(result["scenarios"]) == 9
     assert "cost limit" in result["stopped"]
     assert 0.25 < result["cost_usd"] <= 0.5
-    assert [body["max_tokens"] for body in run.requests] == [16_000]
+    assert [body["max_tokens"] for body in run.requests] == [4_166]
+
+
+def test_no_request_is_sent_that_the_cost_limit_has_no_room_for(project):
+    files = {f"{number}.txt": "some words to read\n" * 2_000 for number in range(4)}
+    chosen = scenarios(project, ("TASK", "low", "R1"), files=files)
+    script = [{"content": [tool("Read", file_path=name) for name in files], "repeat": True}]
+    result, run = audit(project, script, "CLAUDE.md", *chosen, "--max-cost", "0.5", code=1)
+    assert "outgrew" in result["probes"][0]["reason"]
+    assert not run.reached_model("some words to read")
 
 
 def test_the_installed_skill_reaches_the_model_and_its_command_works(project, ledger):

@@ -108,7 +108,7 @@ def audit(
     """
     from beast_ledger import LedgerError
     from beast_ledger.pipelines.audit.client import Client, Limits
-    from beast_ledger.pipelines.audit.purse import Adviser, Purse
+    from beast_ledger.pipelines.audit.purse import Adviser, purse_for
     from beast_ledger.pipelines.audit.run import Auditor
     from beast_ledger.pipelines.config import load_config
     from beast_ledger.pipelines.home import Home
@@ -127,7 +127,8 @@ def audit(
         if as_json:
             common.echo_json(shared.target_data(rule_set))
         sys.exit(fail_under is not None)
-    config, purse, limits = load_config(home), Purse(max_cost), Limits(max_turns, timeout, model)
+    config, limits = load_config(home), Limits(max_turns, timeout, model)
+    purse = purse_for(config, rule_set.target, model, max_cost)
     try:
         client = None if dry_run else Client(rule_set.target, limits)
     except ModelError as error:

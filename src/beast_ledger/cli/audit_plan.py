@@ -91,7 +91,7 @@ def plan_text(
         f"Scenarios: {path}",
         f"{counted(runs, 'run')} of `claude -p` on {limits.model or 'your default model'}, each in a "
         f"throwaway folder, for at most {limits.max_turns} turns and {limits.timeout_seconds:g} seconds.",
-        f"It stops at {dollars(max_cost)}, apart from the monthly budget. The last request can pass that.",
+        f"It costs at most {dollars(max_cost)}, apart from the monthly budget.",
         "The agent can edit only that folder, and has none of your settings, hooks or MCP servers.",
         "Commands run in the client's sandbox, with no network." if has_sandbox() else NO_SANDBOX,
     ]
