@@ -18,6 +18,25 @@ _UNITS = (
     *("let me ", "still ", "让我", "el der je não voy a "),
     *("password=", 'token="', "://a:", "://a", "sk-", "eyJ", "eyJaaaaaaaaa.", "curl ", "--password "),
     *("pass", "key=", "secret_a", "mysql ", "login ", "://a:@", "-1meyJ", "cookie: a=", "token: value"),
+    *(
+        "password is ",
+        "secret: |\n  a\n",
+        "kind: secret data:\n",
+        "redis-cli -a ",
+        " -p",
+        "echo a|",
+        "key a1",
+    ),
+    *(
+        "re_a1b2/",
+        "aA1+",
+        "token_",
+        "password for ",
+        "密码",
+        "password: |\n",
+        "pass" + " " * 20,
+        "a1." * 9 + " ",
+    ),
     "-----BEGIN " + "PRIVATE KEY-----",
 )
 _SMALL, _LARGE = 8_000, 32_000  # The archive keeps no more of any one text.

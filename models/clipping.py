@@ -73,8 +73,13 @@ def keep_result(text: str, kind: str) -> tuple[str, str, int]:
 def keep_input(arguments: dict[str, object]) -> tuple[dict[str, object], str]:
     """Return the stored form of a call's arguments, and a digest of those that decide what it does."""
     kept = _keep_mapping(arguments, [_MOST_VALUES], 0)
-    deciding = [f"{name}={kept[name]}" for name in sorted(kept) if name not in _INCIDENTAL_ARGUMENTS]
-    return kept, digest("\0".join(deciding))
+    return kept, input_digest(kept)
+
+
+def input_digest(kept: dict[str, object]) -> str:
+    return digest(
+        "\0".join(f"{name}={kept[name]}" for name in sorted(kept) if name not in _INCIDENTAL_ARGUMENTS)
+    )
 
 
 def _keep_mapping(values: dict[str, object], allowance: list[int], depth: int) -> dict[str, object]:

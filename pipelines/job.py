@@ -14,6 +14,7 @@ from duckdb import DuckDBPyConnection
 
 from beast_ledger import LedgerError, __version__, sql
 from beast_ledger.models.days import day_end
+from beast_ledger.models.redaction import REDACTION_VERSION
 from beast_ledger.pipelines.config import Config
 from beast_ledger.pipelines.detectors import detector_versions
 from beast_ledger.pipelines.home import Home
@@ -78,6 +79,7 @@ class Job:
         definitions = [path.read_bytes() for path in sorted(sql.FOLDER.glob("[mt]*/*.*"))]
         return fingerprint(
             __version__,
+            REDACTION_VERSION,
             definitions,
             detector_versions(self.config),
             self.config.blocklist,

@@ -97,4 +97,4 @@ def drift_snapshot(job: dg.ResourceParam[Job]) -> dg.MaterializeResult[Any]:
         return dg.MaterializeResult(metadata={"skipped": "a side home, or a run as of another day"})
     with recording_failure(job.home, "snapshot"):
         snapshot = publish_snapshot(job.home)
-    return dg.MaterializeResult(metadata={"drift": snapshot["drift"].get("text", "nothing to say")})
+    return dg.MaterializeResult(metadata={"has_drift": bool(snapshot["drift"].get("text"))})

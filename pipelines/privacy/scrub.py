@@ -3,8 +3,8 @@
 import json
 import re
 import shutil
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +21,18 @@ _JOURNAL_LOCKS = ("spending.lock", "blocklist.lock", "proposals.lock", marks.LOC
 _DRAFTS = ".*." + "[0-9a-f]" * 8  # What `write_private` leaves if it is killed.
 
 
-def scrub_files(home: Home, selection: Selection) -> None:
-    for path in home.raw_hooks.glob("*.jsonl"):
-        _rewrite(path, lambda row: _hook_row(row, selection))
+@contextmanager
+def journal_locked(home: Home) -> Iterator[None]:
     with ExitStack() as held:
         for name in _JOURNAL_LOCKS:
             held.enter_context(locked(home.root / name))
+        yield
+
+
+def scrub_files(home: Home, selection: Selection) -> None:
+    for path in home.raw_hooks.glob("*.jsonl"):
+        _rewrite(path, lambda row: _hook_row(row, selection))
+    with journal_locked(home):
         for path in home.journal.glob("*.jsonl"):
             _rewrite(path, lambda row: _journal_row(row, selection))
     gone = [*home.backups.glob("*.duckdb"), *home.backups.glob("*.wal"), *home.backups.glob("unfinished")]
@@ -44,14 +50,20 @@ def scrub_files(home: Home, selection: Selection) -> None:
     ]
     for path in gone:
         path.unlink(missing_ok=True)
-    for path in (home.root / "notebooks").rglob("*.ipynb"):  # Jupyter's checkpoints too.
-        _clear_outputs(path)
-    for folder in (home.reports, home.staging):  # These are made again on demand.
-        if folder.is_dir():
-            shutil.rmtree(folder)
+    delete_renderings(home)
+    if home.staging.is_dir():
+        shutil.rmtree(home.staging)
     for folder in (home.root / "side").glob("*"):
         if folder.is_dir() and folder.name != "demo":
             _empty_side_home(Home(folder), selection)
+
+
+def delete_renderings(home: Home) -> None:
+    """Reports and notebooks' outputs, which are made again on demand."""
+    for path in (home.root / "notebooks").rglob("*.ipynb"):  # Jupyter's checkpoints too.
+        _clear_outputs(path)
+    if home.reports.is_dir():
+        shutil.rmtree(home.reports)
 
 
 def _empty_side_home(home: Home, selection: Selection) -> None:
@@ -86,7 +98,12 @@ def _rewrite(path: Path, change: Callable[[Row], Row | None]) -> None:
             continue
         if changed is not None:
             kept.append(line if changed == row else quick_json.dumps(changed) + b"\n")
-    if (content := b"".join(kept)) != data:
+    replace_start(path, data, b"".join(kept))
+
+
+def replace_start(path: Path, data: bytes, content: bytes) -> None:
+    """Put the content in the place of the data that was read from an append-only file."""
+    if content != data:
         with path.open("rb") as file:
             file.seek(len(data))
             content += file.read()  # What a hook has appended meanwhile.

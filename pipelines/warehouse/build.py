@@ -11,6 +11,7 @@ from beast_ledger.pipelines.calibration import calibration_rows
 from beast_ledger.pipelines.detectors import detector_versions
 from beast_ledger.pipelines.ingest import ingest
 from beast_ledger.pipelines.job import Job, fingerprint
+from beast_ledger.pipelines.privacy.old_secrets import redact_what_is_stored
 from beast_ledger.pipelines.privacy.rewrite import apply_erasures
 from beast_ledger.pipelines.rates import choose_scores, rate_rows
 from beast_ledger.pipelines.scoring import detect
@@ -40,6 +41,8 @@ def build_tables(job: Job, names: Collection[str]) -> dict[str, float]:
         job.head_start.workers if job.head_start else Workers() as workers,
     ):
         apply_erasures(job.home, job.config, staging)
+        if redact_what_is_stored(job.home, staging):
+            job.head_start = None  # It may have read raw files as they were.
         builder = _Builder(job, staging, workers)
         builder.define_tables()
         for step, tables in catalog.steps().items():

@@ -69,4 +69,4 @@ where source_id in (select source_id from internal.source_files except from empt
 
 insert into rejected_lines from old.rejected_lines semi join internal.source_files using (path);
 
-insert into internal.state from old.internal.state where key like 'excluded%';
+insert into internal.state from old.internal.state where key like 'excluded%' or key = 'redaction';

@@ -8,6 +8,8 @@ from beast_ledger.models import redaction
 from beast_ledger.models.clipping import clip, keep_input, keep_result
 from beast_ledger.models.redaction import MASK
 from beast_ledger.pipelines.sources.scanner import clue_scanner
+from benchmarks.redaction import false_ones, hidden_values
+from benchmarks.secret_oracle import cases
 
 BODY = "Qm7xT2" * 7  # Keys are put together here, so that no scanner takes this file for a leak.
 OPENINGS = """sk-ant-api03- sk-proj- sk- sk_live_ ghp_ github_pat_ sk-svcacct- sk-admin- sk-or- rk_test_
@@ -22,6 +24,15 @@ VENDOR_KEYS = [
     f"eyJ{BODY}.eyJ{BODY}.{BODY}",
     f"SG.{BODY[:22]}.{BODY}",
 ]
+# They allow what no vendor issues (`SK-`, a JWT of no JSON, a URL with no scheme), or code (`s.`).
+MISSED_RULES = {
+    "deepseek-api-key",
+    "kimi-api-key",
+    "jwt",
+    "jwt-base64",
+    "slack-webhook-url",
+    "vault-service-token",
+}
 
 
 def redact_with(scan, text):
@@ -88,10 +99,60 @@ def test_a_vendor_key_goes_wherever_it_stands(key, before, after):
         "create user a with password '{}';",
         "machine host login me password {}",
         "Cookie: session={}",
+        "The password is {}.",
+        "my password for the staging box is `{}`, thanks",
+        "I changed the password to {} yesterday",
+        "Log in as admin with password {} and look",
+        "user: admin pass: {}",
+        "Das Passwort ist {}",
+        "密码是{}，请登录",
+        "redis-cli -h cache -a {} ping",
+        "mongosh -u me -p {} app",
+        "sqlcmd -S db -U sa -P {}",
+        "ldapsearch -x -D cn=admin -w {}",
+        "unzip -P {} a.zip",
+        "openssl pkcs12 -passin pass:{} -in a.p12",
+        "keytool -list -storepass {}",
+        "htpasswd -bc .htpasswd me {}",
+        "curl -s \\\n  --user me:{} x",
+        "az login --client-secret {}",
+        "gh secret set DEPLOY --body {}",
+        "echo '{}' | sudo -S true",
+        "echo {} | docker login --password-stdin",
+        "requirepass {}",
+        "CREATE USER a IDENTIFIED BY '{}';",
+        "ConvertTo-SecureString '{}' -AsPlainText",
+        '<add key="ClearTextPassword" value="{}" />',
+        "db:\n  password: |\n    {}\n  port: 1",
+        "db:\r\n  client_secret: >-\r\n    {}\r\n  port: 1",
+        "     7\t  api_key: |\n     8\t    {}\n     9\t  port: 1",
+        "+  token: |-\n+    {}\n+  port: 1",
+        "password: |\\n  {}\\nport: 1",
+        "password:\n  {}\nport: 1",
+        "kind: Secret\nmetadata:\n  name: db\ndata:\n  {}\ntype: Opaque",
     ],
 )
 def test_passwords_in_urls_and_assignments_go(template):
-    assert redact(template.format("hunter2Xy9Zq")) == template.format(MASK)
+    secret = "url: aHVudGVyMg==" if template.startswith("kind") else "hunter2Xy9Zq"
+    assert redact(template.format(secret)) == template.format(MASK)
+    assert redact(template.format(MASK)) == template.format(MASK)
+
+
+@pytest.mark.parametrize("template", ["My API key is {}.", "the token for CI was {}", "?key={}", "Auth: {}"])
+def test_a_random_value_goes_after_even_a_loose_name(template):
+    assert redact(template.format("9f3a7c1e5b2d4f6a8c0e")) == template.format(MASK)
+
+
+def test_what_a_secret_scanner_knows_by_its_form_or_name_goes():
+    made = [case for case in cases(seed=0) if case.clue != "service"]
+    assert len({case.rule for case in made}) > 350
+    assert {case.rule for case in made if case.survives_in(redact(case.text))} <= MISSED_RULES
+
+
+def test_under_one_turn_in_a_thousand_loses_text_that_is_no_secret(corpus, corpus_ledger):
+    values = list(hidden_values([corpus]))
+    assert values
+    assert len(false_ones(values)) * 1000 < corpus_ledger.value("select count(*) from turns")
 
 
 def test_a_password_may_be_a_plain_phrase_or_hold_an_at_sign():
@@ -100,6 +161,10 @@ def test_a_password_may_be_a_plain_phrase_or_hold_an_at_sign():
     for value in ("correct.horse.battery", "x9(k2!m@q8[z", "ab,cd;ef"):
         assert redact(f"DB_PASSWORD={value}") == f"DB_PASSWORD={MASK}"
     assert redact("password: swordfish\nport: 1") == f"password: {MASK}\nport: 1"
+    assert redact("The password is swordfish. Go on.") == f"The password is {MASK}. Go on."
+    assert redact('The passphrase is "correct horse" now') == f'The passphrase is "{MASK}" now'
+    assert redact("The password is `ab/c(1)!x` now") == f"The password is `{MASK}` now"
+    assert redact("secret: |\n  correct horse\n  battery\nport: 1") == f"secret: |\n  {MASK}\nport: 1"
     assert redact("postgres://me:ab/cd12@host/db") == f"postgres://me:{MASK}@host/db"
     assert redact("mysql://root:p@ss@host/db") == f"mysql://root:{MASK}@host/db"
 
@@ -133,6 +198,22 @@ def test_a_private_key_goes_even_when_cut_short(newline, ending):
         "http://localhost:3000?email=me@example.test",
         'fields = ["password", "username"]',
         "PASSWORD_MIN_LENGTH=1024",
+        "the password is wrong",
+        "The password is incorrect. The password was changed, so the password is different.",
+        "The password is stored in `.env`, and the password is never logged.",
+        "If the password is empty, the password should be optional.",
+        "The password must be at least 12 characters. The password is SHA256-hashed.",
+        "Send the password to Alice if the password is `$DB_PASSWORD`.",
+        "All tests pass: 11/11",
+        'const STORAGE_KEY = "app:v1:results";',
+        'tokenURL = "https://example.test/oauth/v2/token"',
+        '["API_TOKEN", "NETWORK_NAME"]',
+        "const hasSecret = !!process.env.CLIENT_SECRET;",
+        "cache key: 9f3a7c1e5b2d4f6a8c0e",
+        "redis-cli -p 6379 ping; ls -a src",
+        "mysql -P 3306 app && mkdir -p build",
+        "run: |\n  make test",
+        "re_compile_pattern_cache_v2 toolu_01Qm7xT2Qm7xT2Qm7xT2Qm7x",
     ],
 )
 def test_ordinary_code_and_output_stay(text):
