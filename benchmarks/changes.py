@@ -1,6 +1,6 @@
 """How often `beast changes` is wrong, and what it finds, in seeded histories.
 
-python -m benchmarks.changes [null] [power] [limit] [daily] [short] [--runs N]
+python -m benchmarks.changes [null] [power] [limit] [daily] [short] [--runs N] [--first-seed N]
 """
 
 import argparse
@@ -130,76 +130,91 @@ CHANGES = {
 }
 
 
-def null(runs: int) -> Iterator[str]:
+# Looked at on each day.
+DAILY = {
+    "2 sessions a day for 90 days": World(sessions=180, days=90),
+    "good and bad days, 15 a day for 8 days": World(days=8, day_spread=0.3),
+    "very good and bad days, 15 a day for 20 days": World(sessions=300, days=20, day_spread=0.8),
+    "sessions grow tenfold half way": World(sizes="growing"),
+    "good and bad days, 2 a day for 90 days": World(sessions=180, days=90, day_spread=0.3),
+}
+SHORT = {
+    f"15% to {rate:.0%} in {days} days": replace(DOUBLED, days=days, rate_after=rate)
+    for rate in (0.3, 0.6)
+    for days in (8, 20)
+}
+LONG = {"after 11 months of a year": replace(DOUBLED, sessions=720, days=360, change_at=11 / 12)}
+
+
+def is_split_found(world: World, seed: int) -> bool:
+    pairs = {name: (s, (s.day >= world.change_day).astype(int)) for name, s in simulate(world, seed).items()}
+    return any(outcome.shifts for outcome in compare(pairs).values())
+
+
+def null(seeds: range) -> Iterator[str]:
     for name, world in NULLS.items():
-        wrong = sum(bool(shifts_in(simulate(world, seed))) for seed in range(runs))
-        yield f"{name}: any finding in {wrong / runs:.1%}"
-    wrong = 0
-    for seed in range(runs):
-        pairs = {name: (s, (s.day >= 30).astype(int)) for name, s in simulate(World(), seed).items()}
-        wrong += any(outcome.shifts for outcome in compare(pairs).values())
-    yield f"--split, uneven sessions: any finding in {wrong / runs:.1%}"
+        yield f"{name}: any finding in {np.mean([bool(shifts_in(simulate(world, n))) for n in seeds]):.1%}"
+    for world in (World(), World(days=8, day_spread=0.3)):
+        wrong = np.mean([is_split_found(world, seed) for seed in seeds])
+        yield f"--split, {world.days} days: any finding in {wrong:.1%}"
 
 
-def power(runs: int) -> Iterator[str]:
+def power(seeds: range) -> Iterator[str]:
     for name, world in CHANGES.items():
-        results = [shifts_in(simulate(world, seed)).get(TARGET) for seed in range(runs)]
+        results = [shifts_in(simulate(world, seed)).get(TARGET) for seed in seeds]
         found = [min(each, key=lambda shift: shift.p_value) for each in results if each]
+        if not found:
+            yield f"{name}: found none"
+            continue
         errors = [abs(shift.dating.day - world.change_day) * world.sessions / world.days for shift in found]
         dated = np.mean([s.dating.earliest <= world.change_day <= s.dating.latest for s in found])
         sized = np.mean([s.effect.difference.low <= 0.15 <= s.effect.difference.high for s in found])
         yield (
-            f"{name}: found {len(found) / runs:.1%}, "
-            f"confirmed {sum(s.is_confirmed for s in found) / runs:.0%}; "
+            f"{name}: found {len(found) / len(seeds):.1%}; "
             f"off by {np.median(errors):.0f} sessions (90%: {np.quantile(errors, 0.9):.0f}); "
             f"dates hold {dated:.0%}, intervals hold {sized:.0%}; "
             f"mean size {np.mean([s.effect.difference.value for s in found]):.3f}"
         )
+    yield f"--split on the right day: found {np.mean([is_split_found(DOUBLED, n) for n in seeds]):.1%}"
 
 
-def limit(runs: int) -> Iterator[str]:
+def limit(seeds: range) -> Iterator[str]:
     """Plant the smallest change that an unchanged history says it could have seen."""
     for world in (World(), World(sessions=40), World(sizes="corpus turns")):
-        found = 0
-        for seed in range(runs):
-            rise = find_changes(simulate(world, seed))[TARGET].smallest_change(is_rise=True) or 0
-            found += TARGET in shifts_in(simulate(replace(world, rate_after=0.15 + rise), runs + seed))
-        yield f"{world.sessions} sessions, {world.sizes}: the stated change is found in {found / runs:.0%}"
+        found = []
+        for seed in seeds:
+            if rise := find_changes(simulate(world, seed))[TARGET].smallest_change(is_rise=True):
+                planted = replace(world, rate_after=min(0.99, 0.15 + rise))
+                found.append(TARGET in shifts_in(simulate(planted, len(seeds) + seed)))
+        yield f"{world.sessions} sessions, {world.sizes}: the stated change is found in {np.mean(found):.0%}"
 
 
-def daily(runs: int) -> Iterator[str]:
-    """Two sessions a day, looked at on each of the first 90 days."""
-    found = confirmed = 0
-    for seed in range(runs):
-        histories = simulate(World(sessions=180, days=90), seed)
-        looks = (shifts_in(histories, day).values() for day in range(90))
-        shifts = [shift for look in looks for each in look for shift in each]
-        found += bool(shifts)
-        confirmed += any(shift.is_confirmed for shift in shifts)
-    yield f"ever found {found / runs:.1%}, confirmed {confirmed / runs:.1%}"
+def daily(seeds: range) -> Iterator[str]:
+    for name, world in DAILY.items():
+        histories = (simulate(world, seed) for seed in seeds)
+        wrong = [any(shifts_in(each, day) for day in range(world.days)) for each in histories]
+        yield f"{name}: a finding on some day in {np.mean(wrong):.1%}"
 
 
-def short(runs: int) -> Iterator[str]:
-    """What is confirmed when there are few days to go on."""
-    hard_days = (shifts_in(simulate(World(days=8, day_spread=0.3), seed)) for seed in range(2 * runs))
-    wrong = sum(any(s.is_confirmed for each in found.values() for s in each) for found in hard_days)
-    yield f"8 good and bad days: confirmed {wrong / runs / 2:.1%}"
-    for days in (8, 20):
-        found = [shifts_in(simulate(replace(DOUBLED, days=days), n)).get(TARGET, []) for n in range(runs)]
-        confirmed = sum(any(shift.is_confirmed for shift in each) for each in found)
-        yield f"a doubling in {days} days: found {sum(map(bool, found))} of {runs}, confirmed {confirmed}"
+def short(seeds: range) -> Iterator[str]:
+    """What is found when there are few days to go on, or very many."""
+    for name, world in (SHORT | LONG).items():
+        yield f"{name}: found {np.mean([TARGET in shifts_in(simulate(world, n)) for n in seeds]):.0%}"
 
 
 def main() -> None:
-    studies = {"null": (null, 500), "power": (power, 400), "limit": (limit, 200), "daily": (daily, 150)}
-    studies["short"] = (short, 100)
+    studies = {"null": (null, 200), "power": (power, 300), "limit": (limit, 50), "daily": (daily, 80)}
+    studies["short"] = (short, 50)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("studies", nargs="*", default=list(studies))
     parser.add_argument("--runs", type=int)
+    parser.add_argument(
+        "--first-seed", type=int, default=100_000, help="The method was tuned on those from 0."
+    )
     options = parser.parse_args()
     for name in options.studies:
         study, runs = studies[name]
-        for line in study(options.runs or runs):
+        for line in study(range(options.first_seed, options.first_seed + (options.runs or runs))):
             print(f"{name}: {line}", flush=True)
 
 

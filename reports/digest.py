@@ -10,7 +10,6 @@ import yaml
 
 from beast_ledger.models.blocklist.life_cycle import Blocklist
 from beast_ledger.models.days import iso
-from beast_ledger.models.intervals import Rate, difference
 from beast_ledger.reports import blocklist as blocklist_views
 from beast_ledger.reports.markdown import code, share, table
 from beast_ledger.reports.text import counted, day_name, one_line
@@ -39,7 +38,7 @@ class Digest:
     blocklist: Blocklist  # At the day's end, with that day's events alone.
     promoter_runs: list[Row]
     budget_usd: float
-    news: list[str] = field(default_factory=list)  # Confirmed changes, and a trial's verdict.
+    news: list[str] = field(default_factory=list)  # Changes, and a trial's verdict.
     problems: list[str] = field(default_factory=list)
     headline: str | None = None
     lm_status: str = "skipped"
@@ -89,25 +88,13 @@ def front_matter(digest: Digest) -> Row:
     }
 
 
-def _trend(before: Row | None, now: Row | None) -> str:
-    """A day is little data, so a word is spent only on a difference that its interval bears out."""
-    if not (before and now):
-        return ""
-    change = difference(
-        *(Rate(0, 0, 0, row["rate"], row["rate_low"], row["rate_high"]) for row in (before, now))
-    )
-    if change is None or change.low <= 0 <= change.high:
-        return ""
-    return f", clearly {'up' if change.value > 0 else 'down'}"
-
-
 def scores_table(digest: Digest) -> str:
     now, before = digest.scores, digest.week_before
-    index = share(now.index, "passes") + _trend(before.index, now.index)
+    index = share(now.index, "passes")
     rows = [
         (
             dimension_name(name),
-            share(row) + _trend(before.leaks.get(name), row),
+            share(row),
             share(before.leaks.get(name)),
         )
         for name, row in sorted(now.leaks.items(), key=lambda item: -item[1]["rate"])

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 from beast_ledger.models.demo.history import DAYS, MODEL_CHANGE_DAY, make_history
-from beast_ledger.pipelines.changes.gather import confirmed_changes
+from beast_ledger.pipelines.changes.gather import Scope, changes_over_time
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 
 LEAKS = "select turn_id from scores where score = 0 and dimension = '{}'"
@@ -52,8 +52,8 @@ def test_the_planted_change_of_model_shows_in_the_breakdown(demo_ledger):
 def test_the_planted_regression_is_found_and_coincides_with_the_new_model(demo_ledger):
     planted_day = date.today() - timedelta(DAYS - MODEL_CHANGE_DAY)
     with open_ledger(demo_ledger.home) as connection:
-        (change,) = confirmed_changes(connection, date.today())
-        assert confirmed_changes(connection, planted_day) == []
+        (change,) = changes_over_time(connection, Scope(date.today())).changes
+        assert changes_over_time(connection, Scope(planted_day)).changes == []
     assert (change.metric, change.is_worse) == ("verification_by_evidence", True)
     assert change.earliest_day <= planted_day <= change.latest_day
     assert "coincides with the model demo-model-2" in change.sentence

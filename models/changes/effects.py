@@ -1,13 +1,13 @@
 """How large a change was, and how large one had to be to be seen."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
 
 from beast_ledger.models.calibration import Estimate
-from beast_ledger.models.changes.series import Array, Scale, Units, combined, group_means
+from beast_ledger.models.changes.series import Array, Scale, Units, combined, day_weights, group_means
 from beast_ledger.models.intervals import t_quantile
 
 _Z_FOR_POWER = NormalDist().inv_cdf(0.8)
@@ -33,9 +33,10 @@ class Effect:
     ratio: Estimate | None  # None where either side is 0.
 
     @property
-    def is_clear(self) -> bool:
-        spread, nothing = (self.ratio, 1) if self.ratio else (self.difference, 0)
-        return not spread.low <= nothing <= spread.high
+    def clear_intervals(self) -> list[bool]:
+        """Whether each interval, of which either may be shown, rules out no change."""
+        spreads = ((self.difference, 0), (self.ratio, 1))
+        return [not spread.low <= nothing <= spread.high for spread, nothing in spreads if spread]
 
 
 def level_of(units: Units, scale: Scale, weights: Array | None = None) -> Level:
@@ -92,38 +93,16 @@ def effect_at(units: Units, day: int, scale: Scale) -> Effect:
     return Effect(before, after, spread, Estimate(ratio, ratio / factor, ratio * factor))
 
 
-def p_value_by_day(units: Units, day: int) -> float:
-    """Student's test of the two sides' daily means, within strata. It allows for good and bad days."""
-    units = units.take(straddling(units, day))
-    days = combined(units.day)
-    value, side = (
-        np.bincount(days, units.weight * (column - group_means(units.stratum, column, units.weight)))
-        / np.sqrt(np.bincount(days, units.weight))
-        for column in (units.mean, (units.day >= day).astype(float))
-    )
-    unexplained = 1 - float(value @ side) ** 2 / max(float((value @ value) * (side @ side)), 1e-300)
-    freedom = len(value) - 2
-    # Wallace's normal approximation to Student's t.
-    z = math.sqrt(-max(0, freedom - 0.5) * math.log(max(unexplained, 1e-12)))
-    return 2 * NormalDist().cdf(-z)
-
-
-def critical_z(level: float, is_dated: bool) -> float:
-    """Roughly what a test at this level asks for. Trying every day costs about as much as ten tests."""
-    return NormalDist().inv_cdf(1 - level / 2 / (1 if is_dated else 10))
-
-
 def smallest_change(units: Units, day: int, scale: Scale, z: float, is_rise: bool) -> float | None:
     """The change on that day that would be found four times in five, as shown. None if none would."""
     units = units.take(straddling(units, day))
-    is_later = units.day >= day
-    counts = zip(
-        np.bincount(units.stratum).tolist(), np.bincount(units.stratum, is_later).tolist(), strict=True
-    )
-    if math.prod(math.comb(count, int(later)) for count, later in counts) < 1 / NormalDist().cdf(-z):
-        return None  # Even the most striking order of so few units is not rare enough.
+    units, is_later = replace(units, weight=day_weights(units)), units.day >= day
+    before, after = (len(set(units.began[side].tolist())) for side in (~is_later, is_later))
+    orders = math.log(math.comb(before + after, after))
+    if orders <= z**2 / 2:
+        return None  # Even the most striking order of so few days is not rare enough.
     information = _mix_weights(units, is_later)[is_later].sum()
-    freedom = max(1, len(units) - int(combined(units.stratum).max()) - 2)
+    freedom = max(1.0, orders - z**2 / 2)  # Near that limit, only a change that parts all the days will do.
     needed = (z + (z**3 + z) / (4 * freedom) + _Z_FOR_POWER) / math.sqrt(information)
     mean, sign = float(np.average(units.mean, weights=units.weight)), 1 if is_rise else -1
     if scale is Scale.LOG:

@@ -1,33 +1,35 @@
 """Tests all metrics together, so that the chance of any false finding is bounded."""
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from beast_ledger.models.changes.effects import (
-    Effect,
-    critical_z,
-    effect_at,
-    p_value_by_day,
-    smallest_change,
-    straddling,
-)
+from beast_ledger.models.changes.betting import Evidence, evidence_between_sides, evidence_over_time
+from beast_ledger.models.changes.effects import Effect, effect_at, smallest_change, straddling
 from beast_ledger.models.changes.scan import Dating, Scan
-from beast_ledger.models.changes.series import Array, Series, Units, combined, make_units
+from beast_ledger.models.changes.series import (
+    SMALL_PROJECTS,
+    Array,
+    Scale,
+    Series,
+    Units,
+    combined,
+    make_units,
+)
 
-# Under the promised 5%, as real sessions are never quite exchangeable.
-LEVEL = 0.03
-# Looking every day gives chance many tries, so what is announced unasked must pass a harder test, and last.
-CONFIRMING_LEVEL = 0.005
-CONFIRMING_DAYS = 3
-CONFIRMING_SESSIONS = 10
-# In a short history a few hard days pass for a change, so there it must also stand with days as the units.
-_SHORT_HISTORY_DAYS = 30
-_CONFIRMING_LEVEL_BY_DAY = 0.002
+LEVEL = 0.1  # The chance of ever announcing a false change, in any metric, however often one looks.
 
+_PROJECTS_SEARCHED, _PROJECTS_STAKE = 8, 0.15
+_PROJECT_HANDICAP = 0.25  # In standard errors, before a change is put down to one project.
+_FEWEST_DAYS = 3  # At a new level.
+# In standard errors. Bets are also won when sessions change in length, so the mean itself must have moved.
+_LEAST_Z = 3
+# What spreading the stake costs, as a logarithm: over sizes, and over days too.
+_COST_TO_COMPARE, _COST_TO_DATE = 1.5, 2.5
 _OVERLAP_TO_DATE = 4  # 8 sessions a side, or 5 against 20.
 _OVERLAP_TO_COMPARE = 2
 _MOST_CHANGES = 5  # In one metric.
@@ -40,8 +42,7 @@ class Shift:
     dating: Dating
     project: str | None  # None where it is general.
     effect: Effect
-    p_value: float  # Adjusted for all that was tested.
-    is_confirmed: bool
+    p_value: float  # Adjusted for all metrics, and all looks.
 
 
 @dataclass(frozen=True)
@@ -67,11 +68,21 @@ class Outcome:
             return None
         return smallest_change(self.scan.units, self.best_split, self.series.scale, self.critical_z, is_rise)
 
+    def is_steady(self) -> bool:
+        """Whether a large rise would have been found, and nothing hints at a change that was not.
+
+        Large is a doubling, which for a share is taken as no less than 10 points and no more than 20.
+        """
+        units, scale, rise = self.scan.units, self.series.scale, self.smallest_change(is_rise=True)
+        level = scale.shown(float(np.average(units.mean, weights=units.weight)))
+        large = min(0.2, max(0.1, level)) if scale is Scale.SHARE else level
+        return rise is not None and rise <= large and self.scan.largest_z() < _LEAST_Z
+
     def is_mix_shift(self) -> bool:
         """Whether it would have looked like a change, had projects and agents been pooled."""
         units = self.scan.units
         pooled = Scan(replace(units, stratum=combined(units.method)), _OVERLAP_TO_COMPARE * 2)
-        return not self.shifts and pooled.largest_z() > max(self.critical_z, self.scan.largest_z() + 1)
+        return not self.shifts and self.scan.largest_z() < _LEAST_Z and pooled.largest_z() > self.critical_z
 
 
 class _Cut(NamedTuple):
@@ -86,39 +97,60 @@ class _Cut(NamedTuple):
 def find_changes(histories: Mapping[Key, Series]) -> dict[Key, Outcome]:
     """Look for changes on any day."""
     scans = {key: Scan(make_units(series), _OVERLAP_TO_DATE) for key, series in histories.items()}
-    p_values, permutations = _adjusted_p_values(scans)
-    tests = max(1, len(p_values))
+    tests = _count_tests(scans)
     outcomes = {}
     for key, scan in scans.items():
-        cuts = _cuts(scan, p_values.get(key, 1), tests, permutations)
+        cuts = _cuts(scan, tests)
         shifts = _dated_shifts(histories[key], scan.units, cuts)
-        outcomes[key] = Outcome(histories[key], scan, shifts, critical_z(LEVEL / tests, is_dated=False))
+        outcomes[key] = Outcome(histories[key], scan, shifts, _critical_z(tests, _COST_TO_DATE))
     return outcomes
 
 
 def compare(pairs: Mapping[Key, tuple[Series, Array]]) -> dict[Key, Outcome]:
     """Compare the sessions marked 1 with those marked 0. The sides take the place of days."""
     scans = {key: Scan(make_units(*pair), _OVERLAP_TO_COMPARE) for key, pair in pairs.items()}
-    p_values, _ = _adjusted_p_values(scans)
-    z = critical_z(LEVEL / max(1, len(p_values)), is_dated=True)
+    tests = _count_tests(scans)
     outcomes = {}
     for key, scan in scans.items():
-        series, shifts = pairs[key][0], []
-        if p_values.get(key, 1) <= LEVEL:
-            shifts = _shift(series, scan.units, _Cut(*scan.best(), p_values[key]), Dating(1, 1, 1))
-        outcomes[key] = Outcome(series, scan, shifts, z)
+        series, cut = pairs[key][0], _strongest_cut(scan, evidence_between_sides, tests)
+        shifts = []
+        if cut and scan.largest_z(cut.concerns(scan.units)) >= _LEAST_Z:
+            shifts = _shift(series, scan.units, cut, Dating(1, 1, 1))
+        outcomes[key] = Outcome(series, scan, shifts, _critical_z(tests, _COST_TO_COMPARE))
     return outcomes
 
 
-def _adjusted_p_values(scans: Mapping[Key, Scan]) -> tuple[dict[Key, float], int]:
-    """By Holm's method, over the scans that could find anything. Also the permutations that this needs."""
-    tested = {key: scan for key, scan in scans.items() if scan.can_find}
-    permutations = math.ceil(max(4, len(tested)) * 15 / LEVEL)
-    raw = {key: scan.p_value(permutations) for key, scan in tested.items()}
-    adjusted, highest = {}, 0.0
-    for rank, key in enumerate(sorted(raw, key=raw.__getitem__)):
-        adjusted[key] = highest = min(1.0, max(highest, raw[key] * (len(raw) - rank)))
-    return adjusted, permutations
+def _count_tests(scans: Mapping[Key, Scan]) -> int:
+    return max(1, sum(bool(len(scan.overall.last)) for scan in scans.values()))
+
+
+def _critical_z(tests: int, cost: float) -> float:
+    """Roughly how many standard errors a change needs."""
+    return math.sqrt(2 * (math.log(tests / LEVEL) + cost))
+
+
+def _strongest_cut(scan: Scan, weigh: Callable[[Units], Evidence], tests: int) -> _Cut | None:
+    """In all projects together, or in one of the busiest alone, if its evidence is enough."""
+    units = scan.units
+    projects, counts = np.unique(units.project, return_counts=True)
+    busiest = projects[np.argsort(-counts, kind="stable")][:_PROJECTS_SEARCHED].tolist()
+    alone = [project for project in busiest if project != SMALL_PROJECTS] if len(projects) > 1 else []
+    stakes = {None: 1 - _PROJECTS_STAKE * bool(alone)} | {
+        each: _PROJECTS_STAKE / len(alone) for each in alone
+    }
+    won, places = 0.0, []
+    for project, stake in stakes.items():
+        is_included = _Cut(project, 0, 1).concerns(units)
+        if len(scan.splits(is_included).last):
+            value, day = weigh(units.take(is_included))
+            won = max(won, stake * value)
+            places.append(
+                (scan.largest_z(is_included) - _PROJECT_HANDICAP * (project is not None), project, day)
+            )
+    if won < tests / LEVEL:
+        return None
+    _, project, day = max(places, key=itemgetter(0))
+    return _Cut(None if project is None or scan.do_others_agree(project, day) else project, day, tests / won)
 
 
 def _apart(units: Units, cuts: list[_Cut]) -> Units:
@@ -127,13 +159,12 @@ def _apart(units: Units, cuts: list[_Cut]) -> Units:
     return units
 
 
-def _cuts(scan: Scan, p_value: float, tests: int, permutations: int) -> list[_Cut]:
+def _cuts(scan: Scan, tests: int) -> list[_Cut]:
     """Having found a change, look for another on either side of it."""
     cuts: list[_Cut] = []
-    while p_value <= LEVEL and len(cuts) < _MOST_CHANGES:
-        cuts.append(_Cut(*scan.best(), p_value))
-        scan = Scan(_apart(scan.units, cuts[-1:]), _OVERLAP_TO_DATE)
-        p_value = max(p_value, scan.p_value(permutations) * tests) if scan.can_find else 1
+    while len(cuts) < _MOST_CHANGES and (cut := _strongest_cut(scan, evidence_over_time, tests)):
+        cuts.append(cut)
+        scan = Scan(_apart(scan.units, [cut]), _OVERLAP_TO_DATE)
     return cuts
 
 
@@ -142,22 +173,18 @@ def _dated_shifts(series: Series, units: Units, cuts: list[_Cut]) -> list[Shift]
     shifts = []
     for number, cut in enumerate(cuts):
         apart = _apart(units, cuts[:number] + cuts[number + 1 :])
-        if dating := Scan(apart, _OVERLAP_TO_DATE).dating(cut.concerns(units) & straddling(apart, cut.day)):
+        scan, is_included = Scan(apart, _OVERLAP_TO_DATE), cut.concerns(units) & straddling(apart, cut.day)
+        if scan.largest_z(is_included) >= _LEAST_Z and (dating := scan.dating(is_included)):
             cuts[number] = cut._replace(day=dating.day)
             shifts += _shift(series, apart, cuts[number], dating)
     return sorted(shifts, key=lambda shift: shift.dating.day)
 
 
 def _shift(series: Series, units: Units, cut: _Cut, dating: Dating) -> list[Shift]:
-    """Nothing where the interval allows no change, as when a few wild sessions swayed the test."""
+    """Nothing where the interval allows no change, or the new level has not lasted."""
     units = units.take(cut.concerns(units))
     effect = effect_at(units, cut.day, series.scale)
-    days = np.unique(units.day[straddling(units, cut.day)])
-    is_confirmed = (
-        cut.p_value <= CONFIRMING_LEVEL
-        and effect.after.sessions >= CONFIRMING_SESSIONS
-        and int((days >= cut.day).sum()) >= CONFIRMING_DAYS
-        and (len(days) >= _SHORT_HISTORY_DAYS or p_value_by_day(units, cut.day) <= _CONFIRMING_LEVEL_BY_DAY)
-    )
+    days = np.unique(units.began[straddling(units, cut.day) & (units.day >= cut.day)])
     project = None if cut.project is None else series.projects[cut.project]
-    return [Shift(dating, project, effect, cut.p_value, is_confirmed)] if effect.is_clear else []
+    is_sound = all(effect.clear_intervals) and len(days) >= _FEWEST_DAYS
+    return [Shift(dating, project, effect, cut.p_value)] if is_sound else []

@@ -93,6 +93,7 @@ class Series(_Columns):
 class Units(_Columns):
     """What is taken to be independent: a session, or a few that are likely to be alike. In order of `day`."""
 
+    began: Array  # The day on which it began, even where `day` is a side.
     stratum: Array
     weight: Array  # How many independent observations would say as much.
     sessions: Array
@@ -122,6 +123,13 @@ def group_means(groups: Array, values: Array, weights: Array) -> Array:
     return means
 
 
+def day_weights(units: Units) -> Array:
+    """Weights less what a day's sessions have in common, so that one busy day cannot swamp the rest."""
+    days = combined(units.began, units.day)
+    weights: Array = units.weight / (1 + (np.bincount(days, units.sessions)[days] - 1) * _USUAL_CORRELATION)
+    return weights
+
+
 def make_units(series: Series, side: Array | None = None) -> Units:
     """With `side` (0 or 1 for each session), that takes the place of the day."""
     is_small = np.bincount(series.project)[series.project] <= _SMALL_PROJECT_SESSIONS
@@ -139,6 +147,7 @@ def make_units(series: Series, side: Array | None = None) -> Units:
         hits=np.bincount(unit, series.hits),
         total=np.bincount(unit, series.total),
         mean=np.bincount(unit, weight * series.mean) / np.bincount(unit, weight),
+        began=series.day[first],
         stratum=stratum[first],
         weight=np.bincount(unit, weight),
         sessions=np.bincount(unit),

@@ -29,14 +29,6 @@ class Scope:
     projects: list[str] = field(default_factory=list)  # Empty for all.
 
 
-def confirmed_changes(connection: DuckDBPyConnection, day: date) -> list[Change]:
-    """What is safe to announce to someone who looks every day, from the history up to the end of that day.
-
-    A change stays in the list for as long as the evidence holds, and its `day` may move as more comes in.
-    """
-    return [change for change in changes_over_time(connection, Scope(day)).changes if change.is_confirmed]
-
-
 def changes_over_time(connection: DuckDBPyConnection, scope: Scope) -> Changes:
     tallies = _tallies(connection, scope)
     outcomes = find_changes({name: _series(name, groups[None]) for name, groups in tallies.items()})
@@ -112,11 +104,13 @@ def _verdict(
     name: str, outcome: Outcome, is_direct: bool = False, groups: tuple[str, str] | None = None
 ) -> Verdict:
     units, scale = outcome.scan.units, outcome.series.scale
-    status = "changed" if outcome.shifts else "no_change" if outcome.has_enough_data else "not_enough_data"
     effect = effect_at(units, 1, scale) if is_direct and outcome.has_enough_data else None
+    is_steady = outcome.is_steady() and not (effect and any(effect.clear_intervals))
+    status = "changed" if outcome.shifts else "no_change" if is_steady else "not_enough_data"
     return Verdict(
         metric=name,
         status=status,
+        is_tested=outcome.has_enough_data,
         level=level_of(units.take(units.method == units.method[-1]), scale),
         smallest_rise=outcome.smallest_change(is_rise=True),
         smallest_fall=outcome.smallest_change(is_rise=False),
@@ -148,7 +142,6 @@ def _change(name: str, shift: Shift, **context: Any) -> Change:
         is_worse=None if is_rise_bad is None else has_risen == is_rise_bad,
         project=shift.project,
         p_value=shift.p_value,
-        is_confirmed=shift.is_confirmed,
         **vars(shift.effect),
         **context,
     )

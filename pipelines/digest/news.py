@@ -1,23 +1,23 @@
-"""What a digest announces beyond its own day: a confirmed change, and what a trial has shown."""
+"""What a digest announces beyond its own day: a change, and what a trial has shown."""
 
 from dataclasses import replace
 from datetime import date, timedelta
 
 from duckdb import DuckDBPyConnection
 
-from beast_ledger.pipelines.changes.gather import confirmed_changes
+from beast_ledger.pipelines.changes.gather import Scope, changes_over_time
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.trial.results import trial_advice
 from beast_ledger.reports.markdown import code
 
-_NEWS_DAYS = 35  # A change takes a while to confirm, and is then repeated for the rest of these.
+_NEWS_DAYS = 35  # A change takes a while to find, and is then repeated for the rest of these.
 _MOST_CHANGES = 3
 
 
 def news_of(job: Job, connection: DuckDBPyConnection, day: date) -> list[str]:
     recent = [
         change
-        for change in confirmed_changes(connection, day)
+        for change in changes_over_time(connection, Scope(day)).changes
         if change.day and change.day > day - timedelta(_NEWS_DAYS)
     ]
     lines = [f"**Confirmed change:** {code(change.sentence, 400)}" for change in recent[:_MOST_CHANGES]]

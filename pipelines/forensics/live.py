@@ -12,6 +12,7 @@ from beast_ledger.reports.forensics.live import LiveCall, LiveNudge, LiveSession
 from beast_ledger.reports.forensics.timeline import subject_of
 
 _RECENT_SECONDS = 86_400
+_SILENT_SECONDS = 3_600  # A client that is killed runs no last hook.
 _MOST_SESSIONS = 30
 _TAIL_BYTES = 2 * 1024 * 1024
 _CALLS_KEPT, _CALLS_SHOWN, _NUDGES_KEPT = 400, 50, 20
@@ -91,7 +92,8 @@ class _Tail:
         calls = list(self._calls.values())
         agent_id = calls[-1].agent_id if calls else None
         health = [call.health for call in calls if call.agent_id == agent_id and call.health is not None]
-        seen = self._latest.session_id, self._cwd, self._state, self._latest.at
+        is_silent = self._state == "working" and time.time() - self._latest.at > _SILENT_SECONDS
+        seen = self._latest.session_id, self._cwd, "silent" if is_silent else self._state, self._latest.at
         signals = self._signals.get(agent_id, {})
         return LiveSession(*seen, health, signals, calls[-_CALLS_SHOWN:], list(self._nudges))
 

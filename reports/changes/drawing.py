@@ -1,13 +1,15 @@
 """Lays out a control chart for `changes.html`. A dozen through Vega would add a second to every report."""
 
 from datetime import date
+from itertools import pairwise
 from typing import NamedTuple
 
-from beast_ledger.models.changes.control import ControlChart
+from beast_ledger.models.changes.control import ControlChart, Point
 from beast_ledger.models.changes.series import Scale
 from beast_ledger.reports.changes.wording import amount, metric_of
 
 LEFT, RIGHT, TOP, BOTTOM = 46, 292, 10, 92
+_LONGEST_STEP_DAYS = 14
 
 
 class Drawing(NamedTuple):
@@ -21,6 +23,16 @@ class Drawing(NamedTuple):
     top_label: str
     first_day: date
     last_day: date
+
+
+def _unbroken(points: list[Point], longest_step: int) -> list[list[Point]]:
+    """No line crosses a long time with no sessions."""
+    runs = [points[:1]]
+    for previous, point in pairwise(points):
+        if (point.day - previous.day).days > longest_step:
+            runs.append([])
+        runs[-1].append(point)
+    return runs
 
 
 def draw(name: str, chart: ControlChart) -> Drawing:
@@ -42,13 +54,13 @@ def draw(name: str, chart: ControlChart) -> Drawing:
         return "M" + "L".join(f"{x(day)},{y(value)}" for day, value in places) if places else ""
 
     limits = centres = values = ""
+    longest_step = max(_LONGEST_STEP_DAYS, 3 * chart.days_per_point)
     for stage in chart.stages:
-        highs = [(point.day, point.high) for point in stage.points if point.high is not None]
-        limits += path(
-            highs + [(point.day, point.low) for point in stage.points[::-1] if point.low is not None]
-        )
-        centres += path([(stage.points[end].day, stage.centre) for end in (0, -1)])
-        values += path([(point.day, point.value) for point in stage.points])
+        for run in _unbroken(stage.points, longest_step):
+            highs = [(point.day, point.high) for point in run if point.high is not None]
+            limits += path(highs + [(point.day, point.low) for point in run[::-1] if point.low is not None])
+            centres += path([(run[end].day, stage.centre) for end in (0, -1)])
+            values += path([(point.day, point.value) for point in run])
     dots = [
         (
             x(p.day),

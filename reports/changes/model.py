@@ -15,7 +15,7 @@ class Change(msgspec.Struct, kw_only=True):
     sentence: str = ""
     direction: str
     is_worse: bool | None  # None where neither direction is plainly better.
-    is_confirmed: bool
+    is_confirmed: bool = True  # Nothing else is announced.
     day: date | None = None
     earliest_day: date | None = None
     latest_day: date | None = None
@@ -34,6 +34,7 @@ class Verdict(msgspec.Struct):
 
     metric: str
     status: str
+    is_tested: bool  # It can be, and still be too unsure to tell.
     level: Level  # Under the latest method.
     smallest_rise: float | None
     smallest_fall: float | None

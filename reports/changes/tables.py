@@ -10,6 +10,7 @@ from beast_ledger.reports.changes.wording import (
     how_much,
     metric_of,
     name_of,
+    status,
 )
 
 
@@ -35,7 +36,7 @@ def _comparison(found: Changes, verdicts: list[Verdict], is_public: bool) -> Com
     if groups := verdicts[0].groups:
         first, second = (name_of(group, is_public) for group in groups)
         title = f"{found.groups.index(groups[1])}. {first} (before) against {second} (after)"
-        if all(each.status == "not_enough_data" for each in verdicts):
+        if not any(each.is_tested for each in verdicts):
             return Comparison(f"{title}: too few sessions share a project", [], [], [])
     if untested := [metric_of(each.metric).label for each in verdicts if each not in shown]:
         notes.append(f"Not enough data: {', '.join(untested)}.")
@@ -52,4 +53,4 @@ def _row(verdict: Verdict) -> list[str]:
         figures.append(f"{before.sessions:,} + {after.sessions:,}")
     else:
         figures = [amount(name, verdict.level.value), f"{verdict.level.sessions:,}"]
-    return [metric_of(name).label, *figures, verdict.status.replace("_", " "), could_have_seen(verdict)]
+    return [metric_of(name).label, *figures, status(verdict), could_have_seen(verdict)]

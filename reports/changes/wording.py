@@ -30,8 +30,9 @@ METRICS = {name: Metric(label, FINDINGS[name].chances) for name, label in DIMENS
     "tokens_per_turn": Metric("Tokens per turn", "finished turns", Scale.LOG, is_rise_bad=None),
 }
 METHOD = (
-    "Sessions are compared only with others of the same project, agent and scoring method, by a permutation "
-    "test adjusted for all the metrics. Intervals are 95% and not adjusted, so one in twenty misses. "
+    "Sessions are compared only with others of the same project, agent and scoring method. However often you "
+    "look, the chance of ever seeing a false change is at most one in ten. "
+    "Intervals are 95% and not adjusted, so one in twenty misses. "
     "Levels are weighted by session, so they differ a little from pooled rates. "
     "What coincides with a change may not be its cause."
 )
@@ -120,10 +121,10 @@ def sentence(change: Change) -> str:
 
 
 def details(change: Change, is_public: bool = False) -> list[tuple[str, str]]:
-    lines = [("Size", f"{how_much(change.metric, change)}; adjusted p = {change.p_value:.2g}")]
+    chance = "< 0.001" if change.p_value < 0.001 else f"= {change.p_value:.2g}"
+    lines = [("Size", f"{how_much(change.metric, change)}; adjusted p {chance}")]
     if change.earliest_day and change.latest_day:
-        standing = "confirmed" if change.is_confirmed else "not confirmed yet, so look again in a few days"
-        lines.append(("When", f"{day_span(change.earliest_day, change.latest_day)}; {standing}"))
+        lines.append(("When", day_span(change.earliest_day, change.latest_day)))
     lines += [
         ("Before", counts(change.metric, change.before)),
         ("After", counts(change.metric, change.after)),
@@ -140,7 +141,7 @@ def judgement(change: Change) -> str:
 
 
 def could_have_seen(verdict: Verdict) -> str:
-    if verdict.status != "no_change":
+    if verdict.status == "changed" or not verdict.is_tested:
         return ""
     is_share = metric_of(verdict.metric).scale is Scale.SHARE
     sizes = [
@@ -156,29 +157,39 @@ def caveats(verdict: Verdict) -> list[str]:
     return [MIX_SHIFT] * verdict.is_mix_shift + [methods] * (verdict.baselines > 1)
 
 
+def status(verdict: Verdict) -> str:
+    unsure = "can't tell" if verdict.is_tested else "not enough data"
+    return {"changed": "changed", "no_change": "no large change"}.get(verdict.status, unsure)
+
+
 def result(verdict: Verdict) -> str:
-    return "; ".join([verdict.status.replace("_", " "), *caveats(verdict)])
+    return "; ".join([status(verdict), *caveats(verdict)])
 
 
 def summary(found: Changes) -> str:
     if not found.first_day or not found.last_day:
         return f"Not enough data: there are no turns to compare. {TRY_DEMO}"
     span = day_span(found.first_day, found.last_day)
-    tested = {verdict.metric for verdict in found.metrics if verdict.status != "not_enough_data"}
+    tested = {verdict.metric for verdict in found.metrics if verdict.is_tested}
     if found.compared in ("model", "version") and len(found.groups) < 2:
         return f"Not enough data, {span}: it takes two {found.compared}s with a few sessions each."
     how = {"time": "", "split": f" at {day_name(found.split or found.first_day)}"}.get(
         found.compared, f" between {found.compared}s"
     )
     if not tested:
-        least = "about 8" if found.compared == "time" else "4"
-        return f"Not enough data{how}, {span}: it takes {least} sessions a side, from the same projects."
-    count = counted(len(found.changes), "change") if found.changes else "No change"
-    return f"{count}{how} in {counted(len(tested), 'metric')}, {span}."
+        return f"Not enough data{how}, {span}: it takes about 8 days of use a side, in the same projects."
+    metrics = counted(len(tested), "metric")
+    unsure = {verdict.metric for verdict in found.metrics if verdict.status == "not_enough_data"} & tested
+    unsure -= {change.metric for change in found.changes}
+    if unsure == tested:
+        return f"Can't tell{how} in {metrics}, {span}: there is too little to go on."
+    count = counted(len(found.changes), "change") if found.changes else "Nothing found"
+    return f"{count}{how} in {metrics}, {span}." + f" Can't tell for {len(unsure):,}." * bool(unsure)
 
 
 def notes(found: Changes, is_public: bool = False) -> list[str]:
     left_out = ", ".join(name_of(name, is_public) for name in found.groups_left_out[:10])
     return [f"Left out, as too little used or too old: {left_out}."] * bool(left_out) + [
-        f"“Could have seen” is the smallest change that would usually be found. {METHOD}"
+        "“Could have seen” is the smallest change that would usually be found. “Can't tell” means that a "
+        f"large one could have been missed, or that there is only a hint of one. {METHOD}"
     ] * bool(found.metrics)

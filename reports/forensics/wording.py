@@ -107,7 +107,9 @@ def episodes_found(summary: Summary) -> str:
 def episode_groups(episodes: Sequence[Episode]) -> dict[str, list[Episode]]:
     groups = {
         "Costliest, by tokens spent stuck": [each for each in episodes if each.stuck_calls],
-        "Largest of those that were only unusual": [each for each in episodes if not each.stuck_calls],
+        "Largest of the rest, which may have been sound work": [
+            each for each in episodes if not each.stuck_calls
+        ],
     }
     return {heading: members for heading, members in groups.items() if members}
 

@@ -10,7 +10,7 @@ import pytest
 
 from beast_ledger import sql
 from beast_ledger.models.demo.transcript import read
-from beast_ledger.pipelines.changes.gather import Scope, changes_over_time, confirmed_changes
+from beast_ledger.pipelines.changes.gather import Scope, changes_over_time
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 from tests.support.commands import beast, beast_json
 from tests.support.ledger import Ledger
@@ -88,6 +88,7 @@ def test_it_dates_and_sizes_a_change_and_says_what_it_coincides_with(at_home):
     assert len(found["metrics"]) == 9
     assert all(each["smallest_rise"] > 0 for each in found["metrics"] if each["status"] == "no_change")
     assert beast_json("changes") == found
+    assert "look again" not in beast("changes").stdout
     assert f"Worse: {change['sentence'].partition(':')[0]}" in beast("changes").stdout
 
 
@@ -129,6 +130,15 @@ def test_options_narrow_the_history(at_home):
         assert "no turns to compare" in beast("changes", "--as-of", "2020-01-01", *options).stdout
 
 
+def test_what_could_have_been_missed_is_not_called_no_change(at_home):
+    soon_after = ["changes", "--by", "model", "--as-of", CHANGE_DAY + timedelta(2), "--days", 10]
+    verdict = claims_in(beast_json(*soon_after), "metrics")
+    assert (verdict["status"], verdict["is_tested"]) == ("not_enough_data", True)
+    printed = beast(*soon_after).stdout
+    assert printed.startswith("Can't tell between models")
+    assert "no change" not in printed.lower() and "no large change" not in printed
+
+
 def test_wrong_usage(at_home):
     assert "not both" in beast("changes", "--by", "model", "--split", "2026-03-01", code=2).output
     assert "not both" in beast("changes", "--json", "--markdown", code=2).output
@@ -153,7 +163,8 @@ def edit_scores(connection, edit):
 def test_a_change_of_method_is_never_a_finding(editable, edit):
     edit_scores(editable, f"{edit} where occurred_at < '{CHANGE_DAY}'")
     (verdict,) = [each for each in changes_over_time(editable, EVERYTHING).metrics if each.metric == CLAIMS]
-    assert (verdict.status, verdict.baselines, verdict.level.value) == ("no_change", 2, pytest.approx(0.75))
+    assert (verdict.baselines, verdict.level.value) == (2, pytest.approx(0.75))
+    assert verdict.is_tested and verdict.status != "changed"
 
 
 def test_sampled_scores_are_weighted(editable):
@@ -170,7 +181,7 @@ def test_a_constitution_and_the_agents_own_edit_to_a_rule_file_are_lined_up(edit
         update tool_calls set file_path = 'C:\\app\\.claude\\rules\\style.md'
         where tool_kind = 'edit' and called_at::date = '{CHANGE_DAY}'"""
     )
-    (change,) = [each for each in confirmed_changes(editable, date(2030, 1, 1)) if each.metric == CLAIMS]
+    (change,) = [each for each in changes_over_time(editable, EVERYTHING).changes if each.metric == CLAIMS]
     assert "Constitution bbb" in change.sentence
     assert "a change to style.md" in change.sentence
 

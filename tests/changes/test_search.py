@@ -9,13 +9,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from beast_ledger.models.calibration import Estimate
+from beast_ledger.models.changes import betting
 from beast_ledger.models.changes.control import control_chart
-from beast_ledger.models.changes.effects import effect_at, p_value_by_day
-from beast_ledger.models.changes.scan import Scan
+from beast_ledger.models.changes.effects import effect_at
 from beast_ledger.models.changes.search import compare, find_changes
 from beast_ledger.models.changes.series import Scale, Series, Tally, make_units
 from beast_ledger.reports.changes.drawing import draw
-from benchmarks.changes import DOUBLED, TARGET, World, shifts_in, simulate
+from benchmarks.changes import DOUBLED, TARGET, World, is_split_found, shifts_in, simulate
 
 
 def sessions(rate, days, project="app", agent="", method="", turns=20, seed=0):
@@ -34,31 +35,53 @@ def outcome(*stretches, scale=Scale.SHARE):
 EARLY, LATE, ALL = range(1, 41), range(41, 81), range(1, 81)
 
 
-def test_unchanged_histories_seldom_raise_a_finding():
-    world = World(projects=3, project_spread=0.8, mix="shifting")
-    assert sum(bool(shifts_in(simulate(world, seed))) for seed in range(60)) <= 5
+@pytest.mark.parametrize(
+    "world",
+    [
+        World(projects=3, project_spread=0.8, mix="shifting"),
+        World(days=8, day_spread=0.3),
+        World(sizes="growing"),
+    ],
+)
+def test_unchanged_histories_seldom_raise_a_finding(world):
+    assert sum(bool(shifts_in(simulate(world, seed))) for seed in range(20)) <= 2
+
+
+def test_a_few_good_and_bad_days_are_no_finding_on_either_side_of_a_split():
+    assert sum(is_split_found(World(days=8, day_spread=0.5), seed) for seed in range(20)) <= 2
 
 
 def test_a_doubling_is_usually_found_and_dated():
-    found = [each[0] for seed in range(40) if (each := shifts_in(simulate(DOUBLED, seed)).get(TARGET))]
-    assert len(found) >= 24  # Three standard errors under 80%. The benchmark has the real figure.
+    looks = (shifts_in(simulate(DOUBLED, seed)).get(TARGET) for seed in range(40))
+    found = [each[0] for each in looks if each]
+    assert len(found) >= 20  # Two standard errors under the benchmark's figure.
     assert np.median([abs(shift.dating.day - DOUBLED.change_day) for shift in found]) <= 2
 
 
-def test_the_p_value_is_that_of_all_orders_within_projects():
-    rows = [
-        Tally(1, project, "", "", hits, 20, 20, hits / 20, hits / 20)
-        for project, counts in {"a": (1, 3, 2, 8, 9), "b": (10, 11, 15, 19)}.items()
-        for hits in counts
+def units_of(means, side=None):
+    rows = [Tally(day, "", "", "", 0, 20, 20, mean, mean) for day, mean in enumerate(means, 1)]
+    return make_units(Series.of(rows, Scale.SHARE), side)
+
+
+@pytest.mark.parametrize("is_later", [[0, 0, 0, 1, 1], [0, 1, 0, 1, 1], [1, 0, 0, 1, 0]])
+@pytest.mark.parametrize("means", [(0.1, 0.2, 0.3, 0.45, 0.5), (0, 0, 0, 0.05, 1)])
+def test_the_bets_are_fair_over_all_orders_of_the_days_however_skewed(means, is_later):
+    is_later = np.array([is_later], bool)
+    later = is_later.cumsum() / np.arange(1, 6)
+    wealth = [
+        betting._wealth(betting._games(units_of(order))[0][0], np.where(is_later, later, 1 - later), is_later)
+        for order in itertools.permutations(means)
     ]
-    units = make_units(Series.of(rows, Scale.SHARE), np.array([0, 0, 1, 1, 1, 0, 0, 1, 1]))
-    scan = Scan(replace(units, project=units.project * 0), 1)
-    sums = [
-        [sum(chosen) for chosen in itertools.combinations(means - means.mean(), 2)]
-        for means in (np.array([row.mean for row in part]) for part in (rows[:5], rows[5:]))
-    ]
-    exact = np.mean([abs(a + b) >= abs(sums[0][0] + sums[1][0]) - 1e-9 for a in sums[0] for b in sums[1]])
-    assert scan.p_value(2_000) == pytest.approx(exact, rel=0.3)
+    assert np.mean(wealth, axis=0) == pytest.approx(1)
+    assert np.max(wealth) > 1.5
+
+
+def test_a_later_look_keeps_the_evidence_of_every_earlier_one():
+    """So the chance of a false finding at any look is no more than that at the last."""
+    means = np.random.default_rng(0).beta(1, 5, 60) + np.repeat([0, 0.2, 0], 20)
+    looks = [betting.evidence_over_time(units_of(means[:days])).value for days in range(2, 61)]
+    assert all(later >= earlier - 1e-9 for earlier, later in itertools.pairwise(looks))
+    assert looks[-1] > 10 * looks[15]
 
 
 @pytest.mark.parametrize("field", ["project", "agent"])
@@ -91,7 +114,7 @@ def test_a_new_method_starts_a_new_baseline():
 def test_a_change_in_one_project_is_put_down_to_it():
     steady = [sessions(0.15, ALL, name) for name in "bcd"]
     shifts = outcome(sessions(0.15, EARLY, "a"), sessions(0.35, LATE, "a"), *steady).shifts
-    assert [shift.project for shift in shifts if shift.is_confirmed] == ["a"]
+    assert (shifts[0].project, shifts[0].dating.day) == ("a", 41)
 
 
 def test_a_change_is_found_where_every_session_has_its_own_project():
@@ -110,29 +133,35 @@ def test_one_huge_wild_session_is_no_finding():
     assert outcome(sessions(0.05, ALL), sessions(0.9, [80], turns=5_000)).shifts == []
 
 
-def test_in_a_short_history_a_change_is_confirmed_only_if_it_stands_out_from_good_and_bad_days():
-    def shift(*rates):
-        days = [sessions(rate, [day] * 15) for day, rate in enumerate(rates, 1)]
-        return min(outcome(*days).shifts, key=lambda each: each.p_value)
-
-    uneven, even = shift(0.1, 0.25, 0.08, 0.2, 0.4, 0.22, 0.42, 0.25), shift(*[0.15] * 4, *[0.32] * 4)
-    assert uneven.p_value == even.p_value <= 0.005
-    assert (uneven.is_confirmed, even.is_confirmed) == (False, True)
+def test_a_brief_regression_long_ago_is_found():
+    rise, fall = outcome(
+        sessions(0.1, ALL), sessions(0.6, range(81, 91)), sessions(0.1, range(91, 200))
+    ).shifts
+    assert (rise.dating.day, fall.dating.day) == pytest.approx((81, 91), abs=1)
 
 
-def test_the_test_by_day_is_students():
-    means = [0.1, 0.2, 0.15, 0.3, 0.45, 0.3]  # t = 3.464 on 4 degrees of freedom.
-    units = make_units(
-        Series.of([Tally(day, "", "", "", 0, 20, 20, m, m) for day, m in enumerate(means)], Scale.SHARE)
-    )
-    assert p_value_by_day(units, 3) == pytest.approx(0.0257, rel=0.1)
+def test_in_a_short_history_a_change_must_stand_out_from_good_and_bad_days():
+    def shifts(*rates):
+        return outcome(*(sessions(rate, [day] * 15) for day, rate in enumerate(rates, 1))).shifts
+
+    assert shifts(0.1, 0.25, 0.08, 0.2, 0.4, 0.22, 0.42, 0.25) == []
+    assert [shift.dating.day for shift in shifts(*[0.15] * 4, *[0.6] * 4)] == [5]
 
 
-def test_one_bad_day_is_never_confirmed():
-    (shift,) = outcome(sessions(0.1, EARLY), sessions(0.7, [41] * 15)).shifts
-    assert not shift.is_confirmed
-    (shift,) = outcome(sessions(0.1, EARLY), sessions(0.7, [41, 42, 43] * 5)).shifts
-    assert shift.is_confirmed
+def test_one_bad_day_is_no_change():
+    assert outcome(sessions(0.1, EARLY), sessions(0.7, [41] * 15)).shifts == []
+    assert len(outcome(sessions(0.1, EARLY), sessions(0.7, [41, 42, 43, 44] * 5)).shifts) == 1
+
+
+def test_a_ratio_alone_does_not_make_a_change_clear():
+    effect = effect_at(units_of([0.4, 0.5, 0.45, 0.1, 0.12, 0.11]), 4, Scale.SHARE)
+    assert effect.clear_intervals == [True, True]
+    assert replace(effect, difference=Estimate(-0.21, -0.54, 0.11)).clear_intervals == [False, True]
+
+
+def test_steady_means_that_a_large_change_would_have_shown():
+    assert outcome(sessions(0.15, range(1, 200))).is_steady()
+    assert not outcome(sessions(0.15, range(1, 20))).is_steady()
 
 
 def test_the_smallest_change_shrinks_with_data_and_is_stated_for_what_never_happened():
@@ -193,3 +222,9 @@ def test_a_day_with_no_edits_does_not_flatten_the_chart_of_reads_per_edit():
     units = make_units(Series.of(sessions(0.75, EARLY) + sessions(1, [90]), Scale.ODDS))
     drawn = draw("reads_per_edit", control_chart(units, Scale.ODDS, []))
     assert 10 < float(drawn.top_label) < 15
+
+
+def test_no_line_crosses_months_with_no_sessions():
+    units = make_units(Series.of(sessions(0.2, EARLY) + sessions(0.2, range(250, 290)), Scale.SHARE))
+    drawn = draw("spirals", control_chart(units, Scale.SHARE, []))
+    assert [path.count("M") for path in (drawn.values, drawn.centres, drawn.limits)] == [2, 2, 2]

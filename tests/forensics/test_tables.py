@@ -152,7 +152,7 @@ def test_the_saving_is_shown_with_its_sensitivity_placebo_and_ceiling(in_story):
 def test_an_episode_with_no_stuck_call_is_not_listed_as_stuck():
     stuck, unusual = (Episode("", "", "", None, "", ["long_run"], 12, 900, calls, 0) for calls in (2, 0))
     assert wording.episode_groups([stuck, unusual])["Costliest, by tokens spent stuck"] == [stuck]
-    assert list(wording.episode_groups([unusual])) == ["Largest of those that were only unusual"]
+    assert list(wording.episode_groups([unusual])) == ["Largest of the rest, which may have been sound work"]
 
 
 def test_old_replays_go_unless_the_summary_links_to_them(in_story):

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 
 import pytest
 
@@ -71,3 +72,11 @@ def test_torn_damaged_repeated_and_old_rows_do_no_harm(hooks):
 
 def test_without_a_terminal_it_points_to_json():
     assert "--json" in beast("watch", code=2).stderr
+
+
+def test_a_killed_session_does_not_stay_working(hooks, monkeypatch):
+    hooks.prompt()
+    sessions, later = LiveSessions(hooks.home.raw_hooks), time.time() + 7_200
+    assert [each.state for each in sessions.read()] == ["working"]
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert [each.state for each in sessions.read()] == ["silent"]
