@@ -81,6 +81,13 @@ def test_a_trial_that_cannot_come_to_an_answer_says_why(hooks, ledger):
         assert "--disable-legacy" in said and "only observe" in said and "holds no phrase" in said
 
 
+def test_a_copy_of_the_constitution_in_a_rule_file_is_named(hooks, ledger):
+    copy = hooks.scope.settings.with_name("CLAUDE.md")
+    copy.write_text(f"Use tabs.\n\n{ledger.home.constitution.read_text('utf-8')}", "utf-8")
+    assert f"{copy} holds a copy" in beast("trial", "start", "constitution", "--dry-run").stderr
+    assert "holds a copy" not in beast("trial", "start", "spiral", "--dry-run").stderr
+
+
 def test_under_the_real_client_a_held_out_session_and_a_fork_get_none_of_it(drifting, ledger, tmp_path):
     require_client()
     trial = started(ledger, "all")

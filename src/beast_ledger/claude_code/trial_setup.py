@@ -1,13 +1,19 @@
 """What in the client's settings, or in what the hooks have to say, would keep a trial from an answer."""
 
 from contextlib import suppress
+from pathlib import Path
 
 from beast_ledger import LedgerError
 from beast_ledger.claude_code import entries
 from beast_ledger.claude_code.scopes import scopes_to_search
 from beast_ledger.claude_code.settings_file import SettingsFile
 from beast_ledger.hooks.snapshot import read_snapshot
+from beast_ledger.models.saved_text import decode
+from beast_ledger.pipelines.constitution_file import current_text
 from beast_ledger.pipelines.home import Home
+from beast_ledger.pipelines.rules.loading import loaded_files
+from beast_ledger.pipelines.sources.agents import CLAUDE_CODE
+from beast_ledger.pipelines.yaml_file import read_bytes
 
 # For each text on trial: where the snapshot holds it, and what it means if it is not there.
 _TEXTS = {
@@ -36,4 +42,18 @@ def live_obstacles(home: Home, feedback: str) -> list[str]:
         part, key, problem = _TEXTS[feedback]
         if not snapshot[part].get(key):
             found.append(f"{problem} at present, so no session is enrolled.")
+    return found + _copies_of_constitution(home) if feedback in ("constitution", "all") else found
+
+
+def _copies_of_constitution(home: Home) -> list[str]:
+    """In the rule files that a session started here would load."""
+    found = []
+    with suppress(LedgerError):  # `beast doctor` reports a file that cannot be read.
+        lines = [line.strip() for line in current_text(home).splitlines() if line.strip()]
+        for file in loaded_files(CLAUDE_CODE, Path.cwd()):
+            text = decode(read_bytes(file.path))
+            if 2 * sum(line in text for line in lines) > len(lines):
+                found.append(
+                    f"{file.path} holds a copy of the Constitution, so both arms get it. Take it out."
+                )
     return found
