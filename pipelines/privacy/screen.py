@@ -68,7 +68,9 @@ class Screen:
                 union select session_id, cwd from {hook_rows}"""
             ).fetchall()
             places = {path for _, path in visits if path}
-            excluded = {path for path in places if is_excluded(path, self._folders)}
+            # Gemini CLI may record only a hash of the folder, which is then the project's name.
+            folders = [*self._folders, *(f"gemini-{hashed(each)[:12]}" for each in self._folders)]
+            excluded = {path for path in places if is_excluded(path, folders)}
             self._excluded |= {hashed(key) for key, path in visits if path in excluded}
             staging.set_state({"excluded_sessions": json.dumps(sorted(self._excluded))})
         Erasures(self._erasures.ids | self._excluded, self._erasures.before).declare(staging.connection)

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 from datetime import timedelta
+from hashlib import sha256
 from unittest.mock import patch
 
 import pytest
@@ -14,6 +15,7 @@ from beast_ledger.pipelines.home import write_private
 from beast_ledger.pipelines.housekeeping import back_up_ledger
 from beast_ledger.pipelines.snapshot import publish_snapshot
 from beast_ledger.pipelines.warehouse.reader import open_ledger
+from tests.agents.writers import Chat
 from tests.support.commands import beast, beast_json
 from tests.support.habits import days_ago
 from tests.support.hooks import NO_BACKGROUND, recent_history
@@ -250,3 +252,17 @@ def test_an_excluded_project_is_neither_recorded_nor_read_until_it_is_let_back_i
     assert ledger.refresh().value("select count(*) from turns") == 3
     ledger.configure("exclude_projects: ['*client*']")
     assert "with no wildcard" in beast("status", code=1).stderr
+
+
+def test_a_gemini_session_is_excluded_by_the_hash_of_its_folder(ledger, tmp_path):
+    ledger.configure("exclude_projects: [/home/dev/client]")
+    chats = [
+        Chat(seed, projectHash=sha256(path).hexdigest())
+        for seed, path in enumerate((b"/home/dev/client", b"/app"))
+    ]
+    (tmp_path / "chats").mkdir()
+    for chat in chats:
+        chat.prompt("Hello.")
+        chat.respond("Hello.")
+        (tmp_path / "chats" / f"session-{chat.id}.json").write_bytes(chat.document())
+    assert ledger.refresh(tmp_path / "chats").column("select session_id from sessions") == [chats[1].id]
