@@ -203,7 +203,7 @@ def short(seeds: range) -> Iterator[str]:
 
 
 def main() -> None:
-    studies = {"null": (null, 150), "power": (power, 300), "limit": (limit, 50), "daily": (daily, 60)}
+    studies = {"null": (null, 200), "power": (power, 300), "limit": (limit, 50), "daily": (daily, 80)}
     studies["short"] = (short, 50)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("studies", nargs="*", default=list(studies))
