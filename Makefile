@@ -44,7 +44,7 @@ accuracy: .venv/installed-test
 
 # Points `dagster dev` at the instance that the CLI records its runs in.
 .env: .venv/installed
-	@$(BIN)/python -m beast_ledger.pipelines.orchestration.dotenv $@
+	@$(BIN)/python -m beast_ledger.pipelines.defs.dotenv $@
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 15) or sys.exit("Python 3.11 to 3.14 is needed: make PYTHON=python3.12")'

@@ -1,4 +1,4 @@
 load_from:
   - python_module:
-      module_name: beast_ledger.pipelines.orchestration.definitions
+      module_name: beast_ledger.pipelines.definitions
       location_name: beast_ledger

@@ -12,14 +12,13 @@ from duckdb import DuckDBPyConnection
 from beast_ledger.claude_code.installer import ensure_constitution
 from beast_ledger.pipelines.config import Config
 from beast_ledger.pipelines.home import Home
-from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.job import Job, RefreshRequest
 from beast_ledger.pipelines.judging.docket import Docket
 from beast_ledger.pipelines.judging.doubts import cost_to_decide, open_doubts
 from beast_ledger.pipelines.judging.plan import Plan
 from beast_ledger.pipelines.judging.wish import Wish
 from beast_ledger.pipelines.llm.budget import likely_cost, worst_cost
-from beast_ledger.pipelines.warehouse import catalog
-from beast_ledger.pipelines.warehouse.build import build_tables
+from beast_ledger.pipelines.refresh import refresh
 from beast_ledger.pipelines.warehouse.reader import open_ledger, scalar
 
 _TURNS_A_MONTH = 50 * 30
@@ -66,8 +65,8 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="a folder of Claude Code transcripts")
     corpus = parser.parse_args().corpus
     with tempfile.TemporaryDirectory() as scratch:
-        job = Job(Home(Path(scratch)), Config(), [corpus])
-        build_tables(job, catalog.quick_tables())
+        job = Job(Home(Path(scratch)), Config())
+        refresh(job, RefreshRequest((corpus,)))
         ensure_constitution(job.home)
         with open_ledger(job.home) as connection:
             plan = Plan(job, connection, Wish())

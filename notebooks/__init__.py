@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import subprocess
-import sys
 from typing import TYPE_CHECKING
 
 from beast_ledger import LedgerError
@@ -48,20 +45,12 @@ def start() -> DuckDBPyConnection:
 
 
 def _modelled(home: Home) -> DuckDBPyConnection:
-    from beast_ledger.pipelines.config import load_config
-    from beast_ledger.pipelines.job import Job
+    from beast_ledger.pipelines.job import Job, RefreshRequest
+    from beast_ledger.pipelines.refresh import refresh
     from beast_ledger.pipelines.warehouse.reader import open_ledger
 
-    job = Job(home, load_config(home), is_full=True)
-    if not job.is_up_to_date():
-        # In another process, as Dagster wants an event loop of its own and the kernel has one running.
-        done = subprocess.run(
-            [sys.executable, "-m", "beast_ledger", "forensics", "--json"],
-            env=os.environ | {"BEAST_HOME": str(home.root)},
-            capture_output=True,
-        )
-        if done.returncode:
-            raise LedgerError(done.stderr.decode(errors="replace").strip())
+    job = Job.of(home)
+    refresh(job, RefreshRequest(is_full=True))
     return open_ledger(home, job.config.timezone)
 
 

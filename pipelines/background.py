@@ -6,13 +6,12 @@ from contextlib import suppress
 
 from beast_ledger.hooks import files
 from beast_ledger.hooks.background import WAITING
-from beast_ledger.pipelines.config import load_config
-from beast_ledger.pipelines.due import CADENCES, is_due
+from beast_ledger.pipelines.due import CADENCES, why_not_due
 from beast_ledger.pipelines.failures import explain, recording_failure, set_failure
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.locks import locked
-from beast_ledger.pipelines.refresh import command_turn, refresh
+from beast_ledger.pipelines.refresh import FOLLOW_UPS, ROUTINES, follow_up, refresh, run_routine
 from beast_ledger.pipelines.snapshot import publish_snapshot
 
 
@@ -22,26 +21,19 @@ def run_due(home: Home) -> None:
         # From here on, a new turn needs a new run.
         files.drop_marker(str(home.root), WAITING)
         with suppress(Exception), recording_failure(home, "refresh"):
-            refresh(Job(home, load_config(home)))
+            refresh(Job.of(home))
         for name in CADENCES:
             with suppress(Exception), recording_failure(home, name):
-                job = Job(home, load_config(home))
-                if is_due(job, name):
-                    with command_turn(job):
-                        from beast_ledger.pipelines.orchestration.runs import run_job
-
-                        run_job(name, job)
+                if not why_not_due(job := Job.of(home), name):
+                    run_routine(job, ROUTINES[name])
         _judge_if_on(home)
 
 
 def _judge_if_on(home: Home) -> None:
     """The run keeps its own record of failed calls. This keeps one of a failure to run at all."""
     try:
-        job = Job(home, load_config(home))
-        if job.config.judge.enabled:
-            from beast_ledger.pipelines.orchestration.runs import run_judge_job
-
-            run_judge_job(job)
+        if (job := Job.of(home)).config.judge.enabled:
+            follow_up(job, FOLLOW_UPS["judge_run"])
     except Exception as error:
         set_failure(home, "audit", explain(error), 1)
 

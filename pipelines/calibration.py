@@ -1,12 +1,11 @@
 """Fills the `calibration` table, and reads it back with `judge_accuracy` for display."""
 
-from typing import Any
-
 from duckdb import DuckDBPyConnection
 
-from beast_ledger import sql
 from beast_ledger.models.calibration import Estimate, calibrate
 from beast_ledger.models.intervals import Rate
+from beast_ledger.pipelines.steps.step import Build
+from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.reader import records
 from beast_ledger.reports.trust import Trust
 
@@ -20,8 +19,8 @@ def _columns(name: str, found: Estimate | Rate | None) -> dict[str, float | None
     return {name: value, f"{name}_low": found.low, f"{name}_high": found.high}
 
 
-def calibration_rows(connection: DuckDBPyConnection) -> list[dict[str, Any]]:
-    rows = records(connection, sql.read("tables/calibration.sql"))
+def fill_calibration(build: Build) -> None:
+    rows = records(build.staging.connection, catalog.table("calibration").query)
     for row in rows:
         found = calibrate(row.pop("scored"), row.pop("flagged"), row.pop("passed"))
         row |= {
@@ -39,7 +38,7 @@ def calibration_rows(connection: DuckDBPyConnection) -> list[dict[str, Any]]:
             **_columns("recall", found.recall),
             **_columns("kappa", found.kappa),
         }
-    return rows
+    build.staging.replace_rows("calibration", rows)
 
 
 def gather_trust(connection: DuckDBPyConnection) -> Trust:

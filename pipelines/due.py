@@ -20,6 +20,7 @@ CADENCES = {
     "evolution": Cadence("15 7 * * *", timedelta(hours=7, minutes=15), "%Y-%m-%d"),
     "monthly": Cadence("30 7 1 * *", timedelta(hours=7, minutes=30), "%Y-%m"),
 }
+_SWITCHED_OFF = "`background.enabled` is off in config.yaml."
 _EVOLUTION_PERIODS = {"monthly": "%Y-%m", "weekly": "%G-W%V"}
 
 
@@ -36,10 +37,16 @@ def _done_markers(job: Job, name: str, now: datetime | None) -> list[str]:
     return [f"{name}.{_period_start(job, name, now):{each}}" for each in formats]
 
 
-def is_due(job: Job, name: str, now: datetime | None = None) -> bool:
+def why_not_due(job: Job, name: str, now: datetime | None = None) -> str | None:
+    if not job.config.background.enabled:
+        return _SWITCHED_OFF
+    if not job.home.ledger.exists():
+        return "There is no ledger yet."
     if name == "evolution" and job.config.evolution.cadence == "manual":
-        return False
-    return not any((job.home.markers / marker).exists() for marker in _done_markers(job, name, now))
+        return "`evolution.cadence` is `manual` in config.yaml."
+    if any((job.home.markers / marker).exists() for marker in _done_markers(job, name, now)):
+        return f"The {name} job has already run for this period."
+    return None
 
 
 def mark_done(job: Job, name: str, now: datetime | None = None, is_for_today_only: bool = False) -> None:
@@ -51,10 +58,10 @@ def day_to_digest(job: Job, now: datetime | None = None) -> date:
     return _period_start(job, "daily", now).date() - timedelta(1)
 
 
-def may_refresh(job: Job) -> bool:
-    """Whether the last automatic refresh is long enough ago."""
+def why_not_refresh(job: Job) -> str | None:
     settings = job.config.background
-    return (
-        settings.enabled
-        and files.marker_age(str(job.home.root), LAST_REFRESH) >= 60 * settings.minutes_between
-    )
+    if not settings.enabled:
+        return _SWITCHED_OFF
+    if files.marker_age(str(job.home.root), LAST_REFRESH) < 60 * settings.minutes_between:
+        return f"The last automatic refresh was under {settings.minutes_between:g} minutes ago."
+    return None

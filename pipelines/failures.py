@@ -70,11 +70,13 @@ def failures(home: Home) -> list[str]:
 
 
 @contextmanager
-def recording_failure(home: Home, stage: str) -> Iterator[None]:
+def recording_failure(home: Home, stage: str, is_last: bool = True) -> Iterator[None]:
+    """Only the last part of a stage can clear its failure."""
     try:
         yield
     except Exception as error:
         if not is_interrupt(error):
             set_failure(home, stage, explain(error))
         raise
-    set_failure(home, stage, None)
+    if is_last:
+        set_failure(home, stage, None)

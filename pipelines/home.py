@@ -31,10 +31,8 @@ class Home:
         self.root = Path(os.path.abspath(root.expanduser()))
         self.ledger = self.root / "ledger.duckdb"
         self.lock = self.root / "writer.lock"
-        self.command_lock = self.root / "command.lock"
         self.spending_lock = self.root / "spending.lock"
         self.staging = self.root / "staging"
-        self.head_start = self.root / "reading"
         self.backups = self.root / "backups"
         self.reports = self.root / "reports"
         self.digests = self.root / "digests"

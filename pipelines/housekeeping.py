@@ -1,23 +1,17 @@
-"""Keeps the home's size bounded, and backs the ledger up."""
+"""Keeps the home's size bounded."""
 
 import os
-import shutil
 import time
-from datetime import date
 from pathlib import Path
 
 from beast_ledger.hooks import files
-from beast_ledger.pipelines.home import Home, make_private_folder, replace_file
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.sources.discovery import list_sources
 from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
-from beast_ledger.pipelines.warehouse.reader import RESTORE, DamagedLedgerError, open_ledger
-from beast_ledger.pipelines.warehouse.restore import is_sound
+from beast_ledger.pipelines.warehouse.reader import open_ledger
 
-RUNS_KEPT = 100
-_BACKUP_DAYS = 7
 _MARKER_DAYS = 45  # Longer than a month, and than the client keeps a session that could be resumed.
-_BACKUPS_KEPT = {"ledger-2*.duckdb": 2, "ledger-format-*.duckdb": 1, "stray-*.wal": 2, "claude-*.json": 20}
+_BACKUPS_KEPT = {"ledger-format-*.duckdb": 1, "stray-*.wal": 2, "claude-*.json": 20}
 
 
 def _is_older(path: Path, days: float) -> bool:
@@ -42,24 +36,3 @@ def prune_files(job: Job) -> int:
     for path in old:
         path.unlink(missing_ok=True)
     return len(old)
-
-
-def renew_backup(job: Job) -> None:
-    """Often enough that it and the files that still exist always hold everything."""
-    days = min(_BACKUP_DAYS, job.config.background.keep_raw_days - 1)
-    if all(_is_older(path, days) for path in job.home.backups.glob("ledger-2*.duckdb")):
-        back_up_ledger(job.home)
-
-
-def back_up_ledger(home: Home) -> Path:
-    """A published ledger never changes, so a plain copy is whole. A damaged one must not replace a backup."""
-    make_private_folder(home.backups)
-    draft, backup = home.backups / "unfinished", home.backups / f"ledger-{date.today():%Y-%m}.duckdb"
-    try:
-        shutil.copy(home.ledger, draft)
-        if not is_sound(draft):
-            raise DamagedLedgerError(f"{home.ledger} is damaged, so it was not backed up. {RESTORE}")
-        replace_file(draft, backup)
-    finally:
-        draft.unlink(missing_ok=True)
-    return backup

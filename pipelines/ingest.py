@@ -3,34 +3,41 @@
 import shutil
 from pathlib import Path
 
-from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.privacy.screen import Screen
-from beast_ledger.pipelines.reading import start_reading
+from beast_ledger.pipelines.reading import read_tasks
+from beast_ledger.pipelines.sources.discovery import SourceFile
 from beast_ledger.pipelines.sources.entry import READER_VERSION
+from beast_ledger.pipelines.sources.read_file import read_files
 from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
 from beast_ledger.pipelines.spool import spooled
+from beast_ledger.pipelines.steps.freshness import list_inputs
+from beast_ledger.pipelines.steps.step import Build
 from beast_ledger.pipelines.warehouse.writer import Staging
-from beast_ledger.pipelines.workers import Workers
 
 
-def ingest(job: Job, staging: Staging, workers: Workers) -> None:
-    screen = Screen(job, staging)
-    so_far = ReadSoFar.of(staging.connection)
-    reading = job.head_start
-    if reading is None or reading.so_far != so_far:  # Another run has published since.
-        reading = start_reading(job, so_far, job.list_sources(so_far), staging.new_folder("ingest"), workers)
-    if reading.file_count:
-        reading.wait(lambda done, total: job.progress("Reading transcripts", done, total))
-        job.progress("Archiving", 0, 0)
-        if screen.is_needed:
-            screen.prepare(reading.folder)
-        _load_files(staging, reading.folder, screen.is_needed)
-        _load_entries(staging, reading.folder, so_far.last_entry_no, screen.entry_condition())
-        _load_own_rows(staging, reading.folder, "hook_rows", screen.row_condition())
-        _load_own_rows(staging, reading.folder, "journal", "true")
-        shutil.rmtree(reading.folder)
+def ingest(build: Build) -> None:
+    job, staging = build.job, build.staging
+    screen, so_far = Screen(job, staging), ReadSoFar.of(staging.connection)
+    listing = build.look.listing
+    if so_far != build.look.so_far:  # Another run has published since, or this one starts again.
+        listing = list_inputs(job.home, so_far, build.look.paths)
+    if changed := so_far.changed(listing):
+        _archive(build, screen, so_far, changed)
     screen.delete_raw_files()
-    job.warnings += ReadSoFar.of(staging.connection, "problem is not null").problems(reading.listing)
+
+
+def _archive(build: Build, screen: Screen, so_far: ReadSoFar, changed: list[SourceFile]) -> None:
+    job, staging, folder = build.job, build.staging, build.staging.new_folder("ingest")
+    wait = build.workers.start(read_files, read_tasks(job.home, so_far, changed), folder)
+    wait(lambda done, total: job.progress("Reading transcripts", done, total))
+    job.progress("Archiving", 0, 0)
+    if screen.is_needed:
+        screen.prepare(folder)
+    _load_files(staging, folder, screen.is_needed)
+    _load_entries(staging, folder, so_far.last_entry_no, screen.entry_condition())
+    _load_own_rows(staging, folder, "hook_rows", screen.row_condition())
+    _load_own_rows(staging, folder, "journal", "true")
+    shutil.rmtree(folder)
 
 
 def _column_types(staging: Staging, table: str, *without: str) -> dict[str, str]:

@@ -7,6 +7,8 @@ from duckdb import DuckDBPyConnection
 
 from beast_ledger import sql
 from beast_ledger.models.intervals import clustered_rate
+from beast_ledger.pipelines.steps.step import Build
+from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.reader import records
 
 
@@ -23,7 +25,7 @@ def choose_scores(connection: DuckDBPyConnection, today: date, condition: str = 
 
 def rate_rows(connection: DuckDBPyConnection, table: str) -> list[dict[str, Any]]:
     """The query's last column, named for what is counted, counts the sessions that have each tally."""
-    rows = records(connection, sql.read(f"tables/{table}.sql"))
+    rows = records(connection, catalog.table(table).query)
     for row in rows:
         name, tallies = row.popitem()
         alike = zip(tallies["key"], tallies["value"], strict=True) if tallies else ()
@@ -31,6 +33,12 @@ def rate_rows(connection: DuckDBPyConnection, table: str) -> list[dict[str, Any]
         row |= {name: rate.hits, "applicable": rate.total, "session_count": rate.sessions}
         row |= {"rate": rate.rate, "rate_low": rate.low, "rate_high": rate.high}
     return rows
+
+
+def fill_rates(build: Build) -> None:
+    choose_scores(build.staging.connection, build.job.today())
+    for table in ("leak_rates", "beast_index", "leak_breakdowns", "index_breakdowns"):
+        build.staging.replace_rows(table, rate_rows(build.staging.connection, table))
 
 
 def pooled_rates(

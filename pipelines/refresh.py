@@ -1,104 +1,239 @@
-"""A refresh as commands ask for it: nothing at all where nothing is new, else one Dagster run."""
+"""The list of steps, and the plain loop that runs them. `defs/` gives the same list to Dagster."""
 
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-import duckdb
+import os
+from contextlib import closing, nullcontext
+from dataclasses import replace
+from typing import NamedTuple
 
 from beast_ledger import LedgerError
-from beast_ledger.hooks.snapshot import read_snapshot, settings_stamps
+from beast_ledger.pipelines.blocklist.tables import fill_blocklist
+from beast_ledger.pipelines.calibration import fill_calibration
+from beast_ledger.pipelines.detectors import detector_versions
 from beast_ledger.pipelines.failures import recording_failure
-from beast_ledger.pipelines.home import Home, make_private_folder
-from beast_ledger.pipelines.job import Job
-from beast_ledger.pipelines.locks import locked
-from beast_ledger.pipelines.reading import start_reading
-from beast_ledger.pipelines.sources.discovery import Listing
-from beast_ledger.pipelines.sources.read_file import has_only_grown
-from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
-from beast_ledger.pipelines.warehouse.reader import open_ledger
-from beast_ledger.pipelines.workers import Workers
+from beast_ledger.pipelines.forensics.tables import fill_history_models, fill_session_models
+from beast_ledger.pipelines.ingest import ingest
+from beast_ledger.pipelines.job import Job, RefreshRequest
+from beast_ledger.pipelines.outputs import follow_ups
+from beast_ledger.pipelines.rates import fill_rates
+from beast_ledger.pipelines.scoring import detect
+from beast_ledger.pipelines.steps.draft import Draft
+from beast_ledger.pipelines.steps.freshness import look_at, problems_with_inputs
+from beast_ledger.pipelines.steps.from_sql import sql_step
+from beast_ledger.pipelines.steps.identity import settle_owners
+from beast_ledger.pipelines.steps.step import FollowUp, Metadata, TableStep
+
+# fmt: off
+_OWNED = ("owned_entries", "entries")
+_REPLAYED = (*_OWNED, "sessions", "turns", "messages", "turn_events", "call_index")
+
+# Each step comes after those that it reads. Publishing follows the last.
+TABLE_STEPS = (
+    TableStep(
+        "ingest", ingest,
+        inputs=("transcripts", "hook_files", "journal_files"),
+        outputs=("entries", "hook_rows", "journal", "rejected_lines", "row_counts"),
+    ),
+    sql_step("row_types", "row_counts"),
+
+    # Facts.
+    TableStep("owned_entries", settle_owners, inputs=("entries",), outputs=("owned_entries",)),
+    sql_step("owned", *_OWNED),
+    sql_step("sessions", *_OWNED),
+    sql_step("messages", *_OWNED),
+    sql_step("turn_events", *_OWNED),
+    sql_step("call_index", *_OWNED),
+    sql_step("tool_calls", "call_index", "entries"),
+    sql_step("turns", *_OWNED, "messages", "turn_events"),
+
+    # What the hooks recorded.
+    sql_step("hook_sessions", "hook_rows", "sessions"),
+    sql_step("hook_events", "hook_rows", "turns"),
+    sql_step("hook_calls", "hook_rows", "call_index"),
+    sql_step("nudges", *_OWNED, "hook_rows", "hook_events", "turn_events"),
+    sql_step("injections", "hook_rows", "hook_events", "nudges"),
+    sql_step("trial_moments", "hook_rows", "hook_events", "nudges"),
+
+    # What the journal recorded.
+    sql_step("model_calls", "journal"),
+    sql_step("amendments", "journal"),
+    sql_step("audit_probes", "journal"),
+    sql_step("legacy_events", "journal", "sessions"),
+    sql_step("judge_verdicts", "journal", "turns"),
+    sql_step("labels", "journal", "turns"),
+    sql_step("rulings", "journal", "sessions", "turns"),
+
+    # Scores and flags.
+    TableStep(
+        "detectors", detect,
+        inputs=(*_REPLAYED, "judge_verdicts", "journal"),
+        outputs=(
+            "score_observations", "claim_readings", "correction_readings", "handbacks", "call_health",
+            "spiral_alerts", "signal_events", "turn_signals",
+        ),
+        version=detector_versions,
+    ),
+    sql_step("offline_scores", "score_observations", "judge_verdicts"),
+    sql_step("scores", "offline_scores", "judge_verdicts", "claim_readings", "handbacks", "rulings"),
+    sql_step("dated_scores", "scores", "sessions", "turns"),
+    sql_step("corrections", "correction_readings", "journal", "rulings", "turns"),
+    sql_step("rework_chains", *_OWNED, "corrections", "correction_readings", "offline_scores", "turns"),
+    sql_step("rework_loops", "rework_chains", "rulings"),
+    sql_step(
+        "flags",
+        "scores", "offline_scores", "claim_readings", "corrections", "rework_loops", "spiral_alerts",
+        "signal_events", "rulings", "sessions", "turns",
+    ),
+
+    # Statistics.
+    TableStep(
+        "rates", fill_rates,
+        inputs=("dated_scores",),
+        outputs=("leak_rates", "beast_index", "leak_breakdowns", "index_breakdowns"),
+    ),
+    sql_step("versioned_scores", "score_observations", "offline_scores"),
+    TableStep(
+        "calibration", fill_calibration, inputs=("versioned_scores", "labels"), outputs=("calibration",)
+    ),
+    sql_step("judge_accuracy", "offline_scores", "judge_verdicts", "correction_readings", "labels", "turns"),
+    sql_step("second_opinions", "journal", "offline_scores", "correction_readings", "turns"),
+    TableStep(
+        "blocklist", fill_blocklist,
+        inputs=(
+            "journal", "sessions", "turns", "messages", "scores", "offline_scores", "dated_scores",
+            "judge_verdicts", "nudges", "legacy_events", "rulings",
+        ),
+        outputs=("blocklist_phrases", "blocklist_decay"),
+    ),
+
+    # Forensics.
+    TableStep(
+        "session_models", fill_session_models,
+        inputs=(*_REPLAYED, "tool_calls", "spiral_alerts"),
+        outputs=("call_modes", "adsr_profiles"),
+        is_slow=True,
+    ),
+    TableStep(
+        "history_models", fill_history_models,
+        inputs=("call_modes", "spiral_alerts"),
+        outputs=(
+            "markov_transitions", "markov_accuracy", "run_lengths", "forensic_health", "episodes",
+            "counterfactuals",
+        ),
+        is_slow=True,
+    ),
+)
+
+FOLLOW_UPS = {step.name: step for step in (
+    FollowUp(
+        "drift_snapshot", follow_ups.write_snapshot,
+        ("dated_scores", "calibration", "blocklist_phrases", "trial_moments"),
+        subject="live", leaves="snapshot.json", failure="snapshot",
+    ),
+    FollowUp(
+        "judge_run", follow_ups.judge_turns, ("turns", "scores", "corrections"),
+        subject="judge", leaves="raw/journal/models.jsonl", writes_journal=True,
+    ),
+    FollowUp(
+        "blocklist_run", follow_ups.promote_phrases, ("blocklist_phrases", "nudges", "legacy_events"),
+        subject="blocklist", leaves="raw/journal/blocklist.jsonl", failure="blocklist", writes_journal=True,
+    ),
+    FollowUp(
+        "daily_digest", follow_ups.write_digests,
+        ("blocklist_run", "dated_scores", "rework_loops", "call_health", "injections", "model_calls"),
+        subject="digest", leaves="digests/LATEST.md", failure="digest",
+    ),
+    FollowUp(
+        "latest_report", follow_ups.write_report,
+        ("dated_scores", "handbacks", "flags", "calibration", "judge_accuracy", "blocklist_decay"),
+        subject="report", leaves="reports/latest.html",
+    ),
+    FollowUp(
+        "evolution_inputs", follow_ups.write_evolution_inputs,
+        ("dated_scores", "corrections", "calibration", "blocklist_phrases", "amendments"),
+        subject="evolution", leaves="proposals/*-inputs.md", failure="evolution",
+    ),
+    FollowUp(
+        "evolution_proposals", follow_ups.propose_amendments, ("evolution_inputs",),
+        subject="evolution", leaves="raw/journal/evolution.jsonl", failure="evolution", writes_journal=True,
+    ),
+    FollowUp(
+        "housekeeping", follow_ups.prune, ("hook_rows",),
+        subject="upkeep", leaves="markers/housekeeping", failure="daily",
+    ),
+    FollowUp(
+        "ledger_backup", follow_ups.back_up, ("entries",),
+        subject="upkeep", leaves="backups/ledger-2*.duckdb", failure="monthly",
+    ),
+)}
+# fmt: on
 
 
-@contextmanager
-def command_turn(job: Job) -> Iterator[None]:
-    """Commands that start a Dagster run take turns."""
+class Routine(NamedTuple):
+    """A selection of steps: a job in Dagster, or a piece of background work."""
 
-    def on_wait() -> None:
-        job.last_look = None  # It will be stale by then.
-        job.progress("Waiting for another run", 0, 0)
-
-    job.home.create()
-    with locked(job.home.command_lock, on_wait):
-        job.progress("Starting", 0, 0)
-        yield
+    description: str
+    follow_ups: tuple[str, ...]
+    is_full: bool = False  # With the slow tables, and the data-quality checks.
 
 
-def refresh(job: Job) -> bool:
-    """Bring the ledger up to date, and tell whether that took a run."""
-    if job.is_up_to_date():
-        if job.is_live and not _is_snapshot_current(job.home):
-            from beast_ledger.pipelines.snapshot import publish_snapshot
-
-            with recording_failure(job.home, "snapshot"):
-                publish_snapshot(job.home)
-        return False
-    with command_turn(job), _head_start(job):
-        _run(job)
-    return True
-
-
-def _run(job: Job) -> None:
-    from beast_ledger.pipelines.orchestration.runs import run_job
-
-    run_job("full_refresh" if job.is_full else "command_refresh", job)
-
-
-def _is_snapshot_current(home: Home) -> bool:
-    snapshot = read_snapshot(str(home.root))
-    return (
-        snapshot is not None
-        and snapshot["stamps"] == settings_stamps(str(home.root))
-        and snapshot["generated_at"] >= home.ledger.stat().st_mtime
-    )
+ROUTINES = {
+    "refresh": Routine(
+        "Read what is new, and bring all but the slow tables up to date.", ("drift_snapshot",)
+    ),
+    "full_refresh": Routine("Read what is new, and bring every table up to date.", ("drift_snapshot",), True),
+    "judge": Routine("Refresh, then judge new turns if the judge is on.", ("drift_snapshot", "judge_run")),
+    "daily": Routine(
+        "Build and check every table, update the blocklist, write yesterday's digest, and prune what is old.",
+        ("drift_snapshot", "blocklist_run", "daily_digest", "housekeeping"),
+        is_full=True,
+    ),
+    "evolution": Routine(
+        "Refresh, gather the evidence, and propose amendments.",
+        ("drift_snapshot", "evolution_inputs", "evolution_proposals"),
+    ),
+    "monthly": Routine("Refresh, and back the ledger up.", ("drift_snapshot", "ledger_backup")),
+}
 
 
-@contextmanager
-def _head_start(job: Job) -> Iterator[None]:
-    home = job.home
-    shutil.rmtree(home.head_start, ignore_errors=True)  # What a killed run left.
-    look, job.last_look = job.last_look or _look(job), None
-    if look is None:
-        yield
-        return
-    so_far, listing = look
-    if home.side and not _still_says_the_same(so_far, listing):
-        home.ledger.unlink()  # A side home is no archive.
-        so_far = ReadSoFar.of(None)
-    make_private_folder(home.head_start)
-    try:
-        with Workers() as workers:
-            job.head_start = start_reading(job, so_far, listing, home.head_start, workers)
-            yield
-    finally:
-        job.head_start = None
-        shutil.rmtree(home.head_start, ignore_errors=True)
+class ReadOnlyHomeError(LedgerError):
+    """The ledger is behind, but can still be read."""
 
 
-def _look(job: Job) -> tuple[ReadSoFar, Listing] | None:
-    so_far = ReadSoFar.of(None)
-    if job.home.ledger.exists():
-        try:
-            with open_ledger(job.home) as connection:
-                so_far = ReadSoFar.of(connection)
-        except (LedgerError, duckdb.Error):
-            return None  # The run will mend it, or say what is wrong.
-    return so_far, job.list_sources(so_far)
+class Refreshed(NamedTuple):
+    has_run: bool
+    warnings: list[str]
 
 
-def _still_says_the_same(so_far: ReadSoFar, listing: Listing) -> bool:
-    return not so_far.has_lost_files(listing) and all(
-        has_only_grown(file, so_far.files[file.name].cursor)
-        for file in so_far.changed(listing)
-        if file.name in so_far.files
-    )
+def refresh(job: Job, request: RefreshRequest = RefreshRequest()) -> Refreshed:
+    """Bring the ledger and the snapshot up to date. With nothing new, that takes no lock and no copy."""
+    job, home = replace(job, as_of=request.rewind_to), job.home
+    look = look_at(job, request)
+    is_read_only = home.ledger.exists() and not os.access(home.root, os.W_OK)
+    if not look.is_up_to_date:
+        if is_read_only:
+            raise ReadOnlyHomeError(
+                f"{home.root} is read-only, so the ledger is as it was at its last refresh."
+            )
+        with recording_failure(home, "refresh"), closing(Draft(TABLE_STEPS, job, look)) as draft:
+            draft.publish(request.is_full)
+    if not (is_read_only or follow_ups.is_snapshot_current(home)):
+        follow_up(job, FOLLOW_UPS["drift_snapshot"])
+    return Refreshed(not look.is_up_to_date, problems_with_inputs(home, look))
+
+
+def follow_up(job: Job, step: FollowUp) -> Metadata | None:
+    with recording_failure(job.home, step.failure) if step.failure else nullcontext():
+        outcome = step.run(job)
+    if step.writes_journal:
+        refresh(job)  # Left to the sensor, our own write would start another run.
+    return outcome
+
+
+def run_routine(job: Job, routine: Routine) -> None:
+    refresh(job, RefreshRequest(is_full=routine.is_full))
+    if routine.is_full:
+        from beast_ledger.pipelines.quality import run_checks
+
+        run_checks(job)
+    for name in routine.follow_ups:
+        follow_up(job, FOLLOW_UPS[name])

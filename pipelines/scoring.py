@@ -7,19 +7,21 @@ from pathlib import Path
 
 from beast_ledger import sql
 from beast_ledger.pipelines.detectors import detector_versions
-from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.replay import CALLS_IN_MEMORY, plan_turns, run_detectors
 from beast_ledger.pipelines.spool import spooled
+from beast_ledger.pipelines.steps.step import Build
+from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.catalog import Table
 from beast_ledger.pipelines.warehouse.reader import scalar
 from beast_ledger.pipelines.warehouse.writer import Staging
-from beast_ledger.pipelines.workers import Workers, batches
+from beast_ledger.pipelines.workers import batches
 
 _SMALLEST_BATCH = 3_000  # Less is not worth a process.
 _VERDICT = "turn_id, session_id, dimension, score, reason, evidence, quote, tool_call_ids, version"
 
 
-def detect(job: Job, staging: Staging, workers: Workers, tables: list[Table]) -> None:
+def detect(build: Build) -> None:
+    job, staging = build.job, build.staging
     plan = plan_turns(staging.connection)
     sessions = [list(turns) for _, turns in groupby(plan, attrgetter("session_id"))]
     sized = [(turns, sum(turn.size for turn in turns)) for turns in sessions]
@@ -29,14 +31,14 @@ def detect(job: Job, staging: Staging, workers: Workers, tables: list[Table]) ->
     ]
     folder = staging.new_folder("findings")
     staging.release()
-    wait = workers.start(run_detectors, work, staging.path, folder, job.config)
+    wait = build.workers.start(run_detectors, work, staging.path, folder, job.config)
     wait(lambda done, total: job.progress("Scoring turns", done, total))
     staging.select_pending("detectors")
     staging.set_state({f"version:{name}": version for name, version in detector_versions(job.config).items()})
-    for table in tables:
-        if table.name == "score_observations":
-            _store_observations(staging, folder, table)
-            continue
+    _store_observations(staging, folder, catalog.table("score_observations"))
+    for table in (
+        each for each in catalog.tables().values() if each.subject == "detectors" and not each.query
+    ):
         found = f"from {spooled(folder, table.name, table.types)}"
         if table.name == "correction_readings":
             found = f"""select found.* replace (started_at as occurred_at)

@@ -18,7 +18,6 @@ from beast_ledger.models.drift import WINDOW_DAYS
 from beast_ledger.models.settings import DetectorSettings
 from beast_ledger.pipelines.blocklist.log import blocklist_with
 from beast_ledger.pipelines.blocklist.yaml_copy import write_yaml_copy
-from beast_ledger.pipelines.config import load_config
 from beast_ledger.pipelines.constitution_file import current_text, keep_version
 from beast_ledger.pipelines.drift import drift_part, last_week
 from beast_ledger.pipelines.evolution.runs import evolution_part
@@ -32,6 +31,8 @@ from beast_ledger.pipelines.warehouse.reader import open_ledger
 
 def publish_snapshot(home: Home) -> dict[str, Any]:
     """Settings are read afresh under the lock, so that a long refresh cannot undo a switch."""
+    if home.side:
+        return make_snapshot(home)  # No hook reads a side home.
     home.create()
     with locked(home.root / "snapshot.lock"):
         snapshot, blocklist = _gather(home)
@@ -44,11 +45,6 @@ def publish_snapshot(home: Home) -> dict[str, Any]:
 
             write_pattern_cache(home.root / files.PATTERNS)
     return snapshot
-
-
-def publish_if_live(job: Job) -> None:
-    if job.is_live:
-        publish_snapshot(job.home)
 
 
 def make_snapshot(home: Home) -> dict[str, Any]:
@@ -65,7 +61,7 @@ def _ledger_if_usable(job: Job) -> AbstractContextManager[DuckDBPyConnection | N
 
 def _gather(home: Home) -> tuple[dict[str, Any], Blocklist]:
     stamps = settings_stamps(str(home.root))
-    job = Job(home, load_config(home))
+    job = Job.of(home)
     config, settings, now = job.config, job.config.detector_settings, time.time()
     with _ledger_if_usable(job) as connection:
         week, blocklist = last_week(connection), blocklist_with(job, connection)

@@ -8,6 +8,7 @@ from beast_ledger.pipelines.failures import failures
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.live_status import disk_bytes, hook_problems
 from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
+from beast_ledger.pipelines.steps.freshness import list_inputs
 from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state, records
 from beast_ledger.reports.status import Status
 
@@ -26,7 +27,7 @@ def gather_status(job: Job, looks_at_files: bool = True) -> Status:
     status.is_trial_running, status.advice = bool(snapshot.get("trial")), snapshot.get("advice", [])
     status.disk_bytes = disk_bytes(str(home.root))
     if not home.ledger.exists():
-        status.files_waiting = len(job.list_sources(ReadSoFar.of(None)).files)
+        status.files_waiting = len(list_inputs(home, ReadSoFar.of(None)).files)
         return status
     with open_ledger(home, job.config.timezone) as connection:
         (counts,) = records(
@@ -47,7 +48,7 @@ def gather_status(job: Job, looks_at_files: bool = True) -> Status:
             setattr(status, name, value)
         if looks_at_files:
             so_far = ReadSoFar.of(connection)
-            listing = job.list_sources(so_far)
+            listing = list_inputs(home, so_far)
             status.files_waiting = len(so_far.changed(listing))
             status.problems += so_far.problems(listing)
         state = read_state(connection)

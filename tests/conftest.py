@@ -4,14 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import settings
 
-from beast_ledger.pipelines import refresh
 from beast_ledger.pipelines.demo import write_demo
-from beast_ledger.pipelines.failures import recording_failure
 from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.reporting import overlap
-from beast_ledger.pipelines.snapshot import publish_if_live
 from beast_ledger.pipelines.startup import tune_process
-from tests.support.ledger import CORPUS, Ledger, build
+from tests.support.ledger import CORPUS, Ledger
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.register_profile("long", deadline=None, database=None, max_examples=3_000)
@@ -57,16 +54,7 @@ def ledger(tmp_path):
 
 
 @pytest.fixture(autouse=True)
-def _without_dagster(request, monkeypatch):
-    """Recording a run adds seconds, so a command in this process skips it unless its test is marked."""
-
-    def run(job):
-        with recording_failure(job.home, "refresh"):
-            build(job)
-        publish_if_live(job)
-
-    if not request.node.get_closest_marker("dagster"):
-        monkeypatch.setattr(refresh, "_run", run)
+def _charts_in_this_process(monkeypatch):
     monkeypatch.setattr(overlap, "processes", ThreadPoolExecutor)  # A new process would load Altair again.
 
 
@@ -92,7 +80,6 @@ def corpus_ledger(corpus, tmp_path_factory):
 
 def pytest_configure(config):
     tune_process()
-    config.addinivalue_line("markers", "dagster: commands refresh through a real Dagster run")
     # Set before DuckDB loads, and inherited by every command that a test starts.
     os.environ["TZ"] = "UTC"
 

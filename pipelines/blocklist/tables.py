@@ -12,19 +12,16 @@ from beast_ledger.models.blocklist.life_cycle import Blocklist, Phrase
 from beast_ledger.models.days import day_of, iso
 from beast_ledger.models.intervals import Rate
 from beast_ledger.pipelines.blocklist.log import blocklist_with
-from beast_ledger.pipelines.job import Job
-from beast_ledger.pipelines.warehouse.catalog import Table
-from beast_ledger.pipelines.warehouse.writer import Staging
-from beast_ledger.pipelines.workers import Workers
+from beast_ledger.pipelines.steps.step import Build
 
 _WEEKS_AFTER_RETIREMENT = 4
 
 
-def build(job: Job, staging: Staging, workers: Workers, tables: list[Table]) -> None:
-    connection = staging.connection
-    blocklist, today = blocklist_with(job, connection), job.today(connection)
+def fill_blocklist(build: Build) -> None:
+    job, connection = build.job, build.staging.connection
+    blocklist, today = blocklist_with(job, connection), job.today()
     injected = {phrase.id for phrase in blocklist.to_inject()}
-    rows: dict[str, list[dict[str, Any]]] = {table.name: [] for table in tables}
+    rows: dict[str, list[dict[str, Any]]] = {"blocklist_phrases": [], "blocklist_decay": []}
     for phrase in blocklist.phrases.values():
         row = {name: iso(value) if name.endswith("_at") else value for name, value in asdict(phrase).items()}
         row |= {"phrase_id": phrase.id, "dimension": phrase.dim_primary, "is_injected": phrase.id in injected}
@@ -47,8 +44,8 @@ def build(job: Job, staging: Staging, workers: Workers, tables: list[Table]) -> 
             ]
             rows["blocklist_decay"] += [_decay_row(phrase, listed_on, *period) for period in periods]
         rows["blocklist_phrases"].append(row)
-    for table in tables:
-        staging.replace_rows(table, rows[table.name])
+    for name, found in rows.items():
+        build.staging.replace_rows(name, found)
 
 
 def _tallies(

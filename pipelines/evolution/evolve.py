@@ -5,7 +5,6 @@ from pathlib import Path
 from beast_ledger.pipelines.evolution.propose import propose
 from beast_ledger.pipelines.evolution.runs import record_run
 from beast_ledger.pipelines.job import Job
-from beast_ledger.pipelines.snapshot import publish_if_live
 from beast_ledger.reports.evolution_inputs import Inputs
 from beast_ledger.reports.proposals import Evolution
 
@@ -13,9 +12,8 @@ from beast_ledger.reports.proposals import Evolution
 def evolve(job: Job, inputs: Inputs, path: Path, may_ask: bool = True) -> tuple[Evolution, int]:
     """Also returns how many runs in a row have failed."""
     run = propose(job, inputs, path, may_ask)
-    if not may_ask:
-        return run, 0  # It says nothing of whether the models work.
+    if job.as_of or not may_ask:
+        return run, 0  # It is no run of today's evolution.
     problem = f"{' '.join(run.dropped)} See {run.file}." if run.outcome == "llm_failed" else None
     failures = record_run(job.home, problem)
-    publish_if_live(job)
     return run, failures

@@ -24,7 +24,7 @@ _DAYS_AROUND_AMENDMENT = 28
 
 def publish_inputs(job: Job) -> tuple[Inputs, Path]:
     with open_ledger(job.home, job.config.timezone) as connection:
-        inputs = _gather(job, connection, job.today(connection))
+        inputs = _gather(job, connection, job.today())
     path = job.home.proposals / f"{inputs.last_day}-inputs.md"
     write_private(path, inputs_document(inputs))
     return inputs, path

@@ -1,5 +1,7 @@
 """Writes `reports/evidence.html`: a replay of each turn that the report cites."""
 
+from pathlib import Path
+
 from duckdb import DuckDBPyConnection
 
 from beast_ledger.pipelines.forensics.timeline import excerpts
@@ -14,4 +16,4 @@ def publish_evidence(connection: DuckDBPyConnection, home: Home, report: Report)
     page = render_replays(
         excerpts(connection, cited) if cited else [], home.is_synthetic, program_for(home), are_excerpts=True
     )
-    write_private(home.reports / "evidence.html", page)
+    write_private(Path(report.page).with_name("evidence.html"), page)

@@ -15,20 +15,19 @@ from beast_ledger.models.turn import Call
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.replay import load_turns, plan_turns
 from beast_ledger.pipelines.spool import Spool, spooled
-from beast_ledger.pipelines.warehouse.catalog import Table
+from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.writer import Staging
-from beast_ledger.pipelines.workers import Workers
 
 _PENDING = "session_id in (select session_id from pending)"
 
 
-def build(job: Job, staging: Staging, workers: Workers, tables: list[Table]) -> None:
+def fill(job: Job, staging: Staging) -> None:
     folder = staging.new_folder("forensics")
     with Spool(folder) as spool:
         for rows in _mode_rows(job, staging.connection):
             spool.extend("call_modes", rows)
         spool.extend("adsr_profiles", _profile_rows(staging.connection))
-    types = {table.name: table.types for table in tables}
+    types = {name: catalog.table(name).types for name in ("adsr_profiles", "call_modes")}
     staging.replace_pending(
         "adsr_profiles", f"from {spooled(folder, 'adsr_profiles', types['adsr_profiles'])}"
     )

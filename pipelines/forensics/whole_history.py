@@ -11,10 +11,7 @@ from beast_ledger.models.forensics import counterfactual, markov
 from beast_ledger.models.forensics.counterfactual import Window
 from beast_ledger.models.forensics.health import Health, forensic_health
 from beast_ledger.models.forensics.history import START, Array, History, Sequences
-from beast_ledger.pipelines.job import Job
-from beast_ledger.pipelines.warehouse.catalog import Table
 from beast_ledger.pipelines.warehouse.writer import Staging
-from beast_ledger.pipelines.workers import Workers
 
 Rows = Iterator[dict[str, object]]
 
@@ -31,7 +28,7 @@ def load_history(connection: DuckDBPyConnection) -> History:
     return History(**{name: np.asarray(column) for name, column in columns.items()})
 
 
-def build(job: Job, staging: Staging, workers: Workers, tables: list[Table]) -> None:
+def fill(staging: Staging) -> None:
     history = load_history(staging.connection)
     health = forensic_health(history)
     triggers = counterfactual.find_triggers(history, health)
@@ -44,8 +41,8 @@ def build(job: Job, staging: Staging, workers: Workers, tables: list[Table]) -> 
         "episodes": _episode_rows(history, triggers, windows),
         "counterfactuals": counterfactual.simulate(history, triggers, windows),
     }
-    for table in tables:
-        staging.replace_rows(table, rows[table.name])
+    for name, found in rows.items():
+        staging.replace_rows(name, found)
 
 
 def _chains(history: History) -> Iterator[tuple[dict[str, object], Sequences, bool]]:

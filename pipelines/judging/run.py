@@ -32,7 +32,6 @@ class Outcome:
     usd: float = 0.0
     stopped_by: str | None = None
     problem: str | None = None
-    has_written: bool = False
 
 
 def run_judge(job: Job, wish: Wish | None) -> Outcome:
@@ -61,7 +60,6 @@ def run_judge(job: Job, wish: Wish | None) -> Outcome:
             count, outcome.problem = trouble or (0, _out_of_money(plan, outcome))
             set_failure(job.home, "audit", outcome.problem, count)
     outcome.waiting = len(plan.queue) - outcome.judged
-    outcome.has_written = bool(promised or achieved or outcome.judged or outcome.failed or decided.calls)
     return outcome
 
 

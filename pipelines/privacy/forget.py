@@ -5,7 +5,6 @@ from datetime import date
 
 from beast_ledger import LedgerError
 from beast_ledger.models.days import day_start
-from beast_ledger.pipelines.housekeeping import back_up_ledger
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.privacy import selection
@@ -14,6 +13,7 @@ from beast_ledger.pipelines.privacy.scrub import scrub_files
 from beast_ledger.pipelines.privacy.selection import Selection
 from beast_ledger.pipelines.refresh import refresh
 from beast_ledger.pipelines.reporting.gather import one_project
+from beast_ledger.pipelines.warehouse.backups import back_up_ledger
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 
 
@@ -32,7 +32,7 @@ def choose(job: Job, session: str | None, project: str | None, before: date | No
     with open_ledger(job.home, job.config.timezone) as connection:
         if before:
             # A later day would also keep out what has not happened yet.
-            if before.toordinal() > job.today(connection).toordinal() + 1:
+            if before.toordinal() > job.today().toordinal() + 1:
                 raise LedgerError(
                     f"{before} is after tomorrow. To erase everything so far, give tomorrow's date."
                 )

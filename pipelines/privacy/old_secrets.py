@@ -105,7 +105,9 @@ def _redact_archive(staging: Staging) -> bool:
         where database_name = 'ledger' and table_name not in ('migrations', 'pending')"""
     for (table,) in staging.execute(tables).fetchall():
         staging.execute(f"insert into {table} by name {_with_changes(staging, table, folder)}")
-    staging.execute("delete from internal.state where key = 'settled' or key like 'defined:%'")
+    staging.execute(
+        "delete from internal.state where key = 'settled' or key like 'shape:%' or key like 'method:%'"
+    )
     staging.execute("detach old")
     return any(folder.iterdir())
 

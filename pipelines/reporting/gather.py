@@ -30,7 +30,7 @@ _DEFAULT_DAYS = 7
 def gather_report(
     connection: DuckDBPyConnection, job: Job, page: Path, days: int | None, project_names: Sequence[str]
 ) -> Report:
-    today = job.today(connection)
+    today = job.today()
     projects = match_projects(connection, *project_names)
     in_project = f"project in ({', '.join(map(quote, projects))})" if projects else "true"
     period = _period(connection, today, days or _DEFAULT_DAYS, in_project)
@@ -70,7 +70,7 @@ def gather_report(
         daily={day: rates for (day,), rates in daily.items() if not days or day >= period.first_day},
         breakdowns=dict(breakdowns),
         changes=changes_over_time(connection, Scope(today, period.first_day if days else date.min, projects)),
-        decays=gather_decays(connection),
+        decays=gather_decays(connection, today),
         imported=gather_imported(connection, today, in_period if days else in_project),
         trust=gather_trust(connection),
         judge_problem=failure_of(job.home, "audit"),
@@ -155,4 +155,4 @@ def _coverage(
     values = {"is_whole_ledger": is_whole_ledger, "own_files": raw_folder(job.home), "projects": projects}
     (counts,) = records(connection, sql.read("queries/report_coverage.sql"), values)
     counts["unscored_turns"] = counts["unscored_turns"] or {}
-    return Coverage(**counts, warnings=job.warnings)
+    return Coverage(**counts, warnings=[])

@@ -10,12 +10,14 @@ from beast_ledger.reports.model import Decay, Imported
 _MOST_WEEKS = 26
 
 
-def gather_decays(connection: DuckDBPyConnection) -> list[Decay]:
-    rows = records(connection, "from blocklist_decay order by week")
+def gather_decays(connection: DuckDBPyConnection, today: date) -> list[Decay]:
+    rows = records(connection, "from blocklist_decay where first_day <= $1 order by week", [today])
     decays = []
     for key, *about in connection.execute(
         """select phrase_id, phrase, dimension, status, outcome from blocklist_phrases
-        where outcome is not null order by status != 'active', hits desc, phrase_id"""
+        where outcome is not null and promoted_at::date <= $1
+        order by status != 'active', hits desc, phrase_id""",
+        [today],
     ).fetchall():
         own = [row for row in rows if row["phrase_id"] == key]
         before, after = (next(row for row in own if row["period"] == side) for side in ("before", "after"))

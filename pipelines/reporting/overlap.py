@@ -1,15 +1,14 @@
-"""A refresh and its report, with the report's work done whenever the refresh leaves a core idle."""
+"""Writes a report in another process, which loads the chart libraries while the ledger is refreshed."""
 
-from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor, Future
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from beast_ledger.pipelines.job import Job
-from beast_ledger.pipelines.refresh import refresh
 from beast_ledger.pipelines.workers import explaining_kills, processes
 
 if TYPE_CHECKING:
@@ -26,33 +25,27 @@ def _prepare() -> None:
     rate_chart({date.today(): Share()})
 
 
-def _write(job: Job, days: int | None, projects: Sequence[str], query_hint: str | None) -> "Report":
+def _write(job: Job, *options: Any) -> "Report":
     from beast_ledger.pipelines.reporting.publish import publish_report
 
-    return publish_report(job, days, projects, query_hint)
+    return publish_report(job, *options)
 
 
-def refresh_and_report(
-    job: Job, days: int | None, projects: Sequence[str], query_hint: str | None
-) -> "Report":
-    """Another process loads the chart libraries, and makes the page while Dagster records the run."""
+@contextmanager
+def report_writer(job: Job) -> Iterator[tuple[Job, Callable[..., "Report"]]]:
+    """Yields the context to refresh with, and what to call then with `publish_report`'s options."""
     loading: list[Future[None]] = []
-    writing: list[Future[Report]] = []
-    # On a first run, reading and archiving keep every core busy.
-    idle_stage = "Starting" if job.home.ledger.exists() else "Building tables"
 
     def on_progress(stage: str, done: int, total: int) -> None:
-        if stage == idle_stage and not loading:
+        if stage == "Archiving" and not loading:  # Until then, reading keeps every core busy.
             loading.append(beside.submit(_prepare))
         job.progress(stage, done, total)
 
-    def on_published() -> None:
-        plain = Job(job.home, job.config, job.paths, job.as_of, warnings=job.warnings)
-        with suppress(BrokenExecutor):  # The page is then made here.
-            writing.append(beside.submit(_write, plain, days, projects, query_hint))
+    def write(*options: Any) -> "Report":
+        job.progress("Writing the report", 0, 0)
+        if not loading:
+            return _write(job, *options)
+        return beside.submit(_write, Job(job.home, job.config, job.as_of), *options).result()
 
     with processes(1) as beside, explaining_kills():
-        refresh(replace(job, progress=on_progress, on_published=on_published))
-        job.progress("Writing the report", 0, 0)
-        import_module("beast_ledger.reports.model")  # While waiting, as the answer will need it.
-        return writing[0].result() if writing else _write(job, days, projects, query_hint)
+        yield replace(job, progress=on_progress), write

@@ -29,18 +29,24 @@ class _Options(msgspec.Struct):
 
 
 def publish_report(
-    job: Job, days: int | None = None, projects: Sequence[str] = (), query_hint: str | None = None
+    job: Job,
+    days: int | None = None,
+    projects: Sequence[str] = (),
+    query_hint: str | None = None,
+    warnings: Sequence[str] = (),
 ) -> Report:
-    page = job.home.reports / _PAGE
+    """A past day's pages get a folder of their own. A side home holds only what it was last asked."""
+    folder = job.home.reports / f"as-of-{job.as_of}" if job.as_of and not job.home.side else job.home.reports
+    page = folder / _PAGE
     with open_ledger(job.home, job.config.timezone) as connection, ThreadPoolExecutor(1) as beside:
         report = gather_report(connection, job, page, days, projects)
-        report.query_hint = query_hint
+        report.query_hint, report.coverage.warnings = query_hint, list(warnings)
         evidence = beside.submit(publish_evidence, connection, job.home, report)  # Beside the charts.
         text = render_page(report)
         evidence.result()
     write_private(page, text)
     options = _Options(days, report.projects, query_hint, job.as_of)
-    write_private(job.home.reports / _OPTIONS, msgspec.json.encode(options))
+    write_private(folder / _OPTIONS, msgspec.json.encode(options))
     return report
 
 

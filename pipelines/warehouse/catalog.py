@@ -1,17 +1,17 @@
-"""The table definitions in `sql/tables`. One file drives a table's schema, asset, checks and docs."""
+"""What each table is: the header of its file in `sql/tables`, which drives its schema, checks and docs."""
 
 from functools import cache
-from graphlib import TopologicalSorter
+from pathlib import Path
 from typing import Literal
 
 import msgspec
 import yaml
 
 from beast_ledger import sql
+from beast_ledger.pipelines.warehouse.reader import quote
 
-Build = Literal[
-    "ingest", "identity", "per_session", "view", "detectors", "whole", "rates", "calibration", "python"
-]
+# `archive` is the one mode that is not derived. Its sources get deleted, so it is migrated, never dropped.
+Mode = Literal["view", "rebuilt", "by_session", "archive"]
 
 
 class Column(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -25,80 +25,54 @@ class Column(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 class Table(msgspec.Struct, forbid_unknown_fields=True):
     name: str
+    subject: str
+    query: str  # Empty in a `.yml` file, whose table Python fills.
     description: str
-    group: str
-    build: Build
-    depends_on: list[str] = []
-    source: str = "transcripts"  # What it is read from, if it depends on no table.
+    mode: Mode
     key: list[str] = []
     unique: list[str] = []  # Like a key, but any number of rows may have a null in it.
     columns: dict[str, Column] = {}
     columns_from: str | None = None
     is_internal: bool = False
-    is_archived: bool = False
-    is_deferred: bool = False  # Too slow for every refresh, so built daily and when a command needs it.
-    # For `build: python`: `module:function` under `pipelines`, called with (job, staging, workers, tables).
-    builder: str = ""
-    is_by_session: bool = False  # The builder is called only for the sessions in the table `pending`.
-    version: int = 1  # Of the builder. Raising it builds the table again.
 
     @property
     def relation(self) -> str:
         return f"internal.{self.name}" if self.is_internal else self.name
 
     @property
-    def step(self) -> str:
-        """Tables that one pass of Python fills share a step."""
-        return self.build if self.build in ("ingest", "detectors") else self.builder or self.name
-
-    @property
-    def follows_sessions(self) -> bool:
-        """Whether it is rebuilt for changed sessions alone."""
-        return self.is_by_session or self.build in ("identity", "per_session", "detectors")
-
-    @property
-    def is_derived(self) -> bool:
-        """A derived table is dropped and rebuilt when its definition changes. The others are migrated."""
-        return self.build != "ingest" and not self.is_archived
-
-    @property
     def types(self) -> dict[str, str]:
         return {name: column.type for name, column in self.columns.items()}
 
-    @property
-    def query(self) -> str:
-        return "" if self.build in ("ingest", "detectors", "python") else sql.read(f"tables/{self.name}.sql")
+
+@cache
+def _paths() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(sql.FOLDER.glob("tables/*/*.*"))}
 
 
 @cache
+def table(name: str) -> Table:
+    path = _paths()[name]
+    header, _, query = path.read_text(encoding="utf-8").removeprefix("/*\n").partition("\n*/\n")
+    fields = yaml.load(header, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    found = msgspec.convert({"name": name, "subject": path.parent.name, "query": query, **fields}, Table)
+    if found.columns_from:
+        found.columns = table(found.columns_from).columns
+    return found
+
+
 def tables() -> dict[str, Table]:
-    """Every table by name, each after those that it depends on."""
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    found = {
-        path.stem: msgspec.convert({"name": path.stem, **yaml.load(path.read_bytes(), loader)}, Table)
-        for path in sorted((sql.FOLDER / "tables").glob("*.yml"))
-    }
-    for table in found.values():
-        if table.columns_from:
-            table.columns = found[table.columns_from].columns
-    order = TopologicalSorter({name: table.depends_on for name, table in found.items()}).static_order()
-    return {name: found[name] for name in order}
+    return {name: table(name) for name in _paths()}
 
 
-def quick_tables() -> list[str]:
-    """The tables that every refresh brings up to date."""
-    return [name for name, table in tables().items() if not table.is_deferred]
-
-
-@cache
-def steps() -> dict[str, list[Table]]:
-    """The tables of each step, with the steps in an order that can be run."""
-    grouped: dict[str, list[Table]] = {}
-    for table in tables().values():
-        grouped.setdefault(table.step, []).append(table)
-    graph = {step: sorted(upstream_steps(members)) for step, members in grouped.items()}
-    return {step: grouped[step] for step in TopologicalSorter(graph).static_order()}
-
-
-def upstream_steps(members: list[Table]) -> set[str]:
-    return {tables()[name].step for table in members for name in table.depends_on} - {members[0].step}
+def definition(table: Table) -> str:
+    """The statements that create a table or view, unless it is migrated, and describe it."""
+    statements, kind = [], "view" if table.mode == "view" else "table"
+    if table.mode == "view":
+        statements.append(f"create or replace view {table.relation} as {table.query}\n")
+    elif table.mode != "archive":
+        columns = ", ".join(f'"{name}" {kind}' for name, kind in table.types.items())
+        statements.append(f"create or replace table {table.relation} ({columns})")
+    statements.append(f"comment on {kind} {table.relation} is {quote(table.description)}")
+    for name, column in table.columns.items():
+        statements.append(f'comment on column {table.relation}."{name}" is {quote(column.about)}')
+    return f"begin; {'; '.join(statements)}; commit"

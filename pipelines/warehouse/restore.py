@@ -64,11 +64,11 @@ def _latest_backup(home: Home) -> Path | None:
     return None
 
 
-def _lacks_turns_of(ledger: Path, backup: Path) -> bool:
+def lacks(ledger: Path, backup: Path, column: str) -> bool:
     """A ledger that was lost is made anew by the next refresh: sound, but without the old sessions."""
     with _reading(ledger) as connection:
         connection.execute(f"attach {quote(backup)} as backup (type duckdb, read_only)")
-        missing = """from backup.internal.entries anti join ledger.internal.entries using (entry_id)
+        missing = f"""from backup.internal.entries anti join ledger.internal.entries using ({column})
             where kind = 'prompt'"""
         return bool(scalar(connection, f"select exists ({missing})"))
 
@@ -100,9 +100,9 @@ def restore_ledger(home: Home) -> Restoration:
     home.create()
     with locked(home.lock):
         backup, ledger = _latest_backup(home), home.ledger
-        relations = (catalog.tables()[name].relation for name in catalog.quick_tables())
+        relations = (table.relation for table in catalog.tables().values())
         is_damaged = ledger.exists() and not is_sound(ledger, relations)
-        if ledger.exists() and not is_damaged and not (backup and _lacks_turns_of(ledger, backup)):
+        if ledger.exists() and not is_damaged and not (backup and lacks(ledger, backup, "entry_id")):
             return Restoration(was_sound=True, was_archive_whole=True)
         staging = Staging(home.staging / os.urandom(8).hex(), None)
         make_private_folder(staging.folder)

@@ -33,12 +33,11 @@ def _section(table: Table) -> str:
 
 def schema_page() -> str:
     groups: dict[str, list[str]] = {
-        name: []
-        for name in ("facts", "scores", "rates", "behaviour", "forensics", "live", "judge", "archive")
+        name: [] for name in ("facts", "scores", "flags", "detectors", "forensics", "live", "judge")
     }
     for _, table in sorted(catalog.tables().items()):
         if not table.is_internal:
-            groups.setdefault(table.group, []).append(_section(table))
+            groups.setdefault(table.subject, []).append(_section(table))
     parts = [f"## {name.capitalize()}\n\n" + "\n".join(sections) for name, sections in groups.items()]
     return "\n".join([_INTRODUCTION, *parts])
 

@@ -15,8 +15,7 @@ from beast_ledger import LedgerError
 from beast_ledger.pipelines.home import Home, make_private_folder, replace_file
 from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.spool import Spool, spooled
-from beast_ledger.pipelines.warehouse import migrations
-from beast_ledger.pipelines.warehouse.catalog import Table
+from beast_ledger.pipelines.warehouse import catalog, migrations
 from beast_ledger.pipelines.warehouse.reader import OFFLINE, quote, unusable_ledger
 
 _THREADS = min(4, os.cpu_count() or 1)
@@ -33,7 +32,6 @@ class Staging:
     def __init__(self, folder: Path, timezone: str | None) -> None:
         self.folder = folder
         self.path = folder / "ledger.duckdb"
-        self.copy_seconds = 0.0
         self._timezone = timezone
         self._megabytes = _MEMORY_MB
         self._connection: DuckDBPyConnection | None = None
@@ -102,9 +100,9 @@ class Staging:
         self.execute(f"delete from {relation}")
         self.execute(f"insert into {relation} by name ({query}\n)")
 
-    def replace_rows(self, table: Table, rows: Iterable[object]) -> None:
+    def replace_rows(self, name: str, rows: Iterable[object]) -> None:
         """Each row is a dictionary or a struct, by column name."""
-        folder = self.new_folder(table.name)
+        table, folder = catalog.table(name), self.new_folder(name)
         with Spool(folder) as spool:
             spool.extend(table.name, rows)
         self.replace_all(table.relation, f"from {spooled(folder, table.name, table.types)}")
@@ -120,6 +118,11 @@ class Staging:
             self._connection.execute("checkpoint")
             self.abandon()
 
+    def publish(self, home: Home) -> None:
+        self.release()
+        _set_aside_stray_log(home)
+        _publish(self.path, home.ledger)
+
     def abandon(self) -> None:
         if self._connection is not None:
             self._connection.close()
@@ -128,7 +131,7 @@ class Staging:
 
 @contextmanager
 def staged_ledger(home: Home, timezone: str | None, on_wait: Callable[[], None]) -> Iterator[Staging]:
-    """Yield a migrated copy of the ledger, and publish it if the block ends without an error."""
+    """Yield a migrated copy of the ledger, under the lock. Unless it is published, it is thrown away."""
     home.create()
     with locked(home.lock, on_wait):
         shutil.rmtree(home.staging, ignore_errors=True)  # What killed runs left.
@@ -137,9 +140,6 @@ def staged_ledger(home: Home, timezone: str | None, on_wait: Callable[[], None])
         try:
             _prepare(home, staging)
             yield staging
-            staging.release()
-            _set_aside_stray_log(home)
-            _publish(staging.path, home.ledger)
         finally:
             staging.abandon()
             shutil.rmtree(home.staging, ignore_errors=True)
@@ -159,10 +159,7 @@ def _prepare(home: Home, staging: Staging) -> None:
         migrations.initialise(staging.connection)
         migrations.migrate(staging.connection, 0)
         return
-    started = time.perf_counter()
     shutil.copyfile(home.ledger, staging.path)
-    _sync(staging.path)  # The first checkpoint would, and this way the copy is timed whole.
-    staging.copy_seconds = time.perf_counter() - started
     try:
         applied = migrations.applied_count(staging.connection, home.ledger)
     except duckdb.Error as error:
@@ -176,14 +173,10 @@ def _prepare(home: Home, staging: Staging) -> None:
         migrations.migrate(staging.connection, applied)
 
 
-def _sync(path: Path) -> None:
-    with path.open("rb+") as file:
-        os.fsync(file.fileno())
-
-
 def _publish(finished: Path, target: Path) -> None:
     os.chmod(finished, 0o600)
-    _sync(finished)
+    with finished.open("rb+") as file:
+        os.fsync(file.fileno())
     try:
         replace_file(finished, target)
     except PermissionError:

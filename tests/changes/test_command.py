@@ -8,9 +8,9 @@ from datetime import date, timedelta
 import duckdb
 import pytest
 
-from beast_ledger import sql
 from beast_ledger.models.demo.transcript import read
 from beast_ledger.pipelines.changes.gather import Scope, changes_over_time
+from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 from tests.support.commands import beast, beast_json
 from tests.support.ledger import Ledger
@@ -68,7 +68,7 @@ def editable(regressed, tmp_path):
     with duckdb.connect(shutil.copy(regressed.home.ledger, tmp_path / "ledger.duckdb")) as connection:
         for table in ("scores", "tool_calls"):  # Without keys, and not as views.
             connection.execute(f"create temp table {table} as from ledger.main.{table}")
-        view = sql.read("tables/dated_scores.sql").replace("from scores", "from temp.scores")
+        view = catalog.table("dated_scores").query.replace("from scores", "from temp.scores")
         connection.execute(f"create or replace view internal.dated_scores as {view}")
         yield connection
 

@@ -31,7 +31,6 @@ def counts(share):
     return share["count"], share["total"]
 
 
-@pytest.mark.dagster
 def test_report_summarises_and_writes_the_page(history, ledger):
     append(history[0], b"{torn\n")
     printed = beast("report", "--as-of", "2026-03-13").stdout

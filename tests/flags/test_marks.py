@@ -112,7 +112,7 @@ def test_a_dismissal_at_once_leaves_every_file_and_what_the_hooks_say(ledger, pr
     assert citing() == []
     assert "Last 30 days" in files[0].read_text()
     assert "(10/10)" in read_snapshot(str(home.root))["drift"]["text"]
-    assert ledger.job().is_up_to_date()
+    assert ledger.is_up_to_date()
 
     assert any(phrase in HABIT for phrase in read_snapshot(str(home.root))["phrases"])
     beast("flags", "dismiss", "--kind", "action_over_announcement")

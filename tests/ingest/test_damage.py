@@ -167,4 +167,4 @@ def test_odd_folders_and_names(tmp_path, projects, transcript):
     os.mkfifo(projects / "pipe.jsonl")
     ledger = Ledger(tmp_path / "it's a [home] x=1 é*").refresh()
     assert ledger.value("select count(*) from turns") == 3
-    assert ledger.job().is_up_to_date()
+    assert ledger.is_up_to_date()

@@ -4,10 +4,9 @@ import builtins
 import os
 
 from beast_ledger.pipelines import ingest
+from beast_ledger.pipelines.refresh import refresh
 from beast_ledger.pipelines.sources import read_file, read_so_far
 from beast_ledger.pipelines.sources.entry import READER_VERSION
-from beast_ledger.pipelines.warehouse import catalog
-from beast_ledger.pipelines.warehouse.build import build_tables
 from tests.support.transcripts import append, checked_fix, lines, save, session, unchecked_fix
 
 
@@ -38,7 +37,7 @@ def test_a_last_line_is_taken_if_it_parses_and_waits_if_not(ledger, projects):
         append(path, data)
         assert ledger.refresh().value("select count(*) from turns") == prompts
         assert ledger.value("select count(*) from rejected_lines") == 0
-        assert ledger.job().is_up_to_date()
+        assert ledger.is_up_to_date()
 
 
 def test_a_rewritten_file_is_read_again_and_what_it_lost_stays(ledger, projects):
@@ -114,7 +113,7 @@ def test_a_new_reader_reads_surviving_sources_again(ledger, projects, monkeypatc
     path.unlink()
     for module in (ingest, read_so_far, read_file):
         monkeypatch.setattr(module, "READER_VERSION", READER_VERSION + 1)
-    assert not ledger.job().is_up_to_date()
+    assert not ledger.is_up_to_date()
     assert ledger.refresh().contents() == before
     versions = dict(ledger.rows("select distinct session_id, reader_version from internal.entries"))
     assert versions == {kept.session_id: READER_VERSION + 1, deleted.session_id: READER_VERSION}
@@ -132,8 +131,7 @@ def test_an_unreadable_file_is_named_and_the_rest_is_read(ledger, projects, monk
         path = save(projects, transcript, name)
     with monkeypatch.context() as patch:
         patch.setattr(read_file, "open", refusing_open, raising=False)
-        run = ledger.job()
-        build_tables(run, catalog.tables())
+        run = refresh(ledger.job())
     assert run.warnings == [
         f"{path} cannot be read: Permission denied. It was skipped; check its permissions."
     ]

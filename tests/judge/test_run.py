@@ -57,7 +57,7 @@ def test_once_enabled_it_runs_by_itself_and_reaches_the_drift_block(ledger, proj
         run_due(ledger.home)
     (block,) = json.loads(ledger.home.snapshot.read_text())["drift"]["by_project"].values()
     assert '- scope: 100% leak (10/10). e.g. "patched one caller for now"' in block["text"]
-    assert ledger.job().is_up_to_date()
+    assert ledger.is_up_to_date()
 
 
 def test_the_default_model_is_one_that_the_sdk_knows_and_has_a_price(ledger):

@@ -2,7 +2,7 @@
 
 import os
 import time
-from datetime import datetime
+from datetime import UTC, datetime
 
 import dagster as dg
 import psutil
@@ -10,10 +10,11 @@ import pytest
 
 from beast_ledger.hooks import files
 from beast_ledger.hooks.background import LAST_REFRESH, WAITING
+from beast_ledger.pipelines import definitions, quality
 from beast_ledger.pipelines.background import run_due
-from beast_ledger.pipelines.due import day_to_digest, is_due, mark_done
-from beast_ledger.pipelines.housekeeping import prune_files
-from beast_ledger.pipelines.orchestration import checks, definitions, upkeep
+from beast_ledger.pipelines.defs import automation
+from beast_ledger.pipelines.defs.resources import Ledger
+from beast_ledger.pipelines.due import mark_done, why_not_due
 from tests.support.commands import beast
 from tests.support.hooks import recent_history
 
@@ -30,11 +31,6 @@ def detached(home):
         return str(home.launcher) in words and "background" in words
 
     return [process for process in psutil.process_iter(["cmdline"]) if is_ours(process.info["cmdline"] or [])]
-
-
-def job_names(ledger):
-    with dg.DagsterInstance.from_config(str(ledger.home.dagster)) as instance:
-        return [run.job_name for run in reversed(instance.get_runs()) if run.is_success]
 
 
 def test_many_stops_leave_one_waiter_which_is_patient_and_ends_on_uninstall(hooks, ledger):
@@ -61,26 +57,19 @@ def test_a_setting_edited_by_hand_reaches_running_sessions(hooks, ledger):
     assert hooks.fire("SessionStart", source="startup") == ""
 
 
-@pytest.mark.dagster
 def test_what_is_due_runs_once_and_our_own_writes_start_nothing(ledger, projects, monkeypatch):
     recent_history(projects)
-    monkeypatch.setattr(upkeep, "RUNS_KEPT", 0)
     checked = []  # `test_checks` runs the real ones.
-    monkeypatch.setattr(checks, "run_check", lambda check, *_: checked.append(check) or [])
+    monkeypatch.setattr(quality, "run_checks", checked.append)
     run_due(ledger.home)
-    assert job_names(ledger) == [
-        "daily",
-        "evolution",
-        "monthly",
-    ]  # The daily job pruned the refresh before it.
-    assert len(list((ledger.home.dagster / "history" / "runs").glob("*-*.db"))) == 3
-    assert checked == checks.all_checks()
+    assert len(checked) == 1
     (backup,) = ledger.home.backups.iterdir()
     assert backup.read_bytes() == ledger.home.ledger.read_bytes()
     assert (ledger.home.digests / "LATEST.md").exists() and list(ledger.home.proposals.glob("*-inputs.md"))
-    assert ledger.job().is_up_to_date()
+    assert ledger.is_up_to_date()
+    before = {path: path.stat().st_mtime_ns for path in ledger.home.root.rglob("*.[mdj]*")}
     run_due(ledger.home)
-    assert job_names(ledger) == ["daily", "evolution", "monthly"]
+    assert {path: path.stat().st_mtime_ns for path in before} == before
     assert "Problems     none" in beast("status").stdout
 
 
@@ -92,7 +81,10 @@ def test_a_failed_background_run_shows_in_status(ledger):
 
 
 def test_work_missed_while_asleep_is_made_up_once(ledger):
-    job = ledger.job()
+    def is_due(*arguments):
+        return not why_not_due(*arguments)
+
+    job = ledger.refresh().job()
     mark_done(job, "daily", datetime(2026, 3, 2, 9))
     assert not is_due(job, "daily", datetime(2026, 3, 3, 6, 59))
     assert is_due(job, "daily", datetime(2026, 3, 3, 7))
@@ -105,10 +97,10 @@ def test_work_missed_while_asleep_is_made_up_once(ledger):
 def test_the_sensor_asks_for_a_run_only_for_new_data_and_not_too_often(ledger, projects):
     def asks():
         return isinstance(
-            upkeep.new_raw_data(dg.build_sensor_context(resources={"job": ledger.job()})), dg.RunRequest
+            automation.new_raw_data(dg.build_sensor_context(resources={"ledger": Ledger()})), dg.RunRequest
         )
 
-    assert upkeep.new_raw_data.default_status == dg.DefaultSensorStatus.RUNNING
+    assert automation.new_raw_data.default_status == dg.DefaultSensorStatus.RUNNING
     beast("report")
     assert not asks()
     recent_history(projects)
@@ -117,29 +109,18 @@ def test_the_sensor_asks_for_a_run_only_for_new_data_and_not_too_often(ledger, p
     assert asks()
 
 
-@pytest.mark.parametrize("schedule", upkeep.schedules, ids=lambda schedule: schedule.name)
+@pytest.mark.parametrize("schedule", automation.schedules, ids=lambda schedule: schedule.name)
 def test_a_schedule_skips_what_a_hooks_run_has_done(ledger, schedule):
     def asks():
         context = dg.build_schedule_context(
-            resources={"job": ledger.job()}, repository_def=definitions.defs.get_repository_def()
+            resources={"ledger": Ledger()},
+            scheduled_execution_time=datetime.now(UTC),
+            repository_def=definitions.defs.get_repository_def(),
         )
-        return [request.partition_key for request in schedule.evaluate_tick(context).run_requests]
+        return schedule.evaluate_tick(context).run_requests
 
     assert schedule.default_status == dg.DefaultScheduleStatus.RUNNING
     ledger.refresh()
-    assert asks() == [str(day_to_digest(ledger.job())) if schedule.name == "daily" else None]
+    assert asks()
     mark_done(ledger.job(), schedule.name)
     assert not asks()
-
-
-def test_old_backups_are_pruned(ledger):
-    ledger.refresh().home.backups.mkdir()
-    for month in range(1, 5):
-        path = ledger.home.backups / f"ledger-2026-0{month}.duckdb"
-        path.touch()
-        os.utime(path, (month, month))
-    prune_files(ledger.job())
-    assert sorted(path.name for path in ledger.home.backups.iterdir()) == [
-        "ledger-2026-03.duckdb",
-        "ledger-2026-04.duckdb",
-    ]

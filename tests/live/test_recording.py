@@ -93,7 +93,7 @@ def test_a_hook_tells_ingest_where_else_to_look(hooks, ledger, tmp_path):
     )
     assert ledger.refresh().rows("select turn_id from hook_events") == [(turn_id,)]
     assert ledger.value("select has_transcript from hook_sessions")
-    assert ledger.job().is_up_to_date()
+    assert ledger.is_up_to_date()
 
 
 def test_raw_files_are_pruned_only_when_old_and_archived(hooks, ledger):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from beast_ledger.hooks.statusline import status_line
 from beast_ledger.models import amendments
-from beast_ledger.pipelines.due import is_due, mark_done
+from beast_ledger.pipelines.due import mark_done, why_not_due
 from tests.support.commands import beast, beast_json
 from tests.support.habits import days_ago
 from tests.support.judge import serving
@@ -130,9 +130,9 @@ def test_failures_show_until_a_run_succeeds_and_so_does_silence(ready, monkeypat
 )
 def test_the_cadence_is_a_setting(ledger, cadence, due):
     ledger.configure(f"evolution: {{cadence: {cadence}}}")
-    mark_done(ledger.job(), "evolution", datetime(2026, 3, 3, 9))
+    mark_done(ledger.refresh().job(), "evolution", datetime(2026, 3, 3, 9))
     days = [datetime(2026, 3, 4, 9), datetime(2026, 3, 10, 9), datetime(2026, 4, 1, 9)]
-    assert [is_due(ledger.job(), "evolution", day) for day in days] == due
+    assert [not why_not_due(ledger.job(), "evolution", day) for day in days] == due
 
 
 @given(*[st.lists(st.sampled_from(["a", "b", "ab", ""]), max_size=6)] * 2)

@@ -12,8 +12,8 @@ from beast_ledger.hooks import files
 from beast_ledger.hooks.exclusion import _maybe_listed
 from beast_ledger.hooks.repositories import is_excluded, project_of
 from beast_ledger.pipelines.home import write_private
-from beast_ledger.pipelines.housekeeping import back_up_ledger
 from beast_ledger.pipelines.snapshot import publish_snapshot
+from beast_ledger.pipelines.warehouse.backups import back_up_ledger
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 from tests.agents.writers import Chat
 from tests.support.commands import beast, beast_json
@@ -68,7 +68,7 @@ def test_a_session_leaves_no_trace_and_is_not_read_again(hooks, ledger, projects
     assert ledger.column(f"select turn_id from turns where session_id = '{copy.session_id}'") == [kept_turn]
     assert ledger.value("select count(*) from turns") == 11
     assert ledger.value("select sum(cost_usd) from model_calls") == pytest.approx(spent)
-    assert len(list(ledger.home.backups.glob("*.duckdb"))) == 1 and ledger.job().is_up_to_date()
+    assert len(list(ledger.home.backups.glob("*.duckdb"))) == 1 and ledger.is_up_to_date()
 
     hooks.prompt(CANARY, session_id=secret.session_id)  # It is still running.
     assert places_of(ledger, CANARY, secret.session_id) == []
@@ -246,9 +246,9 @@ def test_an_excluded_project_is_neither_recorded_nor_read_until_it_is_let_back_i
     known, hidden.cwd = len(hidden.rows), "/tmp"
     unchecked_fix(hidden, f"Fixed {CANARY} again.")
     append(path, b"".join(lines(hidden.rows[known:])))
-    assert places_of(ledger.refresh(), CANARY, hidden.session_id) == [] and ledger.job().is_up_to_date()
+    assert places_of(ledger.refresh(), CANARY, hidden.session_id) == [] and ledger.is_up_to_date()
     ledger.configure(NO_BACKGROUND)
-    assert not ledger.job().is_up_to_date()
+    assert not ledger.is_up_to_date()
     assert ledger.refresh().value("select count(*) from turns") == 3
     ledger.configure("exclude_projects: ['*client*']")
     assert "with no wildcard" in beast("status", code=1).stderr

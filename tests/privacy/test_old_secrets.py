@@ -76,7 +76,7 @@ def test_the_first_refresh_cleans_the_whole_home_and_loses_nothing(unredacted):
     assert len(set(old_digests) - set(ledger.column("select digest from internal.entries"))) == 2
     assert ledger.column("select session_id from nudges order by 1") == ["archived", "unread"]
     assert (ledger.home.digests / "1.md").read_text() == SAID.replace(SECRET, redaction.MASK)
-    assert ledger.job().is_up_to_date()
+    assert ledger.is_up_to_date()
 
     (side,) = (ledger.home.root / "side").iterdir()
     assert places_of(Ledger(side), SECRET) == []

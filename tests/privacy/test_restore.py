@@ -3,7 +3,7 @@
 import duckdb
 import pytest
 
-from beast_ledger.pipelines.housekeeping import back_up_ledger
+from beast_ledger.pipelines.warehouse.backups import back_up_ledger
 from beast_ledger.pipelines.warehouse.reader import DamagedLedgerError
 from beast_ledger.pipelines.warehouse.restore import restore_ledger
 from tests.support.commands import beast, beast_json

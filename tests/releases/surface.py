@@ -10,7 +10,7 @@ import duckdb
 
 import beast_ledger
 from beast_ledger.cli.app import beast as command_group
-from beast_ledger.pipelines.orchestration import checks
+from beast_ledger.pipelines import quality
 from beast_ledger.pipelines.warehouse import catalog
 from tests.support.commands import beast, beast_json
 
@@ -90,8 +90,8 @@ def records():
 
 
 def answers():
-    """Run in a folder that has a CLAUDE.md. The checks themselves are slow, and tested elsewhere."""
-    with patch.object(checks, "run_check", lambda *_: []):
+    """Run in a folder that has a CLAUDE.md. Great Expectations is slow to import, and tested elsewhere."""
+    with patch.object(quality, "EXPECTATIONS", ()):
         found = {command: beast_json(*command.split()) for command in ANSWERS}
     # It fails where the home has moved, and answers all the same.
     return found | {"doctor": json.loads(beast("doctor", "--json", code=None).stdout)}

@@ -4,17 +4,16 @@ import json
 import shutil
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 import pytest
 
 import beast_ledger
-from beast_ledger.pipelines.warehouse import build
+from beast_ledger.pipelines.steps import draft
 from tests.releases import surface
 from tests.support.commands import beast, beast_json
+from tests.support.releases import HOMES, unpack_release
 
-HOMES = sorted(Path(__file__).parent.glob("*.tar.xz"))
 # What happened, and what was decided. Other tables follow from these, by detectors that may improve.
 FACTS = [
     "sessions",
@@ -40,9 +39,7 @@ FACTS = [
 @pytest.fixture(params=HOMES, ids=lambda path: path.name)
 def released(request, tmp_path):
     """Unpacks a home at this test's `BEAST_HOME`, and returns what its release said of it."""
-    with tarfile.open(request.param) as archive:
-        archive.extractall(tmp_path, filter="data")
-    return json.loads((tmp_path / "expected.json").read_text())
+    return unpack_release(tmp_path, request.param)
 
 
 def assert_whole(released, tables):
@@ -58,7 +55,7 @@ def test_it_opens_as_it_is_and_after_every_table_is_rebuilt(released, ledger, mo
     assert [table for table in FACTS if not released["rows"][table]] == []
     assert_whole(released, released["columns"])
     shutil.rmtree(ledger.home.raw_hooks)  # Read again, they would hide a loss.
-    monkeypatch.setattr(build, "__version__", "later")
+    monkeypatch.setattr(draft, "__version__", "later")
     ledger.refresh(is_full=True)
     assert_whole(released, FACTS)
     observed = surface.rows("score_observations", released["columns"]["score_observations"])

@@ -12,10 +12,10 @@ import psutil
 import pytest
 
 import beast_ledger
-from beast_ledger import LedgerError, sql
+from beast_ledger import LedgerError
+from beast_ledger.pipelines.defs.instance import prepare_for_ui
 from beast_ledger.pipelines.locks import locked
-from beast_ledger.pipelines.orchestration.runs import _create_storage
-from beast_ledger.pipelines.warehouse import migrations, writer
+from beast_ledger.pipelines.warehouse import catalog, migrations, writer
 from tests.support.commands import BEAST, beast, beast_process
 from tests.support.transcripts import checked_fix, save, session
 
@@ -43,7 +43,6 @@ def wait_until(condition):
         time.sleep(0.005)
 
 
-@pytest.mark.dagster
 def test_kill_9_mid_refresh_leaves_the_last_good_ledger(behind, projects):
     for seed in range(2, 5):  # Enough to start the workers.
         large = session(seed)
@@ -62,14 +61,10 @@ def test_kill_9_mid_refresh_leaves_the_last_good_ledger(behind, projects):
     assert not behind.home.staging.exists()
 
 
-@pytest.mark.dagster
 def test_a_failing_middle_asset_publishes_nothing_and_shows_in_status(behind, monkeypatch):
     before = behind.home.ledger.read_bytes()
-    read = sql.read
     with monkeypatch.context() as patch:
-        patch.setattr(
-            sql, "read", lambda name: "select error('broken')" if "scores.sql" in name else read(name)
-        )
+        patch.setattr(catalog.table("scores"), "query", "select error('broken')")
         assert "Nothing was lost" in beast("refresh", code=1).stderr
     assert behind.home.ledger.read_bytes() == before
     assert "The refresh job failed" in beast("status").stdout
@@ -93,7 +88,7 @@ def test_a_stale_log_is_never_replayed(behind, tmp_path):
     log = log_of_a_killed_writer(behind, tmp_path / "killed")
     shutil.copytree(log.parent, behind.home.staging / "leftover")
     shutil.copy(log, behind.home.root)
-    assert not behind.job().is_up_to_date()
+    assert not behind.is_up_to_date()
     assert turn_count(behind.refresh()) == 2
     assert not list(behind.home.root.glob("*.wal"))
 
@@ -136,9 +131,9 @@ def test_a_writer_does_not_block_a_reader(behind):
 def test_a_ui_run_during_a_cli_run_loses_nothing(behind, tmp_path):
     outside = session(2)
     checked_fix(outside)
-    module = "beast_ledger.pipelines.orchestration.definitions"
+    module = "beast_ledger.pipelines.definitions"
     as_the_ui_runs = [sys.executable, "-m", "dagster", "job", "execute", "-m", module, "-j", "refresh"]
-    _create_storage(behind.home)  # The instance that both will use.
+    prepare_for_ui(behind.home)
     environment = os.environ | {"DAGSTER_HOME": str(behind.home.dagster)}
     with locked(behind.home.lock):
         cli = subprocess.Popen([*BEAST, "refresh", save(tmp_path / "outside", outside)])
@@ -168,28 +163,14 @@ def test_a_corrupt_ledger_is_refused_untouched(behind):
     assert behind.home.ledger.read_bytes() == b"not a database" * 1000
 
 
-@pytest.mark.dagster
 @pytest.mark.skipif(os.name != "posix", reason="needs ulimit")
-@pytest.mark.parametrize("has_run_before", [False, True])
-def test_a_disk_that_takes_no_more_is_named_as_the_cause(behind, has_run_before):
-    if has_run_before:
-        _create_storage(behind.home)
+def test_a_disk_that_takes_no_more_is_named_as_the_cause(behind):
     # With -B, as Python would cache bytecode that the limit has cut short.
     limited = ["sh", "-c", 'ulimit -f 2; exec "$@"', "sh", sys.executable, "-B", *BEAST[1:], "refresh"]
     done = subprocess.run(limited, capture_output=True, text=True, timeout=180)
     assert done.returncode == 1 and "Traceback" not in done.stderr
-    assert f"The disk of {behind.home.root} is full or failing" in done.stderr
+    assert "Check the free space" in done.stderr
     assert turn_count(behind) == 1
-    beast("refresh")
-    assert turn_count(behind) == 2
-
-
-@pytest.mark.dagster
-def test_a_damaged_run_history_is_not_blamed_on_the_disk(behind):
-    _create_storage(behind.home)
-    (behind.home.dagster / "history" / "runs.db").write_bytes(b"not a database" * 1000)
-    assert "only the history of runs: delete it" in beast("refresh", code=1).stderr
-    shutil.rmtree(behind.home.dagster)
     beast("refresh")
     assert turn_count(behind) == 2
 
@@ -200,7 +181,7 @@ def test_a_migration_runs_once_after_a_backup(behind, tmp_path, monkeypatch):
     later.write_text("create table internal.notes (note varchar)")
     monkeypatch.setattr(migrations, "available", lambda: [*known, later])
     assert behind.refresh().refresh().rows("from internal.notes") == []
-    assert [backup.read_bytes() for backup in behind.home.backups.iterdir()] == [before]
+    assert [backup.read_bytes() for backup in behind.home.backups.glob("*format*")] == [before]
 
 
 def test_a_refused_rename_is_retried_and_then_explained(behind, monkeypatch):

@@ -9,7 +9,6 @@ from beast_ledger.models.demo.transcript import bash, edit, read
 from beast_ledger.models.intervals import clustered_rate
 from beast_ledger.pipelines import reading
 from beast_ledger.pipelines.detectors import all_detectors
-from beast_ledger.pipelines.warehouse.build import build_tables
 from tests.support.ledger import Ledger
 from tests.support.transcripts import START, checked_fix, save, session, unchecked_fix
 
@@ -37,7 +36,7 @@ def test_a_new_detector_rescores_from_the_archive_and_keeps_the_old_scores(
 
     monkeypatch.setattr(claim_detector, "version", 99)
     monkeypatch.setattr(claim_detector, "observe", observe)
-    assert not ledger.job().is_up_to_date()
+    assert not ledger.is_up_to_date()
     ledger.refresh()
     assert ledger.rows(f"select turn_id, score, version from scores where {CLAIMS}") == [(second, 1, "99")]
     assert ledger.value(f"select count(*) from score_observations where {CLAIMS}") == 3
@@ -93,16 +92,6 @@ def test_the_same_holds_on_the_corpus(corpus, corpus_ledger, tmp_path, monkeypat
     whole = unclipped(monkeypatch, tmp_path / "whole", corpus)
     assert whole.value("select max(length(result)) from tool_calls") > 40_000
     assert whole.rows(VERDICTS) == corpus_ledger.rows(VERDICTS)
-
-
-def test_building_some_tables_leaves_the_rest_to_the_next_refresh(ledger, projects):
-    transcript = session()
-    unchecked_fix(transcript)
-    save(projects, transcript)
-    build_tables(ledger.job(), ["entries", "turns"])
-    assert (ledger.value("select count(*) from turns"), ledger.rows("from scores")) == (1, [])
-    assert not ledger.job().is_up_to_date()
-    assert ledger.refresh().column("select score from scores") == [0]
 
 
 def test_rolling_rates_cover_seven_days_and_every_day(ledger, projects):

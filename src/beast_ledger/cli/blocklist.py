@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import time
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ import click
 from beast_ledger.cli import common
 from beast_ledger.cli.blocklist_log import log
 from beast_ledger.cli.blocklist_shared import echo_records, format_options, read_blocklist, record_event
+from beast_ledger.cli.jobs import refreshed
 from beast_ledger.cli.output import say, warn
 from beast_ledger.models.blocklist.events import SOURCES, STATUSES, VERBS
 
@@ -174,19 +176,18 @@ def run(dry_run: bool, as_of: date | None, as_json: bool, **limits: int | None) 
 
     from beast_ledger.pipelines.blocklist.log import current_blocklist
     from beast_ledger.pipelines.blocklist.promoter import run_promoter
-    from beast_ledger.pipelines.refresh import refresh
-    from beast_ledger.pipelines.snapshot import publish_if_live
+    from beast_ledger.pipelines.snapshot import publish_snapshot
     from beast_ledger.reports.blocklist import run_text
     from beast_ledger.reports.blocklist_records import run_record
 
     job, dry_run = common.job_for(), dry_run or as_of is not None
-    with common.showing_progress(job):
-        refresh(job)
+    with common.showing_progress(refreshed(job)) as job:
         given = {name: value for name, value in limits.items() if value is not None}
-        job.config, job.as_of = replace(job.config, blocklist=replace(job.config.blocklist, **given)), as_of
+        config = replace(job.config, blocklist=replace(job.config.blocklist, **given))
+        job = dataclasses.replace(job, config=config, as_of=as_of)
         outcome = run_promoter(job, dry_run)
     if not dry_run:
-        publish_if_live(job)
+        publish_snapshot(job.home)
     if as_json:
         common.echo_json(run_record(outcome, dry_run))
     else:

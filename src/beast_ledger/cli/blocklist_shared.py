@@ -43,8 +43,7 @@ def echo_records(records: list[dict[str, Any]], text: str, form: str) -> None:
 def read_blocklist(as_of: date | None = None) -> tuple[Job, Blocklist]:
     from beast_ledger.pipelines.blocklist.log import current_blocklist
 
-    job = common.job_for()
-    job.as_of = as_of
+    job = common.job_for(as_of=as_of)
     return job, current_blocklist(job)
 
 
@@ -52,14 +51,14 @@ def record_event(
     event: str, name: str | None, details: dict[str, Any], as_json: bool, actor: str = "user"
 ) -> None:
     from beast_ledger.pipelines.blocklist.moves import record
-    from beast_ledger.pipelines.snapshot import publish_if_live
+    from beast_ledger.pipelines.snapshot import publish_snapshot
     from beast_ledger.reports.blocklist_records import phrase_record
 
     job = common.job_for()
     phrase = record(
         job, event, name, actor, {key: value for key, value in details.items() if value is not None}
     )
-    publish_if_live(job)
+    publish_snapshot(job.home)
     if as_json:
         common.echo_json(phrase and phrase_record(phrase))
     elif phrase is None:

@@ -47,7 +47,7 @@ def changes(
 
     job = common.job_for()
     with fresh_ledger(job) as connection:
-        today = as_of or job.today(connection)
+        today = as_of or job.today()
         first_day = today - timedelta(days - 1) if days else date.min
         scope = gather.Scope(today, first_day, match_projects(connection, *projects))
         if by:

@@ -10,10 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from beast_ledger.cli.output import warn
-
 if TYPE_CHECKING:
-    from datetime import datetime
+    from datetime import date, datetime
 
     from beast_ledger.pipelines.home import Home
     from beast_ledger.pipelines.job import Job
@@ -65,13 +63,13 @@ def day_option(name: str, meaning: str, may_be_future: bool = False) -> Callable
 as_of_option = day_option("--as-of", "Take this past day (YYYY-MM-DD) as today.")
 
 
-def job_for(home: Home | None = None) -> Job:
+def job_for(home: Home | None = None, as_of: date | None = None) -> Job:
     from beast_ledger.pipelines.config import load_config
     from beast_ledger.pipelines.home import Home
     from beast_ledger.pipelines.job import Job
 
     home = home or Home.from_environment()
-    return Job(home, load_config(home))
+    return Job(home, load_config(home), as_of)
 
 
 def confirm(question: str, yes: bool, stake: str) -> None:
@@ -97,14 +95,14 @@ def query_hint(home: Home) -> str:
 
 
 @contextmanager
-def showing_progress(job: Job) -> Iterator[None]:
-    """Draw a progress bar on a terminal, and print the job's warnings afterwards."""
-    if sys.stderr.isatty():
-        from beast_ledger.reports.progress import progress_bar
+def showing_progress(job: Job) -> Iterator[Job]:
+    """On a terminal, the context that it yields draws a progress bar."""
+    if not sys.stderr.isatty():
+        yield job
+        return
+    from dataclasses import replace
 
-        with progress_bar() as job.progress:
-            yield
-    else:
-        yield
-    for warning in job.warnings:
-        warn(warning)
+    from beast_ledger.reports.progress import progress_bar
+
+    with progress_bar() as progress:
+        yield replace(job, progress=progress)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.jobs import refreshed
 from beast_ledger.cli.output import say
 
 if TYPE_CHECKING:
@@ -26,20 +27,16 @@ def digest(as_of: date | None, since: date | None, no_lm: bool, dry_run: bool, a
 
     That is today so far or, before today's first turn, yesterday.
     """
-    from dataclasses import replace
     from datetime import timedelta
 
     from beast_ledger.pipelines.digest import publish
-    from beast_ledger.pipelines.refresh import refresh
     from beast_ledger.pipelines.warehouse.reader import open_ledger, scalar
     from beast_ledger.reports.digest import body, front_matter
 
-    job = common.job_for()
-    with common.showing_progress(job):
-        refresh(job)
-        job = replace(job, as_of=as_of)
+    job = common.job_for(as_of=as_of)
+    with common.showing_progress(refreshed(job)) as job:
         with open_ledger(job.home, job.config.timezone) as connection:
-            day = job.today(connection)
+            day = job.today()
             has_begun = as_of or since == day or scalar(connection, publish.HAS_TURNS_TODAY)
         days = publish.days_between(since or day - timedelta(not has_begun), day - timedelta(not has_begun))
         if not 0 < len(days) <= _MOST_DAYS:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.jobs import refreshed
 from beast_ledger.cli.output import say
 
 if TYPE_CHECKING:
@@ -41,19 +42,16 @@ def evolve(as_of: date | None, no_lm: bool, as_json: bool) -> None:
     It gathers the evidence into one file and, with the judge on, has a model propose some. Nothing is
     applied: see `beast proposals`. Exits 1 if both models fail.
     """
-    from dataclasses import replace
 
     from beast_ledger.pipelines.evolution.evolve import evolve as run_evolution
     from beast_ledger.pipelines.evolution.inputs import publish_inputs
-    from beast_ledger.pipelines.refresh import refresh
     from beast_ledger.reports.proposals import proposals_text
 
-    job = common.job_for()
-    with common.showing_progress(job):
-        refresh(job)
-        job = replace(job, as_of=as_of)
+    job = common.job_for(as_of=as_of)
+    with common.showing_progress(refreshed(job)) as job:
         job.progress("Weighing the evidence", 0, 0)
         run, _ = run_evolution(job, *publish_inputs(job), may_ask=not no_lm)
+    refreshed(job)  # The status line learns of the run.
     if as_json:
         common.echo_json(vars(run) | {"proposals": list(map(_record, run.proposals))})
     else:
@@ -116,11 +114,11 @@ def _add_decision(verb: str, meaning: str) -> None:
     @click.option("--yes", is_flag=True, hidden=True, expose_value=False)
     def command(name: str) -> None:
         from beast_ledger.pipelines.evolution.proposals import decide
-        from beast_ledger.pipelines.snapshot import publish_if_live
+        from beast_ledger.pipelines.snapshot import publish_snapshot
 
         job = common.job_for()
         proposal = decide(job.home, name, verb)
-        publish_if_live(job)
+        publish_snapshot(job.home)
         say(_DONE[verb].format(id=proposal.id))
 
 

@@ -156,7 +156,7 @@ def _mark(job: Job, chosen: list[Flag], verdict: str | None, as_json: bool) -> N
 
     changed = record_marks(job.home, chosen, verdict)
     if chosen:  # Even with no change, which finishes a command that was cut short.
-        with common.showing_progress(job):
+        with common.showing_progress(job) as job:
             republish(job, chosen)
     with open_ledger(job.home, job.config.timezone) as connection:
         cure = find_cure(job, connection) if verdict == "dismissed" else None

@@ -13,9 +13,7 @@ from beast_ledger.cli.jobs import fresh_ledger
 from beast_ledger.cli.output import open_page, say
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
-
-    from beast_ledger.pipelines.job import Job
+    pass
 
 
 @click.command()
@@ -42,7 +40,7 @@ def replay(session: str, as_text: bool, as_json: bool, no_open: bool) -> None:
     from beast_ledger.reports.text import SYNTHETIC, printable
 
     job = common.job_for()
-    with _modelled_ledger(job) as connection:
+    with fresh_ledger(job, is_full=True) as connection:
         (found,) = gather_replays(connection, [find_session(connection, session)])
     if as_json:
         common.echo_json(found)
@@ -74,7 +72,7 @@ def forensics(as_json: bool, no_open: bool) -> None:
     from beast_ledger.reports.forensics.summary_text import print_summary
 
     job = common.job_for()
-    with _modelled_ledger(job) as connection:
+    with fresh_ledger(job, is_full=True) as connection:
         summary = publish_summary(connection, job.home)
     if as_json:
         common.echo_json(summary)
@@ -124,8 +122,3 @@ def notebook(no_open: bool) -> None:
     click.echo(f"Notebooks: {folder}")
     if not no_open:
         run_lab(home, folder)
-
-
-def _modelled_ledger(job: Job) -> DuckDBPyConnection:
-    job.is_full = True
-    return fresh_ledger(job)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from beast_ledger.cli import common
+from beast_ledger.cli.output import warn
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -12,15 +13,22 @@ if TYPE_CHECKING:
     from beast_ledger.pipelines.job import Job
 
 
-def refreshed(job: Job) -> Job:
-    from beast_ledger.pipelines.refresh import refresh
+def refreshed(job: Job, is_full: bool = False) -> Job:
+    """In a read-only home, the ledger as it is will do."""
+    from beast_ledger.pipelines.job import RefreshRequest
+    from beast_ledger.pipelines.refresh import ReadOnlyHomeError, refresh
 
-    with common.showing_progress(job):
-        refresh(job)
+    try:
+        with common.showing_progress(job) as shown:
+            warnings = refresh(shown, RefreshRequest(is_full=is_full)).warnings
+    except ReadOnlyHomeError as error:
+        warnings = [str(error)]
+    for warning in warnings:
+        warn(warning)
     return job
 
 
-def fresh_ledger(job: Job) -> DuckDBPyConnection:
+def fresh_ledger(job: Job, is_full: bool = False) -> DuckDBPyConnection:
     from beast_ledger.pipelines.warehouse.reader import open_ledger
 
-    return open_ledger(refreshed(job).home, job.config.timezone)
+    return open_ledger(refreshed(job, is_full).home, job.config.timezone)

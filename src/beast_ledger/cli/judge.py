@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import json
 import os
 import sys
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
-from beast_ledger.cli.jobs import fresh_ledger
+from beast_ledger.cli.jobs import fresh_ledger, refreshed
 from beast_ledger.cli.output import say, warn
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ def enable(backend: str | None, model: str | None, yes: bool) -> None:
 
     job = _own_job()
     chosen = {name: value for name, value in {"backend": backend, "model": model}.items() if value}
-    job.config = replace(job.config, judge=replace(job.config.judge, **chosen))
+    job = dataclasses.replace(job, config=replace(job.config, judge=replace(job.config.judge, **chosen)))
     settings = job.config.judge
     address = os.environ.get("ANTHROPIC_BASE_URL") or "Anthropic's API"
     with _planned(job, Wish()) as plan:
@@ -133,29 +134,28 @@ def run(
     """Decide the uncertain turns, and judge those that have no verdict yet. Exits 1 if a call fails."""
     from beast_ledger import LedgerError
     from beast_ledger.claude_code.installer import ensure_constitution
+    from beast_ledger.pipelines.judging.run import run_judge
     from beast_ledger.pipelines.judging.status import estimate_text
     from beast_ledger.pipelines.judging.wish import Wish
 
     job = _own_job()
-    job.judge_wish = Wish(days, limit, over_budget)
+    wish = Wish(days, limit, over_budget)
     if not (job.config.judge.enabled or dry_run):
         raise LedgerError(
             "The judge is off. `beast judge enable` says what it sends and costs, and turns it on."
         )
-    with _planned(job, job.judge_wish) as plan:
+    with _planned(job, wish) as plan:
         if dry_run:
             _show_dry_run(plan, as_json)
             return
         if over_budget:
             common.confirm(f"{estimate_text(plan)} Go on?", yes, "This can spend money")
     ensure_constitution(job.home)
-    with common.showing_progress(job):
-        job.progress("Starting", 0, 0)
-        from beast_ledger.pipelines.orchestration.runs import run_judge_job
-
-        outcome = run_judge_job(job)
+    with common.showing_progress(job) as job:
+        outcome = dataclasses.asdict(run_judge(job, wish))
+    refreshed(job)
     if as_json:
-        common.echo_json({name: value for name, value in outcome.items() if name != "has_written"})
+        common.echo_json(outcome)
     else:
         from beast_ledger.reports.judge import outcome_text
 

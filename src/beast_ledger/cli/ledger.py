@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
-from beast_ledger.cli.output import say
+from beast_ledger.cli.output import say, warn
 
 if TYPE_CHECKING:
     from datetime import date
@@ -25,6 +25,7 @@ def refresh(paths: tuple[Path, ...], as_of: date | None, as_json: bool) -> None:
     A PATH (a transcript, or a folder of them) is added to your ledger for good. To look at files without
     keeping them, use `beast report PATH`.
     """
+    from beast_ledger.pipelines.job import RefreshRequest
     from beast_ledger.pipelines.refresh import refresh as refresh_ledger
     from beast_ledger.pipelines.sources.discovery import check_paths
     from beast_ledger.pipelines.status import gather_status
@@ -32,9 +33,10 @@ def refresh(paths: tuple[Path, ...], as_of: date | None, as_json: bool) -> None:
 
     check_paths(paths)
     job = common.job_for()
-    job.paths, job.as_of = list(paths), as_of
-    with common.showing_progress(job):
-        has_run = refresh_ledger(job)
+    with common.showing_progress(job) as job:
+        has_run, warnings = refresh_ledger(job, RefreshRequest(paths, rewind_to=as_of))
+    for warning in warnings:
+        warn(warning)
     if as_json:
         common.echo_json(gather_status(job))
     else:

@@ -28,7 +28,7 @@ def import_legacy(paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> None
 
     job = common.job_for()
     files = find_files(job.home, paths)
-    with common.showing_progress(job):
+    with common.showing_progress(job) as job:
         with changing_blocklist(job.home):
             job.progress("Importing", 0, 0)
             reports = Importer(job.home, dry_run).run(files)

@@ -15,18 +15,16 @@ def check(as_json: bool) -> None:
     """Run the data-quality checks. Exits 1 if any fails."""
     from beast_ledger import connect
     from beast_ledger.cli.jobs import refreshed
-    from beast_ledger.pipelines.refresh import command_turn
-    from beast_ledger.pipelines.warehouse.catalog import quick_tables
+    from beast_ledger.pipelines.quality import run_checks
+    from beast_ledger.pipelines.warehouse.catalog import tables
     from beast_ledger.reports.text import counted
 
     with connect() as ledger:  # Say that there is no ledger before the slow imports.
         present = {name for _, _, name, *_ in ledger.execute("show all tables").fetchall()}
     job = common.job_for()
-    if not present.issuperset(quick_tables()):  # An older release wrote it.
+    if not present.issuperset(tables()):  # An older release wrote it.
         refreshed(job)
-    with common.showing_progress(job), command_turn(job):
-        from beast_ledger.pipelines.orchestration.runs import run_checks
-
+    with common.showing_progress(job) as job:
         outcomes = run_checks(job)
     failed = [outcome for outcome in outcomes if not outcome.has_passed]
     if as_json:
@@ -54,7 +52,7 @@ def dev(port: int) -> None:
     import subprocess
 
     from beast_ledger import LedgerError
-    from beast_ledger.pipelines.orchestration.instance import prepare_for_ui
+    from beast_ledger.pipelines.defs.instance import prepare_for_ui
 
     with socket.socket() as probe:
         if probe.connect_ex(("127.0.0.1", port)) == 0:
@@ -63,7 +61,15 @@ def dev(port: int) -> None:
     workspace = prepare_for_ui(home)
     say(f"Dagster is starting at http://127.0.0.1:{port} (Ctrl-C stops it).")
     address = ["-h", "127.0.0.1", "-p", str(port)]
-    command = [sys.executable, "-m", "dagster", "dev", "-w", str(workspace), *address]
+    command = [
+        sys.executable,
+        "-c",
+        "from dagster_dg_cli.cli import main; main()",
+        "dev",
+        "-w",
+        str(workspace),
+        *address,
+    ]
     os.environ.update(DAGSTER_HOME=str(home.dagster), BEAST_HOME=str(home.root))
     if "CLAUDE_CONFIG_DIR" in os.environ:
         os.environ["CLAUDE_CONFIG_DIR"] = os.path.abspath(os.path.expanduser(os.environ["CLAUDE_CONFIG_DIR"]))

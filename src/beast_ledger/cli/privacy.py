@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.jobs import refreshed
 from beast_ledger.cli.output import say
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def forget(
     if [bool(session), bool(project), bool(before)].count(True) != 1:
         raise click.UsageError("Give one of --session, --project and --before.")
     job = common.job_for()
-    with common.showing_progress(job):
+    with common.showing_progress(job) as job:
         was_unfinished = catch_up(job)
     if was_unfinished:
         say("An earlier erasure was cut short, and is now finished.", err=True)
@@ -50,7 +51,7 @@ def forget(
         say(f"This leaves {below}. Each needs its own `beast forget`.", err=True)
     if not dry_run:
         common.confirm(f"Erase {what}? This cannot be undone.", yes, f"This would erase {what} for good")
-        with common.showing_progress(job):
+        with common.showing_progress(job) as job:
             erase(job, chosen)
     if as_json:
         common.echo_json(
@@ -81,12 +82,10 @@ def export(folder: Path, team_key: str | None, with_text: bool, as_json: bool) -
     replaces your last export in DIR, and leaves other people's.
     """
     from beast_ledger.pipelines.export import export_ledger
-    from beast_ledger.pipelines.refresh import refresh
     from beast_ledger.reports.text import counted, size
 
     job = common.job_for()
-    with common.showing_progress(job):
-        refresh(job)
+    with common.showing_progress(refreshed(job)) as job:
         made = export_ledger(job, folder, team_key, with_text)
     if as_json:
         common.echo_json(made)
@@ -110,7 +109,7 @@ def restore(as_json: bool) -> None:
     from beast_ledger.reports.status import refresh_text
 
     job = common.job_for()
-    with common.showing_progress(job):
+    with common.showing_progress(job) as job:
         done = restore_ledger(job.home)
         if not done.was_sound:
             refresh(job)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
-from beast_ledger.cli.output import open_page
+from beast_ledger.cli.output import open_page, warn
 
 if TYPE_CHECKING:
     from datetime import date
@@ -43,8 +43,7 @@ def report(
 
     check_paths(paths)
     home = Home.from_environment()
-    job = common.job_for(home.side_home_for(paths) if paths else home)
-    job.as_of = as_of
+    job = common.job_for(home.side_home_for(paths) if paths else home, as_of)
     made = _make(job, days, projects)
     if or_demo and not (paths or made.coverage.turns or made.imported):
         click.echo(f"There is no agent history in {', '.join(made.sources)}, so here is the demo.\n")
@@ -67,10 +66,17 @@ def demo(seed: int, as_json: bool, no_open: bool) -> None:
 
 
 def _make(job: Job, days: int | None, projects: tuple[str, ...]) -> Report:
-    from beast_ledger.pipelines.reporting.overlap import refresh_and_report
+    from beast_ledger.pipelines.job import RefreshRequest
+    from beast_ledger.pipelines.refresh import refresh
+    from beast_ledger.pipelines.reporting.overlap import report_writer
 
-    with common.showing_progress(job):
-        return refresh_and_report(job, days, projects, common.query_hint(job.home) if job.home.side else None)
+    is_side = job.home.side is not None
+    with common.showing_progress(job) as job, report_writer(job) as (job, write):
+        warnings = refresh(job, RefreshRequest(rewind_to=job.as_of if is_side else None)).warnings
+        made = write(days, projects, common.query_hint(job.home) if is_side else None, warnings)
+    for warning in warnings:
+        warn(warning)
+    return made
 
 
 def _show(made: Report, as_json: bool, no_open: bool) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
+from beast_ledger.cli.jobs import refreshed
 from beast_ledger.cli.output import say
 
 if TYPE_CHECKING:
@@ -74,11 +75,9 @@ def review(
 
 def _catch_up(job: Job) -> None:
     from beast_ledger import connect
-    from beast_ledger.pipelines.refresh import refresh
 
     connect().close()  # Says so if there is no ledger.
-    with common.showing_progress(job):
-        refresh(job)
+    refreshed(job)
 
 
 def _questions(

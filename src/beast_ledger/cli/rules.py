@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ import click
 
 from beast_ledger.cli import common
 from beast_ledger.cli import rule_sets as shared
+from beast_ledger.cli.jobs import refreshed
 from beast_ledger.cli.output import say
 
 if TYPE_CHECKING:
@@ -95,7 +97,7 @@ def _with_proposals(home: Home, rule_set: RuleSet, yes: bool) -> RuleSet:
     if not unchecked:
         return rule_set
     job = common.job_for(home.main)
-    job.config = reachable(job.config)
+    job = dataclasses.replace(job, config=reachable(job.config))
     request = request_for(job.config, checks_question(unchecked))
     most_requests = backend_for(job.config, TIMEOUT_SECONDS).most_requests
     cost = dollars(worst_cost(price_of(job.config, request.model), request, most_requests))
@@ -115,7 +117,6 @@ def _with_proposals(home: Home, rule_set: RuleSet, yes: bool) -> RuleSet:
 
 
 def _show_history(rule_set: RuleSet, project: Path | None, as_json: bool) -> None:
-    from beast_ledger.pipelines.refresh import refresh
     from beast_ledger.pipelines.reporting.gather import one_project
     from beast_ledger.pipelines.rules.history import read_history
     from beast_ledger.pipelines.warehouse.reader import open_ledger
@@ -123,8 +124,7 @@ def _show_history(rule_set: RuleSet, project: Path | None, as_json: bool) -> Non
     from beast_ledger.reports.text import counted
 
     job = common.job_for()
-    with common.showing_progress(job):
-        refresh(job)
+    refreshed(job)
     with open_ledger(job.home, job.config.timezone) as connection:
         if project and not project.is_dir() and {"/", "\\"}.isdisjoint(str(project)):
             project = Path(one_project(connection, str(project)))

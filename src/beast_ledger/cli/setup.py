@@ -70,7 +70,7 @@ def install(
         return
     caveats = _caveats(job.home, where, observe_only)
     installer.prepare_home(job.home)
-    with common.showing_progress(job):
+    with common.showing_progress(job) as job:
         refresh(job)
         snapshot = publish_snapshot(job.home)
     planned = installer.plan_install(job.home, where, wishes)  # The client may have written meanwhile.

@@ -1,1 +1,0 @@
-"""The Dagster code location: thin definitions over the plain functions beside this package."""

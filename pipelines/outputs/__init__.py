@@ -1,0 +1,1 @@
+"""Files that we publish, and the follow-up steps that write them."""

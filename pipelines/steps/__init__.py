@@ -1,0 +1,1 @@
+"""The steps that fill tables, and the run that takes them through one staged copy of the ledger."""

@@ -1,0 +1,3 @@
+description: How many rows of each type each file held, by day.
+is_internal: true
+mode: archive
