@@ -1,4 +1,8 @@
-"""JSON through the standard library's C core, without the `json` package and the `re` that it imports."""
+"""The only use of CPython's private `_json`, `_sre` and `re._parser`.
+
+To import `json` or `re` takes a hook longer than all its work, so it goes to their C cores. Where those
+differ, each function here falls back on the public module, or tells its caller to.
+"""
 
 from __future__ import annotations
 
@@ -46,3 +50,29 @@ def dumps(value: object) -> bytes:
 
         return json.dumps(value, separators=(",", ":")).encode()
     return "".join(encode(value, 0)).encode()
+
+
+def compiled_form(source: str | bytes, flags: int) -> tuple[Any, ...] | None:
+    """What `re` would hand its engine for a pattern. None where it has other insides."""
+    try:
+        from re import _compiler, _parser  # type: ignore[attr-defined]
+
+        parsed = _parser.parse(source, flags)
+        state = parsed.state
+        names = {number: name for name, number in state.groupdict.items()}
+        code = [int(word) for word in _compiler._code(parsed, flags)]
+        by_number = tuple(names.get(number) for number in range(state.groups))
+        return int(flags | state.flags), code, state.groups - 1, state.groupdict, by_number
+    except (ImportError, AttributeError, TypeError):
+        return None
+
+
+def pattern_from(source: str | bytes, flags: int, form: tuple[Any, ...] | None) -> Any:
+    try:
+        if form:
+            return __import__("_sre").compile(source, *form)
+    except Exception:  # The engine takes other arguments.
+        pass
+    import re
+
+    return re.compile(source, flags)

@@ -11,6 +11,8 @@ import marshal
 import sys
 import zlib
 
+from beast_ledger.hooks import quick_json
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -31,7 +33,7 @@ def lazy(source: AnyStr, flags: int = 0) -> Callable[[], Pattern[AnyStr]]:
 
     def pattern() -> Pattern[AnyStr]:
         if not compiled:
-            compiled.append(_from_cache(source, flags) or __import__("re").compile(source, flags))
+            compiled.append(quick_json.pattern_from(source, flags, _from_cache(source, flags)))
         return compiled[0]
 
     return pattern
@@ -75,27 +77,18 @@ def _from_cache(source: str | bytes, flags: int) -> Any:
         if zlib.crc32(entry) != checksum:
             return None
         wanted, arguments = marshal.loads(entry)
-        return __import__("_sre").compile(source, *arguments) if wanted == (source, flags) else None
+        return arguments if wanted == (source, flags) else None
     except Exception:
         return None
 
 
 def build_cache() -> bytes:
     """Compile every pattern declared so far. A Python whose `re` has other insides gets an empty cache."""
-    entries = {}
-    try:
-        from re import _compiler, _parser  # type: ignore[attr-defined]
-
-        for source, flags in _declared:
-            parsed = _parser.parse(source, flags)
-            state = parsed.state
-            names = {number: name for name, number in state.groupdict.items()}
-            code = [int(word) for word in _compiler._code(parsed, flags)]
-            by_number = tuple(names.get(number) for number in range(state.groups))
-            arguments = (int(flags | state.flags), code, state.groups - 1, state.groupdict, by_number)
-            entries[_key(source, flags)] = marshal.dumps(((source, flags), arguments))
-    except (ImportError, AttributeError, TypeError):
-        entries = {}
+    entries = {
+        _key(source, flags): marshal.dumps(((source, flags), form))
+        for source, flags in _declared
+        if (form := quick_json.compiled_form(source, flags))
+    }
     index, offset = b"", 0
     for key, entry in entries.items():
         index += key + b"%08x %08x %08x" % (offset, len(entry), zlib.crc32(entry))

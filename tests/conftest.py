@@ -1,4 +1,5 @@
 import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -6,8 +7,11 @@ from hypothesis import settings
 
 from beast_ledger.pipelines.demo import write_demo
 from beast_ledger.pipelines.home import Home
+from beast_ledger.pipelines.pattern_cache import write_pattern_cache
 from beast_ledger.pipelines.reporting import overlap
 from beast_ledger.pipelines.startup import tune_process
+from tests.support.habits import history_with_habit
+from tests.support.hooks import Hooks
 from tests.support.ledger import CORPUS, Ledger
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -88,3 +92,37 @@ def pytest_configure(config):
 def demo_ledger(tmp_path_factory):
     home = write_demo(Home(tmp_path_factory.mktemp("demo")), seed=0)
     return Ledger(home.root).refresh()
+
+
+@pytest.fixture(scope="session")
+def _built_habit(tmp_path_factory):
+    root = tmp_path_factory.mktemp("habit")
+    history_with_habit(root / "transcripts")
+    return Ledger(root / "beast").refresh(root / "transcripts")
+
+
+@pytest.fixture
+def habit(ledger, _built_habit):
+    """This test's ledger, holding three days of a habit."""
+    shutil.copytree(_built_habit.home.root, ledger.home.root)
+    return ledger
+
+
+@pytest.fixture(scope="session")
+def pattern_cache(tmp_path_factory):
+    path = tmp_path_factory.mktemp("patterns") / "patterns.cache"
+    write_pattern_cache(path)
+    return path.read_bytes()
+
+
+@pytest.fixture
+def fragile_hooks(ledger, pattern_cache):
+    """For tests that mean to cause faults."""
+    return Hooks(ledger, pattern_cache)
+
+
+@pytest.fixture
+def hooks(fragile_hooks):
+    """A hook hides its faults, so a test that expects silence could pass by crashing."""
+    yield fragile_hooks
+    assert fragile_hooks.faults() == []

@@ -1,4 +1,4 @@
-"""Carries new marks into the ledger, and into every file that was written from it."""
+"""Carries new marks from the refreshed ledger into every file that was written from it."""
 
 from dataclasses import replace
 from datetime import date, timedelta
@@ -8,15 +8,13 @@ from beast_ledger.pipelines.digest.publish import path_of, publish_digests
 from beast_ledger.pipelines.evolution.inputs import WINDOW_DAYS, publish_inputs
 from beast_ledger.pipelines.flags.finding import Flag
 from beast_ledger.pipelines.job import Job
-from beast_ledger.pipelines.refresh import refresh
 from beast_ledger.pipelines.reporting.publish import republish_report
 
 _DAYS_COMPARED = 7  # A digest also shows the week before it.
 
 
 def republish(job: Job, marked: list[Flag]) -> None:
-    """The refresh writes the snapshot. No model is asked, and no file is made that was not there."""
-    refresh(job)
+    """No model is asked, and no file is made that was not there."""
     job.progress("Writing the report", 0, 0)
     republish_report(job)
     days = {day_of(flag["occurred_at"].timestamp(), job.config.zone) for flag in marked}

@@ -31,7 +31,8 @@ def write_snapshot(job: Job) -> Metadata | None:
         return None
     from beast_ledger.pipelines.snapshot import publish_snapshot
 
-    return {"drift": publish_snapshot(job.home)["drift"].get("text", "nothing to say")}
+    publish_snapshot(job.home)
+    return {"path": job.home.snapshot}  # Never its text, which `forget` could not reach in Dagster.
 
 
 def judge_turns(job: Job) -> Metadata | None:

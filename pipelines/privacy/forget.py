@@ -1,31 +1,27 @@
 """Erases data from the whole home."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import date
 
 from beast_ledger import LedgerError
 from beast_ledger.models.days import day_start
+from beast_ledger.pipelines.home import Home
 from beast_ledger.pipelines.job import Job
 from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.privacy import selection
 from beast_ledger.pipelines.privacy.erasures import Erasures
 from beast_ledger.pipelines.privacy.scrub import scrub_files
 from beast_ledger.pipelines.privacy.selection import Selection
-from beast_ledger.pipelines.refresh import refresh
 from beast_ledger.pipelines.reporting.gather import one_project
-from beast_ledger.pipelines.warehouse.backups import back_up_ledger
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 
 
-def catch_up(job: Job) -> bool:
-    """Refresh, and tell whether that finished an erasure that was cut short."""
-    was_unfinished = False
-    with suppress(LedgerError), open_ledger(job.home) as connection:  # The refresh says what is wrong.
-        was_unfinished = not Erasures.of(job.home).is_applied(connection)
-    refresh(job)
-    if was_unfinished:
-        back_up_ledger(job.home)
-    return was_unfinished
+def is_unfinished(home: Home) -> bool:
+    """Whether an erasure was cut short. Any refresh finishes it."""
+    with suppress(LedgerError), open_ledger(home) as connection:  # The refresh says what is wrong.
+        return not Erasures.of(home).is_applied(connection)
+    return False
 
 
 def choose(job: Job, session: str | None, project: str | None, before: date | None) -> Selection:
@@ -45,11 +41,14 @@ def choose(job: Job, session: str | None, project: str | None, before: date | No
         return chosen
 
 
-def erase(job: Job, chosen: Selection) -> None:
-    """After a kill, the same command can still find what it was to erase, or else any refresh finishes."""
-    with locked(job.home.root / "background.lock"):
-        with locked(job.home.lock):
-            scrub_files(job.home, chosen)
-            chosen.erasures.log(job.home)
-        refresh(job)
-        back_up_ledger(job.home)
+@contextmanager
+def erasing(home: Home, chosen: Selection) -> Iterator[None]:
+    """Clears every file but the ledger, which the caller then refreshes.
+
+    After a kill, the same command can still find what it was to erase, or else any refresh finishes.
+    """
+    with locked(home.root / "background.lock"):
+        with locked(home.lock):
+            scrub_files(home, chosen)
+            chosen.erasures.log(home)
+        yield

@@ -15,7 +15,7 @@ from beast_ledger.models.redaction import REDACTION_VERSION, redact, use_scanner
 from beast_ledger.pipelines.home import Home, replace_file, write_private
 from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.privacy.rewrite import start_anew
-from beast_ledger.pipelines.privacy.scrub import delete_renderings, journal_locked, replace_start
+from beast_ledger.pipelines.privacy.stored_files import delete_renderings, journal_locked, replace_start
 from beast_ledger.pipelines.sources.scanner import clue_scanner
 from beast_ledger.pipelines.spool import Spool, spooled
 from beast_ledger.pipelines.warehouse import migrations

@@ -3,30 +3,20 @@
 import json
 import re
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from beast_ledger.hooks import files, quick_json
 from beast_ledger.pipelines.flags import marks
 from beast_ledger.pipelines.home import Home, write_private
-from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.privacy.erasures import IMPORTED
 from beast_ledger.pipelines.privacy.selection import Selection
+from beast_ledger.pipelines.privacy.stored_files import delete_renderings, journal_locked, replace_start
 
 Row = dict[str, Any]
 _DRIFT_QUOTE = re.compile(r' e\.g\. "[^"\n]*"')
-_JOURNAL_LOCKS = ("spending.lock", "blocklist.lock", "proposals.lock", marks.LOCK)
 _DRAFTS = ".*." + "[0-9a-f]" * 8  # What `write_private` leaves if it is killed.
-
-
-@contextmanager
-def journal_locked(home: Home) -> Iterator[None]:
-    with ExitStack() as held:
-        for name in _JOURNAL_LOCKS:
-            held.enter_context(locked(home.root / name))
-        yield
 
 
 def scrub_files(home: Home, selection: Selection) -> None:
@@ -51,19 +41,14 @@ def scrub_files(home: Home, selection: Selection) -> None:
     for path in gone:
         path.unlink(missing_ok=True)
     delete_renderings(home)
+    index = home.dagster / "history" / "runs" / "index.db"
+    if index.exists() and b'e.g. \\"' in index.read_bytes():  # Release 0.1.0 recorded the drift block there.
+        shutil.rmtree(home.dagster / "history")
     if home.staging.is_dir():
         shutil.rmtree(home.staging)
     for folder in (home.root / "side").glob("*"):
         if folder.is_dir() and folder.name != "demo":
             _empty_side_home(Home(folder), selection)
-
-
-def delete_renderings(home: Home) -> None:
-    """Reports and notebooks' outputs, which are made again on demand."""
-    for path in (home.root / "notebooks").rglob("*.ipynb"):  # Jupyter's checkpoints too.
-        _clear_outputs(path)
-    if home.reports.is_dir():
-        shutil.rmtree(home.reports)
 
 
 def _empty_side_home(home: Home, selection: Selection) -> None:
@@ -75,16 +60,6 @@ def _empty_side_home(home: Home, selection: Selection) -> None:
     shutil.rmtree(home.root)
     if kept:
         write_private(path, kept)
-
-
-def _clear_outputs(path: Path) -> None:
-    """The cells are the user's own work, and stay. A file that is no notebook is left alone."""
-    with suppress(ValueError, RecursionError, TypeError, KeyError, AttributeError):
-        notebook = json.loads(path.read_bytes())
-        if ran := [cell for cell in notebook["cells"] if cell.get("outputs")]:
-            for cell in ran:
-                cell.update(outputs=[], execution_count=None)
-            write_private(path, json.dumps(notebook, indent=1) + "\n")
 
 
 def _rewrite(path: Path, change: Callable[[Row], Row | None]) -> None:
@@ -99,18 +74,6 @@ def _rewrite(path: Path, change: Callable[[Row], Row | None]) -> None:
         if changed is not None:
             kept.append(line if changed == row else quick_json.dumps(changed) + b"\n")
     replace_start(path, data, b"".join(kept))
-
-
-def replace_start(path: Path, data: bytes, content: bytes) -> None:
-    """Put the content in the place of the data that was read from an append-only file."""
-    if content != data:
-        with path.open("rb") as file:
-            file.seek(len(data))
-            content += file.read()  # What a hook has appended meanwhile.
-        if content:
-            write_private(path, content)
-        else:
-            path.unlink()
 
 
 def _hook_row(row: Row, selection: Selection) -> Row | None:

@@ -10,9 +10,9 @@ from beast_ledger.models import redaction
 from beast_ledger.models.demo.transcript import bash
 from beast_ledger.pipelines import journal
 from beast_ledger.pipelines.home import write_private
-from beast_ledger.pipelines.housekeeping import back_up_ledger
 from beast_ledger.pipelines.privacy import old_secrets
 from beast_ledger.pipelines.warehouse import build
+from beast_ledger.pipelines.warehouse.backups import back_up_ledger
 from tests.privacy.test_forget import places_of
 from tests.support.commands import beast
 from tests.support.ledger import Ledger

@@ -14,8 +14,8 @@ import pytest
 import beast_ledger
 from beast_ledger.models.demo.transcript import bash
 from beast_ledger.pipelines.audit.records import journal_probe
-from beast_ledger.pipelines.housekeeping import back_up_ledger
 from beast_ledger.pipelines.rules.finding import find_target
+from beast_ledger.pipelines.warehouse.backups import back_up_ledger
 from tests.agents.writers import Chat, Rollout, update
 from tests.audit.test_report import audit_of
 from tests.conftest import scratch_environment

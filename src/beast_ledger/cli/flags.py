@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from beast_ledger.cli import common
-from beast_ledger.cli.jobs import fresh_ledger
+from beast_ledger.cli.jobs import fresh_ledger, refreshed
 
 if TYPE_CHECKING:
     from beast_ledger.pipelines.flags.finding import Flag
@@ -156,7 +156,7 @@ def _mark(job: Job, chosen: list[Flag], verdict: str | None, as_json: bool) -> N
 
     changed = record_marks(job.home, chosen, verdict)
     if chosen:  # Even with no change, which finishes a command that was cut short.
-        with common.showing_progress(job) as job:
+        with common.showing_progress(refreshed(job)) as job:
             republish(job, chosen)
     with open_ledger(job.home, job.config.timezone) as connection:
         cure = find_cure(job, connection) if verdict == "dismissed" else None

@@ -31,14 +31,14 @@ def forget(
 
     The agent's own transcripts are not touched.
     """
-    from beast_ledger.pipelines.privacy.forget import catch_up, choose, erase
+    from beast_ledger.pipelines.privacy.forget import choose, erasing, is_unfinished
     from beast_ledger.reports.text import counted, printable
 
     if [bool(session), bool(project), bool(before)].count(True) != 1:
         raise click.UsageError("Give one of --session, --project and --before.")
     job = common.job_for()
-    with common.showing_progress(job) as job:
-        was_unfinished = catch_up(job)
+    was_unfinished = is_unfinished(job.home)
+    refreshed(job)
     if was_unfinished:
         say("An earlier erasure was cut short, and is now finished.", err=True)
     chosen = choose(job, session, project, before)
@@ -51,8 +51,8 @@ def forget(
         say(f"This leaves {below}. Each needs its own `beast forget`.", err=True)
     if not dry_run:
         common.confirm(f"Erase {what}? This cannot be undone.", yes, f"This would erase {what} for good")
-        with common.showing_progress(job) as job:
-            erase(job, chosen)
+        with erasing(job.home, chosen):
+            refreshed(job)
     if as_json:
         common.echo_json(
             {"sessions": len(chosen.session_ids), "turns": len(chosen.turn_ids), "is_erased": not dry_run}

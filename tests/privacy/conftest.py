@@ -1,1 +1,0 @@
-from tests.live.conftest import fragile_hooks, hooks, pattern_cache  # noqa: F401
