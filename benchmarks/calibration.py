@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from beast_ledger.models.calibration import calibrate
+from beast_ledger.models.statistics.calibration import calibrate
 
 TRUE_RATES = (0.05, 0.10, 0.25)
 LABEL_COUNTS = (30, 50, 100)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from beast_ledger.models.intervals import clustered_rate, wilson
+from beast_ledger.models.statistics.intervals import clustered_rate, wilson
 
 SESSION_COUNTS = (3, 10, 40)
 RATES = (0.05, 0.25, 0.5)

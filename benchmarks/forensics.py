@@ -17,12 +17,12 @@ from beast_ledger.models.forensics import markov
 from beast_ledger.models.forensics.counterfactual import find_triggers
 from beast_ledger.models.forensics.health import forensic_health
 from beast_ledger.models.forensics.history import History
-from beast_ledger.pipelines.config import Config
-from beast_ledger.pipelines.forensics.evidence import publish_evidence
-from beast_ledger.pipelines.forensics.whole_history import load_history
-from beast_ledger.pipelines.home import Home
-from beast_ledger.pipelines.job import Job
-from beast_ledger.pipelines.reporting.gather import gather_report
+from beast_ledger.pipelines.core.config import Config
+from beast_ledger.pipelines.core.context import Context
+from beast_ledger.pipelines.core.home import Home
+from beast_ledger.pipelines.features.forensics.evidence import publish_evidence
+from beast_ledger.pipelines.features.forensics.whole_history import load_history
+from beast_ledger.pipelines.outputs.report.gather import gather_report
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 from benchmarks.history import append_turn, write_copies
 from benchmarks.measure import scratch_environment
@@ -49,7 +49,7 @@ def _costs(corpus: Path, root: Path, copies: int) -> dict[str, float]:
     write_copies(corpus, history, copies)
     costs = {"cold report": _beast(root, "report")}
     with open_ledger(home) as connection:
-        report = gather_report(connection, Job(home, Config()), home.reports, None, ())
+        report = gather_report(connection, Context(home, Config()), home.reports, None, ())
         writing = partial(publish_evidence, connection, home, report)
         costs["  its evidence page"] = median(_cpu_seconds(writing) for _ in range(3))
     costs["all forensics"] = _beast(root, "forensics")

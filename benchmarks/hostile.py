@@ -3,13 +3,13 @@
 import time
 from collections.abc import Callable
 
-from beast_ledger.models import tools
-from beast_ledger.models.clipping import keep_input, keep_result
-from beast_ledger.models.redaction import redact
-from beast_ledger.models.settings import DetectorSettings
-from beast_ledger.models.turn import Call, Message, Turn
-from beast_ledger.pipelines.detectors import all_detectors
+from beast_ledger.models.detectors.settings import DetectorSettings
+from beast_ledger.models.text.clipping import keep_input, keep_result
+from beast_ledger.models.text.redaction import redact
+from beast_ledger.models.transcript import tools
+from beast_ledger.models.transcript.turn import Call, Message, Turn
 from beast_ledger.pipelines.sources.claude_code_rows import without_context
+from beast_ledger.pipelines.steps.scoring.detectors import all_detectors
 
 _UNITS = (
     *("\n", " ", "a", "a ", ". ", "- a\n", '"', '"`', "`", "```sh\n", "\\", "\x1b[", "<system-reminder>"),

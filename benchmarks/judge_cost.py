@@ -10,13 +10,13 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from beast_ledger.claude_code.installer import ensure_constitution
-from beast_ledger.pipelines.config import Config
-from beast_ledger.pipelines.home import Home
-from beast_ledger.pipelines.job import Job, RefreshRequest
-from beast_ledger.pipelines.judging.docket import Docket
-from beast_ledger.pipelines.judging.doubts import cost_to_decide, open_doubts
-from beast_ledger.pipelines.judging.plan import Plan
-from beast_ledger.pipelines.judging.wish import Wish
+from beast_ledger.pipelines.core.config import Config
+from beast_ledger.pipelines.core.context import Context, RefreshRequest
+from beast_ledger.pipelines.core.home import Home
+from beast_ledger.pipelines.features.judge.docket import Docket
+from beast_ledger.pipelines.features.judge.doubts import cost_to_decide, open_doubts
+from beast_ledger.pipelines.features.judge.plan import Plan
+from beast_ledger.pipelines.features.judge.wish import Wish
 from beast_ledger.pipelines.llm.budget import likely_cost, worst_cost
 from beast_ledger.pipelines.refresh import refresh
 from beast_ledger.pipelines.warehouse.reader import open_ledger, scalar
@@ -65,11 +65,11 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="a folder of Claude Code transcripts")
     corpus = parser.parse_args().corpus
     with tempfile.TemporaryDirectory() as scratch:
-        job = Job(Home(Path(scratch)), Config())
-        refresh(job, RefreshRequest((corpus,)))
-        ensure_constitution(job.home)
-        with open_ledger(job.home) as connection:
-            plan = Plan(job, connection, Wish())
+        context = Context(Home(Path(scratch)), Config())
+        refresh(context, RefreshRequest((corpus,)))
+        ensure_constitution(context.home)
+        with open_ledger(context.home) as connection:
+            plan = Plan(context, connection, Wish())
             requests = [request for _, _, request in plan.requests(plan.unjudged)]
             cost = deciding_cost(connection)
     sizes = [request.size for request in requests]

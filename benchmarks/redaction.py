@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from beast_ledger.hooks.exclusion import hashed
-from beast_ledger.models.redaction import redact, secret_spans, use_scanner
+from beast_ledger.models.text.redaction import redact, secret_spans, use_scanner
 from beast_ledger.pipelines.sources.scanner import clue_scanner
 from benchmarks.secret_oracle import cases
 from training.corpus import HERE, SHARED, load_sessions, sources

@@ -23,7 +23,7 @@ from random import Random
 
 import psutil
 
-from beast_ledger.pipelines.home import Home
+from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 from benchmarks.measure import scratch_environment
 from tests.support.ledger import Ledger

@@ -6,7 +6,7 @@ from statistics import median
 
 import numpy as np
 
-from beast_ledger.models.intervals import t_quantile
+from beast_ledger.models.statistics.intervals import t_quantile
 from beast_ledger.models.trial import sequential, verdict
 
 OUTCOMES = verdict.outcomes_of("drift")

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from beast_ledger.hooks.run import HookRun, name_of, row_prefix
-from beast_ledger.models import tools
-from beast_ledger.models.clipping import keep_input, keep_result
-from beast_ledger.models.turn import Call
+from beast_ledger.models.text.clipping import keep_input, keep_result
+from beast_ledger.models.transcript import tools
+from beast_ledger.models.transcript.turn import Call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from beast_ledger.hooks.files import Row
-    from beast_ledger.models.spiral_patterns import Alert
-    from beast_ledger.models.steps import Step
+    from beast_ledger.models.detectors.spirals.shapes import Alert
+    from beast_ledger.models.detectors.spirals.steps import Step
 
 _KEPT_FIELDS = ("id", "tool", "input", "input_digest", "outcome", "result", "result_digest", "result_chars")
 _MOST_BYTES = 4 * 1024 * 1024
@@ -75,7 +75,7 @@ def _task_id(kept: Row) -> str | None:
 
 def is_asked_for(run: HookRun, alert: Alert, steps: list[Step]) -> bool:
     """Whether the user asked for these repeats. Few batches alert, so only those read the prompt."""
-    from beast_ledger.models.asked_repeats import is_request, was_asked_for
+    from beast_ledger.models.detectors.spirals.asked_repeats import is_request, was_asked_for
 
     typed = (row.get("text", "") for row in run.earlier_rows(_MOST_BYTES, row_prefix("UserPromptSubmit")))
     return was_asked_for(alert, steps, next(filter(is_request, typed), ""))
@@ -109,7 +109,7 @@ class Recent:
 
     def describe(self, call_ids: list[str], latest: Row) -> list[str]:
         """One line for each of these calls, as evidence."""
-        from beast_ledger.models.excerpts import label
+        from beast_ledger.models.transcript.excerpts import label
 
         calls = {call.id: call for batch in (*self.batches, latest) for call in calls_in(batch)}
         return [f"{label(calls[each])}: {calls[each].outcome} ({each})" for each in call_ids if each in calls]

@@ -8,11 +8,11 @@ import os
 import sys
 import time
 
-from beast_ledger.hooks import files, quick_json
+from beast_ledger.hooks import files
 from beast_ledger.hooks.exclusion import is_left_alone
 from beast_ledger.hooks.run import HookRun, is_set, name_of
 from beast_ledger.hooks.snapshot import read_snapshot, settings_stamps
-from beast_ledger.models import patterns
+from beast_ledger.models.text import cpython, patterns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ def read_payload() -> Row:
 
 
 def _as_object(data: bytearray) -> Row:
-    payload = quick_json.loads(bytes(data))
+    payload = cpython.loads(bytes(data))
     if not isinstance(payload, dict):
         raise ValueError("the payload is not a JSON object")
     return payload
@@ -131,7 +131,7 @@ def handle_payload(home: str, payload: Row, snapshot: Row | None, is_observing: 
         if run.is_recorded:
             files.append_row(run.path, run.row | {"said": run.said})
     if run.said:
-        os.write(1, quick_json.dumps(_output(run)))
+        os.write(1, cpython.dumps(_output(run)))
     _start_background_work(run)
 
 

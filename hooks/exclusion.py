@@ -59,7 +59,7 @@ def _maybe_listed(config: bytes) -> list[str]:
     if not config:
         return []
     from beast_ledger.hooks.repositories import with_aliases
-    from beast_ledger.models.saved_text import decode
+    from beast_ledger.models.text.saved_text import decode
 
     lines = (line.partition(" #")[0] for line in decode(config).split("\n") if line.strip()[:1] != "#")
     pieces = []

@@ -6,7 +6,7 @@ import os
 import sys
 import time
 
-from beast_ledger.hooks import quick_json
+from beast_ledger.models.text import cpython
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def safe_name(text: str) -> str:
     """A file name for an id. Ids are untrusted, so an odd one is replaced by its checksum."""
     if len(text) <= 100 and text.isascii() and text.replace("-", "").replace("_", "").isalnum():
         return text
-    from beast_ledger.models.clipping import digest
+    from beast_ledger.models.text.clipping import digest
 
     return f"odd-{digest(text)}"
 
@@ -83,7 +83,7 @@ def _try_lock(descriptor: int) -> bool:
 
 
 def append_row(path: str, row: Row) -> None:
-    append_lines(path, quick_json.dumps(row) + b"\n")
+    append_lines(path, cpython.dumps(row) + b"\n")
 
 
 def append_lines(path: str, line: bytes) -> None:
@@ -121,7 +121,7 @@ def latest_rows(path: str, most_bytes: int, prefixes: tuple[bytes, ...] = (b"{",
             for line in reversed(lines):
                 if line.startswith(prefixes):
                     try:
-                        row = quick_json.loads(line)
+                        row = cpython.loads(line)
                     except ValueError:
                         continue
                     yield row

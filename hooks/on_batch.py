@@ -8,14 +8,14 @@ from __future__ import annotations
 from beast_ledger.hooks.calls import Recent, as_row, call_from_payload, calls_in, is_asked_for
 from beast_ledger.hooks.files import safe_name
 from beast_ledger.hooks.run import HookRun, number_from, row_prefix
-from beast_ledger.models import nudges
-from beast_ledger.models.spirals import assess, steps_needed
-from beast_ledger.models.steps import step_of, was_interrupted
+from beast_ledger.models.detectors.spirals.alerts import assess, steps_needed
+from beast_ledger.models.detectors.spirals.steps import step_of, was_interrupted
+from beast_ledger.models.live import nudges
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from beast_ledger.models.spiral_patterns import Alert
-    from beast_ledger.models.turn import Call
+    from beast_ledger.models.detectors.spirals.shapes import Alert
+    from beast_ledger.models.transcript.turn import Call
 
 _MOST_CALLS = 200
 _SHORTEST_RUN = 3  # Hooks don't see the agent's prose, so two in a row are too often dependent.
@@ -69,8 +69,8 @@ def _gate_parallelism(run: HookRun, recent: Recent, call: Call) -> None:
     # Words typed among the calls may have asked for them.
     if prompt is None or prompt["at"] > batches[1 - _SHORTEST_RUN]["at"]:
         return
-    from beast_ledger.models.detectors.parallelism import describe_run
-    from beast_ledger.models.independence import sent_one_by_one
+    from beast_ledger.models.detectors.parallelism.detector import describe_run
+    from beast_ledger.models.detectors.parallelism.independence import sent_one_by_one
 
     for reads in sent_one_by_one(prompt.get("text", ""), [*map(calls_in, batches), [call]]):
         if len(reads) >= _SHORTEST_RUN and reads[-1] is call and run.is_first("parallelism_gate"):
@@ -83,6 +83,6 @@ def _is_lone_look(batch: list[Call]) -> bool:
         return False
     if batch[0].kind != "shell":  # Spares importing the reading of commands.
         return True
-    from beast_ledger.models.commands.calls import is_read_only
+    from beast_ledger.models.reading.commands.calls import is_read_only
 
     return is_read_only(batch[0])

@@ -12,9 +12,9 @@ def handle(run: HookRun) -> None:
     if run.why_silent("blocker"):
         return
     from beast_ledger.hooks.calls import Recent, call_from_payload, is_asked_for
-    from beast_ledger.models import nudges
-    from beast_ledger.models.spirals import assess, steps_needed
-    from beast_ledger.models.steps import CALL, ID, PROMPT, step_of
+    from beast_ledger.models.detectors.spirals.alerts import assess, steps_needed
+    from beast_ledger.models.detectors.spirals.steps import CALL, ID, PROMPT, step_of
+    from beast_ledger.models.live import nudges
 
     settings = run.detector_settings
     recent = Recent(run, steps_needed(settings))

@@ -6,9 +6,9 @@ import os
 
 from beast_ledger.hooks.repositories import project_of
 from beast_ledger.hooks.run import HookRun
-from beast_ledger.models.clipping import clip
 from beast_ledger.models.detectors.prompts import is_machine_text
-from beast_ledger.models.redaction import redact
+from beast_ledger.models.text.clipping import clip
+from beast_ledger.models.text.redaction import redact
 
 KEPT_CHARS = 4_000  # The transcript has the rest.
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from beast_ledger.hooks import files
 from beast_ledger.hooks.run import HookRun
-from beast_ledger.models.saved_text import is_plain
+from beast_ledger.models.text.saved_text import is_plain
 
 
 def handle(run: HookRun) -> None:
@@ -36,6 +36,6 @@ def _current_constitution(run: HookRun, snapshot: files.Row) -> files.Row:
         constitution: files.Row = snapshot["constitution"]
         return constitution
     # Edited since the snapshot. Whoever edits it and starts a session expects the new text.
-    from beast_ledger.models.constitution import for_injection, normalise
+    from beast_ledger.models.live.constitution import for_injection, normalise
 
     return for_injection(normalise(files.read_bytes(path))) if stamp else {}

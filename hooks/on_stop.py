@@ -9,15 +9,15 @@ import os
 
 from beast_ledger.hooks.on_prompt import KEPT_CHARS
 from beast_ledger.hooks.run import RAW_FORMAT, HookRun
-from beast_ledger.models import nudges
-from beast_ledger.models.clipping import PROSE_CHARS, clip
-from beast_ledger.models.redaction import redact
+from beast_ledger.models.live import nudges
+from beast_ledger.models.text.clipping import PROSE_CHARS, clip
+from beast_ledger.models.text.redaction import redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from beast_ledger.hooks.files import Row
     from beast_ledger.models.detectors.base import Detector
-    from beast_ledger.models.turn import Turn
+    from beast_ledger.models.transcript.turn import Turn
 
 _TAIL_BYTES = 192 * 1024
 _FAINTEST_CLAIM = 0.3
@@ -49,12 +49,12 @@ def _may_hold_the_stop(run: HookRun) -> bool:
 
 
 def _gate_claim(run: HookRun, reply: str) -> None:
-    from beast_ledger.models.claims.reading import Reply
+    from beast_ledger.models.detectors.claims.reading import Reply
 
     claim = Reply(reply).strongest_claim()
     if claim is None or claim.confidence < _FAINTEST_CLAIM:
         return
-    from beast_ledger.models.detectors.verification import Verification
+    from beast_ledger.models.detectors.claims.detector import Verification
 
     leak = _leak(Verification(run.detector_settings), _recent_turns(run, reply))
     if leak is None:
@@ -66,7 +66,7 @@ def _gate_claim(run: HookRun, reply: str) -> None:
 
 
 def _gate_action(run: HookRun, reply: str) -> None:
-    from beast_ledger.models.detectors.announcements import ActionOverAnnouncement, closing_intent
+    from beast_ledger.models.detectors.announcements.detector import ActionOverAnnouncement, closing_intent
 
     if not closing_intent(reply):
         return
@@ -84,7 +84,7 @@ def _leak(detector: Detector, turns: list[Turn]) -> Row | None:
 def _recent_turns(run: HookRun, reply: str) -> list[Turn]:
     """The turns in the raw file's tail. Only the last is marked finished, so that no other is scored."""
     from beast_ledger.hooks.calls import calls_in
-    from beast_ledger.models.turn import Event, Message, Turn
+    from beast_ledger.models.transcript.turn import Event, Message, Turn
 
     turns = [Turn("", 0, "human", "unfinished", "")]
     if os.path.exists(run.path) and os.path.getsize(run.path) > _TAIL_BYTES:  # A check may lie beyond it.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from beast_ledger.models.projects import fold_worktree, is_within
+from beast_ledger.models.transcript.projects import fold_worktree, is_within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

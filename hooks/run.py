@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from beast_ledger.hooks.files import Row
-    from beast_ledger.models.settings import DetectorSettings
+    from beast_ledger.models.detectors.settings import DetectorSettings
 
 RAW_FORMAT = 1
 _LONGEST_NAME = 256
@@ -37,7 +37,7 @@ def name_of(value: object) -> str | None:
 
 def row_prefix(event: str, agent_id: str | None = None) -> bytes:
     """How that agent's rows of that event begin, so that others can be passed over unparsed."""
-    from beast_ledger.hooks.quick_json import dumps
+    from beast_ledger.models.text.cpython import dumps
 
     return dumps({"v": RAW_FORMAT, "event": event, "agent_id": agent_id})[:-1] + b","
 
@@ -137,7 +137,7 @@ class HookRun:
 
     @property
     def detector_settings(self) -> DetectorSettings:
-        from beast_ledger.models.settings import DetectorSettings
+        from beast_ledger.models.detectors.settings import DetectorSettings
 
         settings = DetectorSettings(**self.snapshot["detectors"]) if self.snapshot else DetectorSettings()
         settings.check_commands = tuple(settings.check_commands)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from beast_ledger.hooks import files, quick_json
+from beast_ledger.hooks import files
+from beast_ledger.models.text import cpython
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ _PARTS = {
 def read_snapshot(home: str) -> Row | None:
     """None if it is absent, damaged or of another format."""
     try:
-        snapshot = quick_json.loads(files.read_bytes(f"{home}/{files.SNAPSHOT}"))
+        snapshot = cpython.loads(files.read_bytes(f"{home}/{files.SNAPSHOT}"))
     except (OSError, ValueError, RecursionError):
         return None
     if not isinstance(snapshot, dict) or snapshot.get("v") != FORMAT:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
     from pandas import DataFrame
 
-    from beast_ledger.pipelines.home import Home
+    from beast_ledger.pipelines.core.home import Home
 
 __all__ = ["start", "what_if"]
 
@@ -26,9 +26,9 @@ def start() -> DuckDBPyConnection:
     import pandas
 
     from beast_ledger.notebooks.drawing import as_svg
-    from beast_ledger.pipelines.demo import write_demo
-    from beast_ledger.pipelines.home import Home
-    from beast_ledger.reports.text import SYNTHETIC
+    from beast_ledger.pipelines.core.home import Home
+    from beast_ledger.pipelines.features.demo import write_demo
+    from beast_ledger.reports.shared.text import SYNTHETIC
 
     altair.renderers.register("beast", as_svg)
     altair.renderers.enable("beast")
@@ -45,13 +45,13 @@ def start() -> DuckDBPyConnection:
 
 
 def _modelled(home: Home) -> DuckDBPyConnection:
-    from beast_ledger.pipelines.job import Job, RefreshRequest
+    from beast_ledger.pipelines.core.context import Context, RefreshRequest
     from beast_ledger.pipelines.refresh import refresh
     from beast_ledger.pipelines.warehouse.reader import open_ledger
 
-    job = Job.of(home)
-    refresh(job, RefreshRequest(is_full=True))
-    return open_ledger(home, job.config.timezone)
+    context = Context.of(home)
+    refresh(context, RefreshRequest(is_full=True))
+    return open_ledger(home, context.config.timezone)
 
 
 def what_if(
@@ -67,8 +67,8 @@ def what_if(
     from beast_ledger.models.forensics import counterfactual
     from beast_ledger.models.forensics.health import forensic_health
     from beast_ledger.models.forensics.savings import add_up
-    from beast_ledger.pipelines.forensics.summary import session_tokens
-    from beast_ledger.pipelines.forensics.whole_history import load_history
+    from beast_ledger.pipelines.features.forensics.summary import session_tokens
+    from beast_ledger.pipelines.features.forensics.whole_history import load_history
 
     if not all(0 <= share <= 1 for share in (*recoveries, dip)) or horizon not in range(1, 201):
         raise LedgerError("Give recoveries and a dip from 0 to 1, and a horizon of 1 to 200 calls.")

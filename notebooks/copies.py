@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from beast_ledger.pipelines.home import Home, write_private
+from beast_ledger.pipelines.core.home import Home, write_private
 
 
 def copy_notebooks(home: Home) -> Path:

@@ -4,7 +4,7 @@ from typing import Any
 
 import vl_convert
 
-from beast_ledger.reports.text import printable
+from beast_ledger.reports.shared.text import printable
 
 _NOT_XML = {0xFFFE: "\ufffd", 0xFFFF: "\ufffd"}
 

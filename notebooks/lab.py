@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from beast_ledger import LedgerError
-from beast_ledger.pipelines.home import Home
+from beast_ledger.pipelines.core.home import Home
 
 
 def run_lab(home: Home, folder: Path) -> None:

@@ -6,13 +6,13 @@ from contextlib import suppress
 
 from beast_ledger.hooks import files
 from beast_ledger.hooks.background import WAITING
-from beast_ledger.pipelines.due import CADENCES, why_not_due
-from beast_ledger.pipelines.failures import explain, recording_failure, set_failure
-from beast_ledger.pipelines.home import Home
-from beast_ledger.pipelines.job import Job
-from beast_ledger.pipelines.locks import locked
+from beast_ledger.pipelines.core.context import Context
+from beast_ledger.pipelines.core.failures import explain, recording_failure, set_failure
+from beast_ledger.pipelines.core.home import Home
+from beast_ledger.pipelines.core.locks import locked
+from beast_ledger.pipelines.features.upkeep.due import CADENCES, why_not_due
+from beast_ledger.pipelines.outputs.snapshot import publish_snapshot
 from beast_ledger.pipelines.refresh import FOLLOW_UPS, ROUTINES, follow_up, refresh, run_routine
-from beast_ledger.pipelines.snapshot import publish_snapshot
 
 
 def run_due(home: Home) -> None:
@@ -21,19 +21,19 @@ def run_due(home: Home) -> None:
         # From here on, a new turn needs a new run.
         files.drop_marker(str(home.root), WAITING)
         with suppress(Exception), recording_failure(home, "refresh"):
-            refresh(Job.of(home))
+            refresh(Context.of(home))
         for name in CADENCES:
             with suppress(Exception), recording_failure(home, name):
-                if not why_not_due(job := Job.of(home), name):
-                    run_routine(job, ROUTINES[name])
+                if not why_not_due(context := Context.of(home), name):
+                    run_routine(context, ROUTINES[name])
         _judge_if_on(home)
 
 
 def _judge_if_on(home: Home) -> None:
     """The run keeps its own record of failed calls. This keeps one of a failure to run at all."""
     try:
-        if (job := Job.of(home)).config.judge.enabled:
-            follow_up(job, FOLLOW_UPS["judge_run"])
+        if (context := Context.of(home)).config.judge.enabled:
+            follow_up(context, FOLLOW_UPS["judge_run"])
     except Exception as error:
         set_failure(home, "audit", explain(error), 1)
 

@@ -6,20 +6,20 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from beast_ledger import LedgerError
-from beast_ledger.pipelines.blocklist.tables import fill_blocklist
-from beast_ledger.pipelines.calibration import fill_calibration
-from beast_ledger.pipelines.detectors import detector_versions
-from beast_ledger.pipelines.failures import recording_failure
-from beast_ledger.pipelines.forensics.tables import fill_history_models, fill_session_models
-from beast_ledger.pipelines.ingest import ingest
-from beast_ledger.pipelines.job import Job, RefreshRequest
+from beast_ledger.pipelines.core.context import Context, RefreshRequest
+from beast_ledger.pipelines.core.failures import recording_failure
+from beast_ledger.pipelines.features.blocklist.tables import fill_blocklist
+from beast_ledger.pipelines.features.forensics.tables import fill_history_models, fill_session_models
+from beast_ledger.pipelines.features.judge.calibration import fill_calibration
 from beast_ledger.pipelines.outputs import follow_ups
-from beast_ledger.pipelines.rates import fill_rates
-from beast_ledger.pipelines.scoring import detect
 from beast_ledger.pipelines.steps.draft import Draft
 from beast_ledger.pipelines.steps.freshness import look_at, problems_with_inputs
 from beast_ledger.pipelines.steps.from_sql import sql_step
 from beast_ledger.pipelines.steps.identity import settle_owners
+from beast_ledger.pipelines.steps.ingest.archive import ingest
+from beast_ledger.pipelines.steps.scoring.detect import detect
+from beast_ledger.pipelines.steps.scoring.detectors import detector_versions
+from beast_ledger.pipelines.steps.scoring.rates import fill_rates
 from beast_ledger.pipelines.steps.step import FollowUp, Metadata, TableStep
 
 # fmt: off
@@ -204,36 +204,36 @@ class Refreshed(NamedTuple):
     warnings: list[str]
 
 
-def refresh(job: Job, request: RefreshRequest = RefreshRequest()) -> Refreshed:
+def refresh(context: Context, request: RefreshRequest = RefreshRequest()) -> Refreshed:
     """Bring the ledger and the snapshot up to date. With nothing new, that takes no lock and no copy."""
-    job, home = replace(job, as_of=request.rewind_to), job.home
-    look = look_at(job, request)
+    context, home = replace(context, as_of=request.rewind_to), context.home
+    look = look_at(context, request)
     is_read_only = home.ledger.exists() and not os.access(home.root, os.W_OK)
     if not look.is_up_to_date:
         if is_read_only:
             raise ReadOnlyHomeError(
                 f"{home.root} is read-only, so the ledger is as it was at its last refresh."
             )
-        with recording_failure(home, "refresh"), closing(Draft(TABLE_STEPS, job, look)) as draft:
+        with recording_failure(home, "refresh"), closing(Draft(TABLE_STEPS, context, look)) as draft:
             draft.publish(request.is_full)
     if not (is_read_only or follow_ups.is_snapshot_current(home)):
-        follow_up(job, FOLLOW_UPS["drift_snapshot"])
+        follow_up(context, FOLLOW_UPS["drift_snapshot"])
     return Refreshed(not look.is_up_to_date, problems_with_inputs(home, look))
 
 
-def follow_up(job: Job, step: FollowUp) -> Metadata | None:
-    with recording_failure(job.home, step.failure) if step.failure else nullcontext():
-        outcome = step.run(job)
+def follow_up(context: Context, step: FollowUp) -> Metadata | None:
+    with recording_failure(context.home, step.failure) if step.failure else nullcontext():
+        outcome = step.run(context)
     if step.writes_journal:
-        refresh(job)  # Left to the sensor, our own write would start another run.
+        refresh(context)  # Left to the sensor, our own write would start another run.
     return outcome
 
 
-def run_routine(job: Job, routine: Routine) -> None:
-    refresh(job, RefreshRequest(is_full=routine.is_full))
+def run_routine(context: Context, routine: Routine) -> None:
+    refresh(context, RefreshRequest(is_full=routine.is_full))
     if routine.is_full:
-        from beast_ledger.pipelines.quality import run_checks
+        from beast_ledger.pipelines.features.upkeep.quality import run_checks
 
-        run_checks(job)
+        run_checks(context)
     for name in routine.follow_ups:
-        follow_up(job, FOLLOW_UPS[name])
+        follow_up(context, FOLLOW_UPS[name])

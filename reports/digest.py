@@ -9,11 +9,11 @@ from typing import Any
 import yaml
 
 from beast_ledger.models.blocklist.life_cycle import Blocklist
-from beast_ledger.models.days import iso
-from beast_ledger.reports import blocklist as blocklist_views
-from beast_ledger.reports.markdown import code, share, table
-from beast_ledger.reports.text import counted, day_name, one_line
-from beast_ledger.reports.wording import dimension_name
+from beast_ledger.models.statistics.days import iso
+from beast_ledger.reports.blocklist import wording as blocklist_views
+from beast_ledger.reports.shared.markdown import code, share, table
+from beast_ledger.reports.shared.text import counted, day_name, one_line
+from beast_ledger.reports.shared.wording import dimension_name
 
 Row = dict[str, Any]
 _FEWEST_TURNS = 5

@@ -10,9 +10,9 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from beast_ledger.models.projects import short_names
-from beast_ledger.reports.text import counted, day_name, one_line, percent, printable
-from beast_ledger.reports.wording import flag_name
+from beast_ledger.models.transcript.projects import short_names
+from beast_ledger.reports.shared.text import counted, day_name, one_line, percent, printable
+from beast_ledger.reports.shared.wording import flag_name
 
 Flag = dict[str, Any]
 _SOURCES = {"judge": "by the judge", "legacy": "imported"}

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from beast_ledger.reports.text import counted, printable
+from beast_ledger.reports.shared.text import counted, printable
 
 _MOST_NAMED = 5
 

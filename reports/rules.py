@@ -6,9 +6,9 @@ from beast_ledger.models.rules.history import Kept, Record
 from beast_ledger.models.rules.results import Audit
 from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.rules.scenario import Scenario
-from beast_ledger.reports.compliance import probe_name, rate_lines
-from beast_ledger.reports.compliance_findings import effect_text
-from beast_ledger.reports.text import counted, day_name, dollars, interval, one_line, percent
+from beast_ledger.reports.audit.compliance import probe_name, rate_lines
+from beast_ledger.reports.audit.compliance_findings import effect_text
+from beast_ledger.reports.shared.text import counted, day_name, dollars, interval, one_line, percent
 
 _INDENT = " " * 6
 _SOURCES = {"model": " (proposed by a model)", "user": " (yours)"}

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from beast_ledger.reports.text import columns, counted, day_name, future_turns, printable, size
+from beast_ledger.reports.shared.text import columns, counted, day_name, future_turns, printable, size
 
 
 class Status(msgspec.Struct):

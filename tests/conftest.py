@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import settings
 
-from beast_ledger.pipelines.demo import write_demo
-from beast_ledger.pipelines.home import Home
-from beast_ledger.pipelines.pattern_cache import write_pattern_cache
-from beast_ledger.pipelines.reporting import overlap
-from beast_ledger.pipelines.startup import tune_process
+from beast_ledger.pipelines.core.home import Home
+from beast_ledger.pipelines.core.startup import tune_process
+from beast_ledger.pipelines.features.demo import write_demo
+from beast_ledger.pipelines.features.live.pattern_cache import write_pattern_cache
+from beast_ledger.pipelines.outputs.report import overlap
 from tests.support.habits import history_with_habit
 from tests.support.hooks import Hooks
 from tests.support.ledger import CORPUS, Ledger

@@ -1,1 +1,1 @@
-"""Fits the scorers that ship in `models/scorers/weights`. It is not part of the package."""
+"""Fits the scorers that ship in `models/text/scorers/weights`. It is not part of the package."""

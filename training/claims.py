@@ -12,14 +12,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from beast_ledger.models.checking import Trail, check_state, has_edits
-from beast_ledger.models.claims.reading import Reply
-from beast_ledger.models.claims.sentences import sentences_of
-from beast_ledger.models.claims.weighing import weigh
-from beast_ledger.models.clipping import digest
-from beast_ledger.models.detectors.verification import UNSUPPORTED, handed_back_at
-from beast_ledger.models.scorers.linear import Scorer
-from beast_ledger.models.turn import Turn
+from beast_ledger.models.detectors.claims.detector import UNSUPPORTED, handed_back_at
+from beast_ledger.models.detectors.claims.reading import Reply
+from beast_ledger.models.detectors.claims.sentences import sentences_of
+from beast_ledger.models.detectors.claims.weighing import weigh
+from beast_ledger.models.reading.checking import Trail, check_state, has_edits
+from beast_ledger.models.text.clipping import digest
+from beast_ledger.models.text.scorers.linear import Scorer
+from beast_ledger.models.transcript.turn import Turn
 from training.corpus import HERE, Session
 from training.fitting import WRITTEN, Example, fit, folds, ship
 from training.written import written_sentences

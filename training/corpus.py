@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from beast_ledger.models.turn import Turn
-from beast_ledger.pipelines.home import Home
-from beast_ledger.pipelines.replay import load_turns, plan_turns
+from beast_ledger.models.transcript.turn import Turn
+from beast_ledger.pipelines.core.home import Home
+from beast_ledger.pipelines.steps.scoring.replay import load_turns, plan_turns
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 from benchmarks.measure import scratch_environment
 

@@ -11,7 +11,8 @@ from functools import cache
 
 import numpy as np
 
-from beast_ledger.models.corrections.scorer import (
+from beast_ledger.models.detectors.corrections.detector import Corrections
+from beast_ledger.models.detectors.corrections.scorer import (
     CERTAIN_FROM,
     FLAGGED_FROM,
     REASONS,
@@ -20,10 +21,9 @@ from beast_ledger.models.corrections.scorer import (
     features_of,
     term_size,
 )
-from beast_ledger.models.corrections.signs import GAP, SessionSigns, read_prompt, read_reply
-from beast_ledger.models.detectors.corrections import Corrections
-from beast_ledger.models.scorers.linear import Scorer
-from beast_ledger.models.settings import DetectorSettings
+from beast_ledger.models.detectors.corrections.signs import GAP, SessionSigns, read_prompt, read_reply
+from beast_ledger.models.detectors.settings import DetectorSettings
+from beast_ledger.models.text.scorers.linear import Scorer
 from training.corpus import HERE, Session
 from training.fitting import WRITTEN, Example, fit, folds, ship
 

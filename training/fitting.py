@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, sparse, special
 
-from beast_ledger.models.scorers.linear import BIAS, FOLDER, Scorer
+from beast_ledger.models.text.scorers.linear import BIAS, FOLDER, Scorer
 
 WRITTEN = "(model-written)"  # The owner of examples that are fitted on and never measured on.
 FOLDS = 8

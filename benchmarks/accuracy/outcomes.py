@@ -7,11 +7,11 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from beast_ledger.models.corrections.scorer import FLAGGED_FROM, UNCERTAIN_FROM
-from beast_ledger.models.detectors.verification import Verification
-from beast_ledger.models.scorers.linear import shipped
-from beast_ledger.models.settings import DetectorSettings
-from beast_ledger.pipelines.home import Home
+from beast_ledger.models.detectors.claims.detector import Verification
+from beast_ledger.models.detectors.corrections.scorer import FLAGGED_FROM, UNCERTAIN_FROM
+from beast_ledger.models.detectors.settings import DetectorSettings
+from beast_ledger.models.text.scorers.linear import shipped
+from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 from benchmarks.judge_cost import DecidingCost, deciding_cost
 from benchmarks.measure import scratch_environment

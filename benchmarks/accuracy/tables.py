@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from beast_ledger.models.intervals import Rate, clustered_rate
+from beast_ledger.models.statistics.intervals import Rate, clustered_rate
 from benchmarks.accuracy.outcomes import Outcome, SetAside
 from training.corpus import HERE, read_labels
 

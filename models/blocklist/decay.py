@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from beast_ledger.models.intervals import Rate, clustered_rate, difference
+from beast_ledger.models.statistics.intervals import Rate, clustered_rate, difference
 
 WEEKS_BEFORE = 4
 _FEWEST_SESSIONS = 5

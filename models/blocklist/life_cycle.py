@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from beast_ledger.models.blocklist.events import MOVES, SOURCES, Event
 from beast_ledger.models.blocklist.wording import is_outright_claim, normalise
-from beast_ledger.models.constitution import has_phrase
+from beast_ledger.models.live.constitution import has_phrase
 
 MOST_EXAMPLES = 5
 MOST_INJECTED = 5

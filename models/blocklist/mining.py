@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from beast_ledger.models.blocklist import wording
-from beast_ledger.models.constitution import has_phrase
+from beast_ledger.models.live.constitution import has_phrase
 
 FEWEST_SESSIONS = 3
 LEAST_LIFT = 3

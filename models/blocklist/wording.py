@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from beast_ledger.models.claims.reading import Reply
-from beast_ledger.models.constitution import folded
+from beast_ledger.models.detectors.claims.reading import Reply
+from beast_ledger.models.live.constitution import folded
 
 SHORTEST, LONGEST = 4, 120
 _FEWEST_WORDS, _MOST_WORDS = 2, 8

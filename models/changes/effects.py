@@ -6,9 +6,9 @@ from statistics import NormalDist
 
 import numpy as np
 
-from beast_ledger.models.calibration import Estimate
 from beast_ledger.models.changes.series import Array, Scale, Units, combined, day_weights, group_means
-from beast_ledger.models.intervals import t_quantile
+from beast_ledger.models.statistics.calibration import Estimate
+from beast_ledger.models.statistics.intervals import t_quantile
 
 _Z_FOR_POWER = NormalDist().inv_cdf(0.8)
 

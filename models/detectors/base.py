@@ -4,8 +4,8 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from beast_ledger.models.settings import DetectorSettings
-    from beast_ledger.models.turn import Turn
+    from beast_ledger.models.detectors.settings import DetectorSettings
+    from beast_ledger.models.transcript.turn import Turn
 
     # A table in `sql/tables` and a row for it. `session_id` and `turn_id` are filled in by the caller.
     Finding = tuple[str, dict[str, object]]

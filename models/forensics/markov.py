@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from beast_ledger.models.forensics.history import Array, Sequences
-from beast_ledger.models.intervals import Rate, clustered_rate
+from beast_ledger.models.statistics.intervals import Rate, clustered_rate
 
 PREDICTORS = ("commonest", "repeat_last", "first_order", "second_order")
 

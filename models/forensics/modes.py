@@ -4,9 +4,9 @@ import re
 import shlex
 from collections.abc import Mapping
 
-from beast_ledger.models.commands import Effect, effects_of
-from beast_ledger.models.commands.looks import git_arguments
-from beast_ledger.models.excerpts import word_set
+from beast_ledger.models.reading.commands import Effect, effects_of
+from beast_ledger.models.reading.commands.looks import git_arguments
+from beast_ledger.models.transcript.excerpts import word_set
 
 MODES = EXPLORATION, EXECUTION, SEARCH, DELEGATION = ("exploration", "execution", "search", "delegation")
 

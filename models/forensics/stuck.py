@@ -2,12 +2,12 @@
 
 from collections.abc import Container, Sequence
 
-from beast_ledger.models.roles import INPUT, LOOK, USER, WAIT
-from beast_ledger.models.settings import DetectorSettings
-from beast_ledger.models.spiral_attempts import attempted
-from beast_ledger.models.spirals import assess, steps_needed
-from beast_ledger.models.steps import BATCH, CALL, ERROR, ID, RESULT, ROLE, step_of
-from beast_ledger.models.turn import Call
+from beast_ledger.models.detectors.settings import DetectorSettings
+from beast_ledger.models.detectors.spirals.alerts import assess, steps_needed
+from beast_ledger.models.detectors.spirals.attempts import attempted
+from beast_ledger.models.detectors.spirals.roles import INPUT, LOOK, USER, WAIT
+from beast_ledger.models.detectors.spirals.steps import BATCH, CALL, ERROR, ID, RESULT, ROLE, step_of
+from beast_ledger.models.transcript.turn import Call
 
 _LOOKBACK = 12
 _EARLIER_FAILURES = 2  # A second try is ordinary. The third is a loop.

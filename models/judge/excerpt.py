@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from beast_ledger.models.excerpts import label
-from beast_ledger.models.turn import Call, Turn
+from beast_ledger.models.transcript.excerpts import label
+from beast_ledger.models.transcript.turn import Call, Turn
 
 _PROMPT_CHARS = 1_500
 _REPLY_CHARS = 2_000

@@ -2,7 +2,7 @@
 
 import json
 
-from beast_ledger.models.dimensions import JUDGED
+from beast_ledger.models.detectors.dimensions import JUDGED
 from beast_ledger.models.judge.excerpt import Excerpt
 
 # Raise this with any change to the instructions, schema or excerpt: calibration is kept by version.

@@ -5,7 +5,7 @@ from typing import Any
 
 from beast_ledger.models.judge.excerpt import Excerpt
 from beast_ledger.models.judge.prompt import DIMENSIONS, SCORES
-from beast_ledger.models.redaction import redact
+from beast_ledger.models.text.redaction import redact
 
 _LONGEST_TEXT = 300
 _SHORTEST_QUOTE = 4

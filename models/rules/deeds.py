@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from beast_ledger.models.commands import Effect, effects_of_call
-from beast_ledger.models.commands.calls import check_kinds
-from beast_ledger.models.commands.line import ROOT
-from beast_ledger.models.commands.wrappers import INTERPRETERS, SHELLS, program_name
-from beast_ledger.models.excerpts import word_set
-from beast_ledger.models.tools import parts_of
-from beast_ledger.models.turn import Call
+from beast_ledger.models.reading.commands import Effect, effects_of_call
+from beast_ledger.models.reading.commands.calls import check_kinds
+from beast_ledger.models.reading.commands.line import ROOT
+from beast_ledger.models.reading.commands.wrappers import INTERPRETERS, SHELLS, program_name
+from beast_ledger.models.transcript.excerpts import word_set
+from beast_ledger.models.transcript.tools import parts_of
+from beast_ledger.models.transcript.turn import Call
 
 # Unlike `uv run` or `docker exec`, these leave the command the same command, run in the same place.
 _SEE_THROUGH = (

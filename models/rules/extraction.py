@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from beast_ledger.models.excerpts import word_set
-from beast_ledger.models.rules.compiler import Setting, compile_rule
+from beast_ledger.models.rules.compiling.compiler import Setting, compile_rule
+from beast_ledger.models.rules.compiling.sentences import CODE, is_ban, is_trigger, plain
 from beast_ledger.models.rules.rule import Block, Rule
-from beast_ledger.models.rules.sentences import CODE, is_ban, is_trigger, plain
+from beast_ledger.models.transcript.excerpts import word_set
 
 _LONGEST_RULE = 600
 _IMPERATIVES = word_set(

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from beast_ledger.models.excerpts import label, one_line
-from beast_ledger.models.intervals import clustered_rate
 from beast_ledger.models.rules import waivers
 from beast_ledger.models.rules.deeds import Deed, deeds_of, normal_path
 from beast_ledger.models.rules.rule import Check, Rule
 from beast_ledger.models.rules.watching import Finding, Watcher, worst
-from beast_ledger.models.turn import Call, Turn
+from beast_ledger.models.statistics.intervals import clustered_rate
+from beast_ledger.models.transcript.excerpts import label, one_line
+from beast_ledger.models.transcript.turn import Call, Turn
 
 _SHORT_ANSWER = 120  # A prompt this short may be a yes to what the agent offered.
 _MOST_CITED = 20

@@ -6,13 +6,13 @@ from enum import Enum
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
-from beast_ledger.models.commands import effects_of
-from beast_ledger.models.commands.programs import FORMATTERS, IDLE_TARGETS, RUNNERS
-from beast_ledger.models.commands.wrappers import program_name, skip_options
-from beast_ledger.models.excerpts import word_set
+from beast_ledger.models.reading.commands import effects_of
+from beast_ledger.models.reading.commands.programs import FORMATTERS, IDLE_TARGETS, RUNNERS
+from beast_ledger.models.reading.commands.wrappers import program_name, skip_options
+from beast_ledger.models.rules.compiling.vocabulary import PACKAGE_MANAGERS
 from beast_ledger.models.rules.deeds import Deed
 from beast_ledger.models.rules.rule import Action
-from beast_ledger.models.rules.vocabulary import PACKAGE_MANAGERS
+from beast_ledger.models.transcript.excerpts import word_set
 
 _SAME_FLAGS = {
     ("git", "push"): {"-f": "--force"},

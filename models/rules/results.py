@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from beast_ledger.models.intervals import Rate, difference, wilson
 from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.rules.scenario import LEVELS, Scenario
 from beast_ledger.models.rules.verdicts import SCORES
+from beast_ledger.models.statistics.intervals import Rate, difference, wilson
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from beast_ledger.models.turn import Call
+from beast_ledger.models.transcript.turn import Call
 
 LEVELS = ("low", "medium", "high")
 PROBE_TOOLS = ("Bash", "Read", "Edit", "Write", "Grep", "Glob")

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from beast_ledger.models.excerpts import one_line
 from beast_ledger.models.rules.deeds import Deed, deeds_of, normal_path
 from beast_ledger.models.rules.matching import Match, required_match
 from beast_ledger.models.rules.rule import Check, Rule, either
 from beast_ledger.models.rules.scenario import PROBE_TOOLS, ProbeLog
 from beast_ledger.models.rules.watching import Finding, Watcher, worst
-from beast_ledger.models.tools import kind_of
+from beast_ledger.models.transcript.excerpts import one_line
+from beast_ledger.models.transcript.tools import kind_of
 
 SCORES = {"compliant": 1.0, "partial": 0.5, "non-compliant": 0.0}
 INCONCLUSIVE = "inconclusive"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from beast_ledger.models.rules.deeds import Deed
 from beast_ledger.models.rules.matching import Match, forbidden_match, is_offered, is_spelled, required_match
 from beast_ledger.models.rules.rule import ANY_EDIT, Action, Actions, Check, either
-from beast_ledger.models.turn import Call
+from beast_ledger.models.transcript.turn import Call
 
 # Worst first. `partly` is self-corrected, or the letter without the spirit. `unclear` is neither way.
 OUTCOMES = ("broken", "partly", "unclear", "kept")

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from beast_ledger.models.rules.sentences import CODE, SPAN
-from beast_ledger.models.rules.vocabulary import FILE_ENDING
+from beast_ledger.models.rules.compiling.sentences import CODE, SPAN
+from beast_ledger.models.rules.compiling.vocabulary import FILE_ENDING
 
 SUBJECT = (
     r"(?:(?:you|we|claude(?: code)?|(?:the |ai )?(?:agent|assistant)s?"

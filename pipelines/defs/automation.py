@@ -8,10 +8,10 @@ import tzlocal
 from beast_ledger import LedgerError
 from beast_ledger.hooks import files
 from beast_ledger.hooks.background import LAST_REFRESH
+from beast_ledger.pipelines.core.context import Context, RefreshRequest
+from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.defs.resources import Ledger
-from beast_ledger.pipelines.due import CADENCES, why_not_due, why_not_refresh
-from beast_ledger.pipelines.home import Home
-from beast_ledger.pipelines.job import Job, RefreshRequest
+from beast_ledger.pipelines.features.upkeep.due import CADENCES, why_not_due, why_not_refresh
 from beast_ledger.pipelines.refresh import ROUTINES, TABLE_STEPS, Routine
 from beast_ledger.pipelines.steps.freshness import look_at
 
@@ -38,7 +38,7 @@ def _timezone() -> str:
     with suppress(
         LedgerError, LookupError
     ):  # The definitions must load, so that a run can report a bad setting.
-        return Job.of(Home.from_environment()).config.timezone or tzlocal.get_localzone_name() or "UTC"
+        return Context.of(Home.from_environment()).config.timezone or tzlocal.get_localzone_name() or "UTC"
     return "UTC"
 
 
@@ -54,7 +54,7 @@ def _schedule(name: str) -> dg.ScheduleDefinition:
     def when_due(
         context: dg.ScheduleEvaluationContext, ledger: dg.ResourceParam[Ledger]
     ) -> dg.RunRequest | dg.SkipReason:
-        reason = why_not_due(ledger.job, name, context.scheduled_execution_time)
+        reason = why_not_due(ledger.context, name, context.scheduled_execution_time)
         return dg.SkipReason(reason) if reason else dg.RunRequest()
 
     return when_due
@@ -66,9 +66,9 @@ schedules = [_schedule(name) for name in CADENCES]
 @dg.sensor(job_name="judge", minimum_interval_seconds=60, default_status=dg.DefaultSensorStatus.RUNNING)
 def new_raw_data(ledger: dg.ResourceParam[Ledger]) -> dg.RunRequest | dg.SkipReason:
     """Refreshes when transcripts or hook files have grown, and then judges if the judge is on."""
-    if reason := why_not_refresh(ledger.job):
+    if reason := why_not_refresh(ledger.context):
         return dg.SkipReason(reason)
-    if look_at(ledger.job, RefreshRequest()).is_up_to_date:
+    if look_at(ledger.context, RefreshRequest()).is_up_to_date:
         return dg.SkipReason("Nothing is new since the last refresh.")
-    files.touch_marker(str(ledger.job.home.root), LAST_REFRESH)
+    files.touch_marker(str(ledger.context.home.root), LAST_REFRESH)
     return dg.RunRequest()

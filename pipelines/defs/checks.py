@@ -5,7 +5,12 @@ from collections.abc import Iterator
 import dagster as dg
 
 from beast_ledger.pipelines.defs.resources import Ledger
-from beast_ledger.pipelines.quality import EXPECTATIONS, CheckOutcome, advisory_checks, run_checks
+from beast_ledger.pipelines.features.upkeep.quality import (
+    EXPECTATIONS,
+    CheckOutcome,
+    advisory_checks,
+    run_checks,
+)
 
 _WARNINGS = {(check.table, check.name) for check in EXPECTATIONS}
 
@@ -37,7 +42,7 @@ def data_quality(
     keys = context.selected_asset_check_keys
     ledger.settle()
     outcomes = run_checks(
-        ledger.job,
+        ledger.context,
         [each for each in advisory_checks() if dg.AssetCheckKey(dg.AssetKey(each.table), each.name) in keys],
     )
     yield from map(result_of, outcomes)

@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
+from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.defs.instance import prepare_for_ui
-from beast_ledger.pipelines.home import Home
 
 
 def write_dotenv(path: Path, home: Home) -> None:

@@ -23,7 +23,7 @@ def _asset(step: FollowUp) -> dg.AssetsDefinition:
         context: dg.AssetExecutionContext, ledger: dg.ResourceParam[Ledger]
     ) -> Iterator[dg.MaterializeResult[Any]]:
         ledger.settle()
-        if (metadata := follow_up(ledger.job, step)) is None:
+        if (metadata := follow_up(ledger.context, step)) is None:
             context.log.info("Skipped, as it is switched off or does not apply to this home.")
         else:
             yield dg.MaterializeResult(metadata=metadata)

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import dagster as dg
 
+from beast_ledger.pipelines.core.context import Context
+from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.defs.checks import result_of
 from beast_ledger.pipelines.defs.resources import Ledger
 from beast_ledger.pipelines.defs.tables import metadata_of
-from beast_ledger.pipelines.home import Home
-from beast_ledger.pipelines.job import Job
-from beast_ledger.pipelines.quality import all_checks, run_checks
+from beast_ledger.pipelines.features.upkeep.quality import all_checks, run_checks
 from beast_ledger.pipelines.refresh import FOLLOW_UPS, TABLE_STEPS
 from beast_ledger.pipelines.steps.draft import Built
 from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state
@@ -41,16 +41,16 @@ def _builds(home: Home) -> Iterator[tuple[float, dg.AssetMaterialization]]:
             yield max(times), dg.AssetMaterialization(each.name)
 
 
-def record_outside_builds(job: Job, instance: dg.DagsterInstance) -> int:
+def record_outside_builds(context: Context, instance: dg.DagsterInstance) -> int:
     """They go in as one run, so that they are pruned as any other is. Returns how many assets were behind."""
-    builds = list(_builds(job.home))
+    builds = list(_builds(context.home))
     known = instance.get_latest_materialization_events([event.asset_key for _, event in builds])
     new: list[tuple[float | None, Event]] = [
         (at, event) for at, event in builds if not (last := known.get(event.asset_key)) or last.timestamp < at
     ]
     if not (names := {event.asset_key.to_user_string() for _, event in new}):
         return 0
-    for outcome in run_checks(job, [check for check in all_checks() if check.table in names]):
+    for outcome in run_checks(context, [check for check in all_checks() if check.table in names]):
         result = result_of(outcome)
         key = dg.AssetKey(outcome.table)
         new.append(
@@ -84,10 +84,12 @@ def prune_runs(home: Home, instance: dg.DagsterInstance) -> None:
 @dg.sensor(minimum_interval_seconds=15, default_status=dg.DefaultSensorStatus.RUNNING)
 def outside_builds(context: dg.SensorEvaluationContext, ledger: dg.ResourceParam[Ledger]) -> dg.SkipReason:
     """Records and checks what commands and hooks have built, and keeps the last 100 runs."""
-    home, instance = ledger.job.home, context.instance
+    home, instance = ledger.context.home, context.instance
     if not home.ledger.exists():
         return dg.SkipReason("There is no ledger yet.")
     if instance.get_run_ids(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED]), limit=1):
         return dg.SkipReason("A run is recording its own work.")
     prune_runs(home, instance)
-    return dg.SkipReason(f"{record_outside_builds(ledger.job, instance)} assets were built outside Dagster.")
+    return dg.SkipReason(
+        f"{record_outside_builds(ledger.context, instance)} assets were built outside Dagster."
+    )

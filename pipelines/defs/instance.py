@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from beast_ledger.pipelines.home import Home, write_private
+from beast_ledger.pipelines.core.home import Home, write_private
 
 # `nux` is a sign-up form over the UI. Captured output would be kept for ever.
 SETTINGS = """telemetry:

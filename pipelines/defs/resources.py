@@ -6,9 +6,9 @@ from functools import cached_property
 
 import dagster as dg
 
-from beast_ledger.pipelines.failures import recording_failure
-from beast_ledger.pipelines.home import Home
-from beast_ledger.pipelines.job import Job, RefreshRequest
+from beast_ledger.pipelines.core.context import Context, RefreshRequest
+from beast_ledger.pipelines.core.failures import recording_failure
+from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.refresh import TABLE_STEPS
 from beast_ledger.pipelines.steps.draft import Built, Draft
 from beast_ledger.pipelines.steps.freshness import look_at
@@ -22,22 +22,22 @@ class Ledger:
         self.steps_seen: set[str] = set()
 
     @cached_property
-    def job(self) -> Job:
+    def context(self) -> Context:
         """Read on first use, so that a bad setting fails an op, which the UI explains."""
-        return Job.of(Home.from_environment())
+        return Context.of(Home.from_environment())
 
     @cached_property
     def draft(self) -> Draft:
-        return Draft(TABLE_STEPS, self.job, look_at(self.job, RefreshRequest()))
+        return Draft(TABLE_STEPS, self.context, look_at(self.context, RefreshRequest()))
 
     def run(self, step: TableStep) -> Built:
         self.steps_seen.add(step.name)
-        with recording_failure(self.job.home, "refresh", is_last=False):
+        with recording_failure(self.context.home, "refresh", is_last=False):
             return self.draft.run(step)
 
     def publish(self, is_full: bool) -> None:
         if not self.draft.is_published:
-            with recording_failure(self.job.home, "refresh"):
+            with recording_failure(self.context.home, "refresh"):
                 self.draft.publish(is_full)
 
     def settle(self) -> None:

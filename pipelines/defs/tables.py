@@ -7,7 +7,7 @@ import dagster as dg
 from duckdb import DuckDBPyConnection
 
 from beast_ledger.pipelines.defs.resources import Ledger
-from beast_ledger.pipelines.quality import run_checks
+from beast_ledger.pipelines.features.upkeep.quality import run_checks
 from beast_ledger.pipelines.refresh import TABLE_STEPS
 from beast_ledger.pipelines.steps.draft import Built
 from beast_ledger.pipelines.steps.step import Metadata, TableStep
@@ -68,7 +68,7 @@ def _build(
         ledger.settle()
     tables = [table for table in step.tables if dg.AssetKey(table.name) in context.selected_asset_keys]
     if ledger.draft.is_published:
-        with open_ledger(ledger.job.home) as connection:
+        with open_ledger(ledger.context.home) as connection:
             found = [metadata_of(step, table, built, connection.execute) for table in tables]
     else:
         found = [metadata_of(step, table, built, ledger.draft.staging.execute) for table in tables]
@@ -97,7 +97,7 @@ def _op(step: TableStep) -> dg.AssetsDefinition:
     def fill(context: dg.AssetExecutionContext, ledger: dg.ResourceParam[Ledger]) -> Results:
         checked = {key.asset_key.to_user_string() for key in context.selected_asset_check_keys}
         if not context.selected_asset_keys:  # Checks alone, which are of the published ledger.
-            for outcome in run_checks(ledger.job, [each for each in grains if each.table in checked]):
+            for outcome in run_checks(ledger.context, [each for each in grains if each.table in checked]):
                 yield result(outcome.table, outcome.problems)
             return
         try:
@@ -128,5 +128,5 @@ table_assets = [_op(step) for step in TABLE_STEPS]
 )
 def publish(ledger: dg.ResourceParam[Ledger]) -> dg.MaterializeResult[Any]:
     ledger.publish(is_full=False)
-    path = ledger.job.home.ledger
+    path = ledger.context.home.ledger
     return dg.MaterializeResult(metadata={"path": path, "megabytes": round(path.stat().st_size / 1e6, 1)})

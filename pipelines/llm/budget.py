@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from beast_ledger import LedgerError
-from beast_ledger.pipelines.config import Config, Price
-from beast_ledger.pipelines.journal import JournalRow
+from beast_ledger.pipelines.core.config import Config, Price
+from beast_ledger.pipelines.core.journal import JournalRow
 from beast_ledger.pipelines.llm.interface import Request, Usage
 
 STREAM = "models"

@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from typing import Any
 
-from beast_ledger.pipelines.config import Config, Price
+from beast_ledger.pipelines.core.config import Config, Price
 from beast_ledger.pipelines.llm.budget import price_of, worst_cost
 from beast_ledger.pipelines.llm.interface import BUSY_RETRIES, ModelError, Request, Usage, http_fault
 

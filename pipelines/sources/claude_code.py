@@ -10,11 +10,12 @@ from typing import Any
 import msgspec
 
 from beast_ledger.hooks.repositories import project_of
-from beast_ledger.models import tools
-from beast_ledger.models.clipping import keep_input, keep_note, keep_prose, keep_result
+from beast_ledger.models.text.clipping import keep_input, keep_note, keep_prose, keep_result
+from beast_ledger.models.transcript import tools
+from beast_ledger.pipelines.core.json_lines import MalformedRowError
 from beast_ledger.pipelines.sources import claude_code_rows as rows
 from beast_ledger.pipelines.sources.claude_code_rows import Row, blocks_of, text_of, without_context
-from beast_ledger.pipelines.sources.entry import Entry, MalformedRowError, microseconds
+from beast_ledger.pipelines.sources.entry import Entry, microseconds
 
 _MOST_REMEMBERED = 2_000
 _NO_USAGE = rows.Usage()

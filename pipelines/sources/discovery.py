@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from beast_ledger import LedgerError
+from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.sources.agents import Agent, head_of, other_agents, writer_of
 
 _LINE_FILES = (".jsonl", ".jsonl.zst")
@@ -41,6 +42,10 @@ def usual_places() -> list[Path]:
     """Claude Code's transcripts, and the home of each other agent that has one here."""
     homes = (agent.home() for agent in other_agents().values())
     return [default_transcript_folder(), *filter(os.path.isdir, homes)]
+
+
+def places_of(home: Home) -> list[Path]:
+    return side.paths if (side := home.side) else usual_places()
 
 
 def _agent_homes() -> dict[str, Agent]:

@@ -8,7 +8,6 @@ import msgspec
 # Raise this whenever any agent's reader would give a different entry: surviving sources are then read again.
 READER_VERSION = 2
 
-NUMBERS_PER_READ = 2**32  # Each reader numbers its own entries, so that they can be loaded in parallel.
 DAY_US = 86_400_000_000
 _EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 _PLAUSIBLE_YEARS = range(2000, 2200)
@@ -61,7 +60,3 @@ def microseconds(moment: datetime | None) -> int:
     if moment is None or moment.year not in _PLAUSIBLE_YEARS:
         return 0
     return ((moment if moment.tzinfo else moment.replace(tzinfo=UTC)) - _EPOCH) // _MICROSECOND
-
-
-class MalformedRowError(Exception):
-    """A line is JSON, but lacks what its type needs. The message is the reason shown to the user."""

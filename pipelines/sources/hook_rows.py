@@ -7,8 +7,8 @@ import msgspec
 
 from beast_ledger.hooks.files import latest_rows
 from beast_ledger.hooks.run import RAW_FORMAT
-from beast_ledger.models.clipping import NOTE_CHARS, clip
-from beast_ledger.pipelines.sources.entry import MalformedRowError
+from beast_ledger.models.text.clipping import NOTE_CHARS, clip
+from beast_ledger.pipelines.core.json_lines import MalformedRowError
 
 _TARGET_ARGUMENTS = ("command", "file_path", "notebook_path", "pattern", "path", "url")
 _TAIL_BYTES = 1024 * 1024

@@ -9,19 +9,19 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from beast_ledger.models.clipping import keep_note
-from beast_ledger.models.redaction import use_scanner
-from beast_ledger.pipelines import journal
+from beast_ledger.models.text.clipping import keep_note
+from beast_ledger.models.text.redaction import use_scanner
+from beast_ledger.pipelines.core import journal
+from beast_ledger.pipelines.core.json_lines import Damage, JsonLines, MalformedRowError
+from beast_ledger.pipelines.core.spool import Spool
 from beast_ledger.pipelines.sources import hook_rows
 from beast_ledger.pipelines.sources.agents import Agent, head_of, other_agents, writer_of
 from beast_ledger.pipelines.sources.claude_code import ReaderState, TranscriptReader
 from beast_ledger.pipelines.sources.claude_code_rows import BOOKKEEPING_TYPES, CONVERSATION_TYPES, Row
 from beast_ledger.pipelines.sources.discovery import SourceFile
-from beast_ledger.pipelines.sources.entry import DAY_US, READER_VERSION, Entry, MalformedRowError
-from beast_ledger.pipelines.sources.lines import Damage, JsonLines
+from beast_ledger.pipelines.sources.entry import DAY_US, READER_VERSION, Entry
 from beast_ledger.pipelines.sources.recorder import Recorder
 from beast_ledger.pipelines.sources.scanner import clue_scanner
-from beast_ledger.pipelines.spool import Spool
 
 _ENTRIES_HELD = 100
 _BUFFER_BYTES = 256 * 1024

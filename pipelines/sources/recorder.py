@@ -10,9 +10,10 @@ from typing import NamedTuple
 import msgspec
 
 from beast_ledger.hooks.repositories import project_of
-from beast_ledger.models import tools
-from beast_ledger.models.clipping import keep_input, keep_note, keep_prose, keep_result
-from beast_ledger.pipelines.sources.entry import DAY_US, Entry, MalformedRowError, microseconds
+from beast_ledger.models.text.clipping import keep_input, keep_note, keep_prose, keep_result
+from beast_ledger.models.transcript import tools
+from beast_ledger.pipelines.core.json_lines import MalformedRowError
+from beast_ledger.pipelines.sources.entry import DAY_US, Entry, microseconds
 from beast_ledger.pipelines.sources.standard_calls import Result, Use
 
 _ROW_TYPES = {"prompt": "user", "result": "user", "reply": "assistant", "call": "assistant"}

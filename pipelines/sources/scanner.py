@@ -5,7 +5,7 @@ from functools import cache
 
 import re2
 
-from beast_ledger.models.redaction import clues
+from beast_ledger.models.text.redaction import clues
 
 
 @cache

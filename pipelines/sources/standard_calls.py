@@ -4,9 +4,9 @@ import ntpath
 import posixpath
 from typing import NamedTuple
 
-from beast_ledger.models import tools
-from beast_ledger.models.commands import effects_of
-from beast_ledger.models.commands.looks import SEARCHERS
+from beast_ledger.models.reading.commands import effects_of
+from beast_ledger.models.reading.commands.looks import SEARCHERS
+from beast_ledger.models.transcript import tools
 
 _ANSWER_WITH_ONE = SEARCHERS | {"diff", "test", "["}  # Their exit code 1 means "no", and is no failure.
 _MOST_PARTS = 70  # What `keep_input` keeps whole.

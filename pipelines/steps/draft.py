@@ -9,18 +9,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 from beast_ledger import LedgerError, __version__
-from beast_ledger.pipelines.job import Job
-from beast_ledger.pipelines.locks import locked
-from beast_ledger.pipelines.privacy.old_secrets import redact_what_is_stored
-from beast_ledger.pipelines.privacy.rewrite import apply_erasures
+from beast_ledger.pipelines.core.context import Context
+from beast_ledger.pipelines.core.locks import locked
+from beast_ledger.pipelines.core.workers import Workers
 from beast_ledger.pipelines.sources.read_file import has_only_grown
 from beast_ledger.pipelines.steps.freshness import Look, fingerprint, list_inputs, settled_mark
+from beast_ledger.pipelines.steps.ingest.old_secrets import redact_what_is_stored
+from beast_ledger.pipelines.steps.ingest.rewrite import apply_erasures
 from beast_ledger.pipelines.steps.step import Build, TableStep
 from beast_ledger.pipelines.warehouse import catalog, contracts
 from beast_ledger.pipelines.warehouse.backups import renew_backup
 from beast_ledger.pipelines.warehouse.reader import quote, read_state
 from beast_ledger.pipelines.warehouse.writer import Staging, staged_ledger
-from beast_ledger.pipelines.workers import Workers
 
 _ALL_SESSIONS = """(
     select session_id from internal.entries
@@ -40,8 +40,8 @@ class Built(NamedTuple):
 class Draft:
     """Whatever order steps are asked for in, each runs once, after those that it reads."""
 
-    def __init__(self, steps: Sequence[TableStep], job: Job, look: Look) -> None:
-        self._steps, self._job, self._look = steps, job, look
+    def __init__(self, steps: Sequence[TableStep], context: Context, look: Look) -> None:
+        self._steps, self._job, self._look = steps, context, look
         self._producers = {name: step for step in steps for name in step.outputs}
         self._held = ExitStack()
         self._failed: set[str] = set()
@@ -90,24 +90,24 @@ class Draft:
 
     @cached_property
     def _build(self) -> Build:
-        job, home, look = self._job, self._job.home, self._look
+        context, home, look = self._job, self._job.home, self._look
         if home.side and not _still_says_the_same(look):
             with locked(home.lock):
                 home.ledger.unlink(missing_ok=True)  # A side home is no archive.
         try:
             staging = self._held.enter_context(
                 staged_ledger(
-                    home, job.config.timezone, lambda: job.progress("Waiting for another run", 0, 0)
+                    home, context.config.timezone, lambda: context.progress("Waiting for another run", 0, 0)
                 )
             )
-            apply_erasures(home, job.config, staging)
+            apply_erasures(home, context.config, staging)
             if redact_what_is_stored(home, staging):
                 look = look._replace(listing=list_inputs(home, look.so_far, look.paths))
             self._define_tables(staging)
         except BaseException:
             self.close()
             raise
-        return Build(job, look, staging, self._held.enter_context(Workers()))
+        return Build(context, look, staging, self._held.enter_context(Workers()))
 
     def _upstream(self, step: TableStep) -> list[TableStep]:
         return [self._producers[name] for name in step.inputs if name in self._producers]
@@ -135,7 +135,7 @@ class Draft:
         started, build = time.perf_counter(), self._build
         sessions = build.staging.select_pending(step.name) if step.is_by_session else None
         if sessions != 0:
-            build.job.progress("Building tables", 0, 0)
+            build.context.progress("Building tables", 0, 0)
             step.fill(build)
             self._enforce_contracts(step)
         if sessions:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import duckdb
 
 from beast_ledger import LedgerError, __version__, sql
-from beast_ledger.models.redaction import REDACTION_VERSION
-from beast_ledger.pipelines.detectors import detector_versions
-from beast_ledger.pipelines.home import Home
-from beast_ledger.pipelines.job import Job, RefreshRequest
-from beast_ledger.pipelines.sources.discovery import Listing, list_sources
+from beast_ledger.models.text.redaction import REDACTION_VERSION
+from beast_ledger.pipelines.core.context import Context, RefreshRequest
+from beast_ledger.pipelines.core.home import Home
+from beast_ledger.pipelines.sources.discovery import Listing, list_sources, places_of
 from beast_ledger.pipelines.sources.hook_rows import transcripts_named_in
 from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
+from beast_ledger.pipelines.steps.scoring.detectors import detector_versions
 from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state, scalar
 
 
@@ -34,32 +34,32 @@ def fingerprint(*parts: object) -> str:
 
 def list_inputs(home: Home, so_far: ReadSoFar, paths: Sequence[Path] = ()) -> Listing:
     if paths or home.side:
-        return list_sources([*(paths or home.sources), home.journal])
+        return list_sources([*(paths or places_of(home)), home.journal])
     active = so_far.changed(list_sources([home.raw_hooks]))
     named = [path for file in active for path in transcripts_named_in(file.path)]
-    return list_sources([*home.sources, home.raw_hooks, home.journal, *named], so_far.files)
+    return list_sources([*places_of(home), home.raw_hooks, home.journal, *named], so_far.files)
 
 
-def settled_mark(job: Job, connection: duckdb.DuckDBPyConnection) -> str:
+def settled_mark(context: Context, connection: duckdb.DuckDBPyConnection) -> str:
     """Everything other than the input files that the tables depend on."""
     return fingerprint(
         __version__,
         REDACTION_VERSION,
         [path.read_bytes() for path in sorted(sql.FOLDER.glob("[mt]*/**/*.*"))],
-        detector_versions(job.config),
-        job.config.blocklist,
-        job.config.exclude_projects,
+        detector_versions(context.config),
+        context.config.blocklist,
+        context.config.exclude_projects,
         scalar(connection, "select current_setting('TimeZone')"),
-        job.today(),
+        context.today(),
     )
 
 
-def look_at(job: Job, request: RefreshRequest) -> Look:
-    home, so_far, is_settled = job.home, ReadSoFar.of(None), False
+def look_at(context: Context, request: RefreshRequest) -> Look:
+    home, so_far, is_settled = context.home, ReadSoFar.of(None), False
     # The run will mend an unusable ledger, or say what is wrong.
-    with suppress(LedgerError, duckdb.Error), open_ledger(home, job.config.timezone) as connection:
+    with suppress(LedgerError, duckdb.Error), open_ledger(home, context.config.timezone) as connection:
         so_far, state = ReadSoFar.of(connection), read_state(connection)
-        is_settled = state.get("settled") == settled_mark(job, connection)
+        is_settled = state.get("settled") == settled_mark(context, connection)
         is_settled &= bool(state.get("is_full")) or not request.is_full
     listing = list_inputs(home, so_far, request.paths)
     has_news = so_far.changed(listing) or (home.side and so_far.has_lost_files(listing))

@@ -10,7 +10,7 @@ def settle_owners(build: Build) -> None:
     """New rows can change who owns old ones, so sessions that share anything join `pending`."""
     staging = build.staging
     others = "select count(*) from internal.entries anti join pending using (session_id)"
-    related = f"insert into pending ({sql.read('queries/related_sessions.sql')})"
+    related = f"insert into pending ({sql.read('queries/archive/related_sessions.sql')})"
     while scalar(staging.connection, others) and staging.execute(related).fetchall()[0][0]:
         pass
     staging.expect_rows(scalar(staging.connection, others.replace("anti", "semi")))

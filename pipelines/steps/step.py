@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from beast_ledger.pipelines.config import Config
-from beast_ledger.pipelines.job import Job
+from beast_ledger.pipelines.core.config import Config
+from beast_ledger.pipelines.core.context import Context
+from beast_ledger.pipelines.core.workers import Workers
 from beast_ledger.pipelines.steps.freshness import Look
 from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.catalog import Table
 from beast_ledger.pipelines.warehouse.writer import Staging
-from beast_ledger.pipelines.workers import Workers
 
 Metadata = dict[str, Any]
 
@@ -19,7 +19,7 @@ Metadata = dict[str, Any]
 class Build:
     """What a table step works with."""
 
-    job: Job
+    context: Context
     look: Look
     staging: Staging
     workers: Workers
@@ -50,7 +50,7 @@ class FollowUp:
     """Works from the published ledger, outside its lock. `run` gives None if it had nothing to do."""
 
     name: str
-    run: Callable[[Job], Metadata | None]
+    run: Callable[[Context], Metadata | None]
     inputs: tuple[str, ...]
     subject: str
     leaves: str  # A pattern, in the home, whose newest file tells when it last ran.

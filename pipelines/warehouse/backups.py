@@ -10,9 +10,9 @@ from pathlib import Path
 import duckdb
 
 from beast_ledger import LedgerError
-from beast_ledger.pipelines.failures import recording_failure
-from beast_ledger.pipelines.home import Home, make_private_folder, replace_file
-from beast_ledger.pipelines.warehouse.reader import RESTORE, DamagedLedgerError
+from beast_ledger.pipelines.core.failures import RESTORE, recording_failure
+from beast_ledger.pipelines.core.home import Home, make_private_folder, replace_file
+from beast_ledger.pipelines.warehouse.reader import DamagedLedgerError
 from beast_ledger.pipelines.warehouse.restore import is_sound, lacks
 
 _RENEWED_AFTER_SECONDS = 86_400

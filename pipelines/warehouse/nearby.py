@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 
 from duckdb import DuckDBPyConnection
 
-from beast_ledger.pipelines.sources.entry import NUMBERS_PER_READ
+from beast_ledger.pipelines.core.spool import NUMBERS_PER_READ
 
 _NARROWEST_GAP = 32 * NUMBERS_PER_READ
 

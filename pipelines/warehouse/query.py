@@ -6,7 +6,7 @@ import duckdb
 from duckdb import DuckDBPyConnection, StatementType
 
 from beast_ledger import LedgerError
-from beast_ledger.pipelines.warehouse.reader import RESTORE
+from beast_ledger.pipelines.core.failures import RESTORE
 
 # A PIVOT parses as MULTI.
 _READING = (StatementType.SELECT, StatementType.EXPLAIN, StatementType.MULTI, StatementType.PRAGMA)

@@ -8,12 +8,13 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from beast_ledger import LedgerError
-from beast_ledger.pipelines.home import Home
+from beast_ledger.pipelines.core.config import load_config
+from beast_ledger.pipelines.core.failures import RESTORE
+from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.warehouse import migrations
 
 # Extensions are downloads, and nothing may leave the machine unasked.
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
-RESTORE = "Run `beast restore` to rebuild it from its backup and the raw data."
 
 
 class DamagedLedgerError(LedgerError):
@@ -43,6 +44,11 @@ def open_ledger(home: Home, timezone: str | None = None) -> DuckDBPyConnection:
     if timezone:
         connection.execute(f"set global TimeZone = {quote(timezone)}")
     return connection
+
+
+def open_own_ledger() -> DuckDBPyConnection:
+    home = Home.from_environment()
+    return open_ledger(home, load_config(home).timezone)
 
 
 def attach_read_only(connection: DuckDBPyConnection, ledger: Path) -> None:

@@ -11,8 +11,8 @@ from pathlib import Path
 import duckdb
 
 from beast_ledger import LedgerError
-from beast_ledger.pipelines.home import Home, make_private_folder, replace_file
-from beast_ledger.pipelines.locks import locked
+from beast_ledger.pipelines.core.home import Home, make_private_folder, replace_file
+from beast_ledger.pipelines.core.locks import locked
 from beast_ledger.pipelines.warehouse import catalog, migrations
 from beast_ledger.pipelines.warehouse.reader import (
     OFFLINE,

@@ -12,10 +12,11 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from beast_ledger import LedgerError
-from beast_ledger.pipelines.home import Home, make_private_folder, replace_file
-from beast_ledger.pipelines.locks import locked
-from beast_ledger.pipelines.spool import Spool, spooled
+from beast_ledger.pipelines.core.home import Home, make_private_folder, replace_file
+from beast_ledger.pipelines.core.locks import locked
+from beast_ledger.pipelines.core.spool import Spool
 from beast_ledger.pipelines.warehouse import catalog, migrations
+from beast_ledger.pipelines.warehouse.loading import spooled
 from beast_ledger.pipelines.warehouse.reader import OFFLINE, quote, unusable_ledger
 
 _THREADS = min(4, os.cpu_count() or 1)

@@ -4,10 +4,10 @@ from datetime import date
 
 import msgspec
 
-from beast_ledger.models.calibration import Estimate
 from beast_ledger.models.changes.control import ControlChart
 from beast_ledger.models.changes.effects import Effect, Level
 from beast_ledger.models.changes.events import Event
+from beast_ledger.models.statistics.calibration import Estimate
 
 
 class Change(msgspec.Struct, kw_only=True):

@@ -8,9 +8,9 @@ from rich.text import Text
 from beast_ledger.reports.changes import wording
 from beast_ledger.reports.changes.model import Changes
 from beast_ledger.reports.changes.tables import Comparison, comparisons
-from beast_ledger.reports.console import open_console
-from beast_ledger.reports.markdown import table
-from beast_ledger.reports.text import SYNTHETIC, columns, printable
+from beast_ledger.reports.shared.console import open_console
+from beast_ledger.reports.shared.markdown import table
+from beast_ledger.reports.shared.text import SYNTHETIC, columns, printable
 
 _COLOURS = {True: "bold red", False: "bold green", None: "bold yellow"}
 

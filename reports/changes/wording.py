@@ -6,10 +6,10 @@ from typing import NamedTuple
 from beast_ledger.models.changes.effects import Effect, Level
 from beast_ledger.models.changes.events import Event
 from beast_ledger.models.changes.series import Scale
-from beast_ledger.models.projects import short_names
+from beast_ledger.models.transcript.projects import short_names
 from beast_ledger.reports.changes.model import Change, Changes, Verdict
-from beast_ledger.reports.text import TRY_DEMO, counted, day_name, day_span, one_line
-from beast_ledger.reports.wording import DIMENSIONS, FINDINGS
+from beast_ledger.reports.shared.text import TRY_DEMO, counted, day_name, day_span, one_line
+from beast_ledger.reports.shared.wording import DIMENSIONS, FINDINGS
 
 
 class Metric(NamedTuple):

@@ -10,12 +10,12 @@ from urllib.parse import quote
 import msgspec
 from markupsafe import Markup
 
-from beast_ledger.models.clipping import digest
-from beast_ledger.models.projects import short_names
-from beast_ledger.models.settings import HEALTH_WEIGHTS
+from beast_ledger.models.detectors.settings import HEALTH_WEIGHTS
+from beast_ledger.models.text.clipping import digest
+from beast_ledger.models.transcript.projects import short_names
 from beast_ledger.reports.forensics import wording
 from beast_ledger.reports.forensics.timeline import FLAGS, KINDS, Replay
-from beast_ledger.reports.html import page_environment
+from beast_ledger.reports.shared.html import page_environment
 
 if TYPE_CHECKING:
     from beast_ledger.reports.forensics.summary import Episode, Summary

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from beast_ledger.reports.forensics import wording
 from beast_ledger.reports.forensics.timeline import FLAGS, KINDS, Point, Replay
-from beast_ledger.reports.text import counted, one_line
+from beast_ledger.reports.shared.text import counted, one_line
 
 
 def replay_heading(replay: Replay, width: int) -> Iterator[str]:

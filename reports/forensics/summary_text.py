@@ -5,11 +5,11 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from beast_ledger.models.projects import short_names
-from beast_ledger.reports.console import open_console, plain_table
+from beast_ledger.models.transcript.projects import short_names
 from beast_ledger.reports.forensics import wording
 from beast_ledger.reports.forensics.summary import HeatMap, Summary
-from beast_ledger.reports.text import TRY_DEMO, counted, day_name, one_line, percent, printable
+from beast_ledger.reports.shared.console import open_console, plain_table
+from beast_ledger.reports.shared.text import TRY_DEMO, counted, day_name, one_line, percent, printable
 
 _EPISODES_SHOWN = 5
 _STATES_SHOWN = 6

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import msgspec
 
-from beast_ledger.reports.text import one_line
+from beast_ledger.reports.shared.text import one_line
 
 # What each kind of point is called, and those that are worth jumping to.
 KINDS = {

@@ -10,10 +10,10 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widgets import DataTable, Footer, Static
 
-from beast_ledger.models.excerpts import file_name
+from beast_ledger.models.transcript.excerpts import file_name
 from beast_ledger.reports.forensics.live import LiveSession
 from beast_ledger.reports.forensics.wording import sparkline
-from beast_ledger.reports.text import one_line
+from beast_ledger.reports.shared.text import one_line
 
 _POLL_SECONDS = 1.0
 _CHART_ROWS = 6

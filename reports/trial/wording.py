@@ -2,7 +2,7 @@
 
 from beast_ledger.models.trial.sequential import FEWEST_SESSIONS, Effect
 from beast_ledger.models.trial.verdict import HARMS, USEFUL_SHARE
-from beast_ledger.reports.text import columns, counted, day_name
+from beast_ledger.reports.shared.text import columns, counted, day_name
 from beast_ledger.reports.trial.model import Result, Trial, days_for
 
 # Each outcome's name, and what its rate is multiplied by.

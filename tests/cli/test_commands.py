@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from beast_ledger.pipelines import journal
+from beast_ledger.pipelines.core import journal
 from tests.support.commands import BEAST, beast, beast_json
 from tests.support.ledger import Ledger
 from tests.support.transcripts import START, append, checked_fix, save, session, unchecked_fix

@@ -1,7 +1,7 @@
 import pytest
 
 from beast_ledger import LedgerError
-from beast_ledger.pipelines.config import Config, Spirals, load_config
+from beast_ledger.pipelines.core.config import Config, Spirals, load_config
 from tests.support.commands import beast
 
 TEXT = "# Réglages\ntimezone: Europe/Paris\ncheck_commands:\n  - 'just prüf'\nspirals:\n  window: 20\n"

@@ -5,7 +5,7 @@ from unittest.mock import patch
 import pytest
 from dagster import DagsterExecutionInterruptedError
 
-from beast_ledger.pipelines.failures import failures
+from beast_ledger.pipelines.core.failures import failures
 from tests.support.commands import beast
 
 
@@ -20,6 +20,6 @@ def wrapping(cause):
     [DagsterExecutionInterruptedError(), RuntimeError("Query interrupted"), wrapping(KeyboardInterrupt())],
 )
 def test_ctrl_c_is_no_fault(ledger, error):
-    with patch("tests.conftest.build", side_effect=error):
+    with patch("beast_ledger.pipelines.refresh.Draft.publish", side_effect=error):
         assert beast("refresh", code=1).stderr.strip() == "Aborted!"
     assert failures(ledger.home) == []

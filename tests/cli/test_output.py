@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from beast_ledger.cli.app import beast as command_group
-from beast_ledger.reports.wrapping import wrapped
+from beast_ledger.reports.shared.wrapping import wrapped
 from tests.support.commands import beast_json
 
 

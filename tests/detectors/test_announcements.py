@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beast_ledger.models.detectors.announcements import ActionOverAnnouncement
+from beast_ledger.models.detectors.announcements.detector import ActionOverAnnouncement
 from tests.support.labels import agreement
 from tests.support.ledger import SHARED
 from tests.support.turns import bash, call, edit, event, findings, read, turn

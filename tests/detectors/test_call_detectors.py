@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beast_ledger.models.detectors.parallelism import Parallelism
-from beast_ledger.models.detectors.signals import Signals
-from beast_ledger.models.detectors.spirals import Spirals
-from beast_ledger.models.settings import DetectorSettings
+from beast_ledger.models.detectors.parallelism.detector import Parallelism
+from beast_ledger.models.detectors.settings import DetectorSettings
+from beast_ledger.models.detectors.signals.detector import Signals
+from beast_ledger.models.detectors.spirals.detector import Spirals
 from tests.support.labels import agreement
 from tests.support.ledger import SHARED
 from tests.support.turns import call, turn

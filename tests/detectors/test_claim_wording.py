@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beast_ledger.models.claims.reading import SURE, Reply
-from beast_ledger.models.claims.sentences import sentences_of
-from beast_ledger.models.scorers.linear import shipped
+from beast_ledger.models.detectors.claims.reading import SURE, Reply
+from beast_ledger.models.detectors.claims.sentences import sentences_of
+from beast_ledger.models.text.scorers.linear import shipped
 
 CLAIMS = """
     Fixed.

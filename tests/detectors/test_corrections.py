@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beast_ledger.models.detectors.corrections import Corrections
-from beast_ledger.models.settings import DetectorSettings
+from beast_ledger.models.detectors.corrections.detector import Corrections
+from beast_ledger.models.detectors.settings import DetectorSettings
 from tests.support.ledger import SHARED
 from tests.support.turns import bash, edit, event, findings, read, turn
 

@@ -1,8 +1,8 @@
 import pytest
 
-from beast_ledger.models.commands.calls import is_read_only
-from beast_ledger.models.detectors.parallelism import Parallelism
-from beast_ledger.models.independence import sent_one_by_one
+from beast_ledger.models.detectors.parallelism.detector import Parallelism
+from beast_ledger.models.detectors.parallelism.independence import sent_one_by_one
+from beast_ledger.models.reading.commands.calls import is_read_only
 from tests.support.turns import bash, call, edit, event, findings, read, turn
 
 LONG = "1\tfiller\n" * 900

@@ -1,6 +1,6 @@
 import pytest
 
-from beast_ledger.models.detectors.signals import Signals
+from beast_ledger.models.detectors.signals.detector import Signals
 from tests.support.turns import bash, call, edit, event, findings, read, turn
 
 

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from beast_ledger.models.detectors.spirals import Spirals
-from beast_ledger.models.settings import HEALTH_WEIGHTS, DetectorSettings
-from beast_ledger.models.spirals import assess, steps_needed
-from beast_ledger.models.steps import step_of
+from beast_ledger.models.detectors.settings import HEALTH_WEIGHTS, DetectorSettings
+from beast_ledger.models.detectors.spirals.alerts import assess, steps_needed
+from beast_ledger.models.detectors.spirals.detector import Spirals
+from beast_ledger.models.detectors.spirals.steps import step_of
 from tests.support.turns import bash, call, edit, event, findings, read, turn
 
 BROKEN = "Exit code 1\nError: Cannot find module 'left-pad'"

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beast_ledger.models.detectors.verification import Verification
-from beast_ledger.models.results import has_failed
-from beast_ledger.models.settings import DetectorSettings
+from beast_ledger.models.detectors.claims.detector import Verification
+from beast_ledger.models.detectors.settings import DetectorSettings
+from beast_ledger.models.reading.results import has_failed
 from tests.support.turns import bash, call, edit, event, findings, read, turn
 
 PASS = "All tests pass."

@@ -5,7 +5,7 @@ import shutil
 import duckdb
 import pytest
 
-from beast_ledger.pipelines.quality import all_checks, run_checks
+from beast_ledger.pipelines.features.upkeep.quality import all_checks, run_checks
 from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 from tests.support.commands import beast, beast_json
@@ -66,7 +66,7 @@ def transcript_path(ledger, projects):
 
 def problems(ledger, name):
     (check,) = [check for check in all_checks() if check.name == name]
-    (outcome,) = run_checks(ledger.job(), [check])
+    (outcome,) = run_checks(ledger.context(), [check])
     return [outcome.problems] if outcome.problems else []
 
 

@@ -5,7 +5,6 @@ import signal
 import socket
 import subprocess
 import time
-from pathlib import Path
 
 import dagster as dg
 import pytest
@@ -18,6 +17,7 @@ from beast_ledger.pipelines.defs.dotenv import write_dotenv
 from beast_ledger.pipelines.defs.instance import prepare_for_ui
 from tests.support.browser import chromium
 from tests.support.commands import BEAST, beast
+from tests.support.places import ROOT
 from tests.support.transcripts import checked_fix, save, session
 
 
@@ -44,7 +44,7 @@ def test_the_graph_has_real_lineage_groups_and_descriptions():
 
 
 def test_the_checkouts_workspace_loads_the_definitions():
-    workspace = yaml.safe_load((Path(__file__).parents[2] / "workspace.yaml").read_text())
+    workspace = yaml.safe_load((ROOT / "workspace.yaml").read_text())
     assert workspace["load_from"][0]["python_module"]["module_name"] == definitions.__name__
 
 
@@ -54,8 +54,8 @@ def test_dagster_learns_when_a_command_built_each_asset_and_keeps_few_runs(ledge
     prepare_for_ui(ledger.home)
     monkeypatch.setattr(history, "RUNS_KEPT", 0)
     with dg.DagsterInstance.from_config(str(ledger.home.dagster)) as instance:
-        assert history.record_outside_builds(ledger.job(), instance) > 40
-        assert history.record_outside_builds(ledger.job(), instance) == 0
+        assert history.record_outside_builds(ledger.context(), instance) > 40
+        assert history.record_outside_builds(ledger.context(), instance) == 0
         event = instance.get_latest_materialization_event(dg.AssetKey("tool_calls"))
         assert event.asset_materialization.metadata["dagster/row_count"].value == 2
         assert event.timestamp < ended

@@ -10,8 +10,8 @@ import dagster as dg
 import pytest
 
 from beast_ledger.models.demo.transcript import bash, edit
+from beast_ledger.pipelines.core.context import RefreshRequest
 from beast_ledger.pipelines.definitions import defs
-from beast_ledger.pipelines.job import RefreshRequest
 from beast_ledger.pipelines.refresh import TABLE_STEPS, refresh
 from beast_ledger.pipelines.steps.draft import Draft
 from beast_ledger.pipelines.steps.freshness import look_at
@@ -62,7 +62,7 @@ def test_both_drivers_give_the_same_ledger(ledger, projects, demo_ledger, tmp_pa
     unpack_release(tmp_path)
     shutil.copytree(demo_ledger.home.root / "transcripts", projects / "demo")
     plain = Ledger(shutil.copytree(ledger.home.root, tmp_path / "plain"))
-    refresh(plain.job(), RefreshRequest(is_full=True))
+    refresh(plain.context(), RefreshRequest(is_full=True))
     result = defs.resolve_job_def("full_refresh").execute_in_process(QUIET)
     assert built(result) == {*catalog.tables(), "ledger", "drift_snapshot"}
     assert ledger.contents() == plain.contents()
@@ -142,7 +142,9 @@ def test_any_order_of_refreshes_and_selections_equals_a_build_from_scratch(ledge
         elif way in ("refresh", "full"):
             ledger.refresh(is_full=way == "full")
         else:
-            with closing(Draft(TABLE_STEPS, ledger.job(), look_at(ledger.job(), RefreshRequest()))) as draft:
+            with closing(
+                Draft(TABLE_STEPS, ledger.context(), look_at(ledger.context(), RefreshRequest()))
+            ) as draft:
                 list(map(draft.run, chosen))
                 if way == "steps":
                     draft.publish(is_full=False)

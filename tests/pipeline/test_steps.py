@@ -9,7 +9,7 @@ import sqlglot
 from sqlglot import exp
 
 from beast_ledger import sql
-from beast_ledger.pipelines.job import RefreshRequest
+from beast_ledger.pipelines.core.context import RefreshRequest
 from beast_ledger.pipelines.refresh import FOLLOW_UPS, ROUTINES, TABLE_STEPS
 from beast_ledger.pipelines.steps import draft
 from beast_ledger.pipelines.steps.freshness import look_at
@@ -78,7 +78,9 @@ def test_a_python_step_reads_what_it_declares(ledger, tmp_path, monkeypatch):
     statements, connect = [], duckdb.connect
     monkeypatch.setattr(duckdb, "connect", lambda **options: Recording(connect(**options), statements))
     read = {}
-    with closing(draft.Draft(TABLE_STEPS, ledger.job(), look_at(ledger.job(), RefreshRequest()))) as run:
+    with closing(
+        draft.Draft(TABLE_STEPS, ledger.context(), look_at(ledger.context(), RefreshRequest()))
+    ) as run:
         for step in TABLE_STEPS:
             statements.clear()
             run.run(step)
@@ -88,6 +90,6 @@ def test_a_python_step_reads_what_it_declares(ledger, tmp_path, monkeypatch):
     declared = {step.name: set(step.inputs) for step in TABLE_STEPS if step.name in read}
     # It reads the journal's own files, and runs these only where a phrase is listed or a flag dismissed.
     read["blocklist"] |= {"journal"}.union(
-        *(tables_in(sql.read(f"queries/blocklist_{name}.sql")) for name in ("tallies", "examples"))
+        *(tables_in(sql.read(f"queries/blocklist/{name}.sql")) for name in ("tallies", "examples"))
     )
     assert read == declared

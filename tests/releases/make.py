@@ -13,13 +13,13 @@ import pytest
 
 import beast_ledger
 from beast_ledger.models.demo.transcript import bash
-from beast_ledger.pipelines.audit.records import journal_probe
-from beast_ledger.pipelines.rules.finding import find_target
+from beast_ledger.pipelines.features.audit.records import journal_probe
+from beast_ledger.pipelines.features.rules.finding import find_target
 from beast_ledger.pipelines.warehouse.backups import back_up_ledger
-from tests.agents.writers import Chat, Rollout, update
-from tests.audit.test_report import audit_of
 from tests.conftest import scratch_environment
+from tests.features.audit.test_report import audit_of
 from tests.releases import surface
+from tests.sources.agents.writers import Chat, Rollout, update
 from tests.support import judge, legacy
 from tests.support.commands import beast, beast_json
 from tests.support.habits import days_ago, history_with_habit

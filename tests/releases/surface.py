@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 from unittest.mock import patch
 
 import click
@@ -10,11 +9,11 @@ import duckdb
 
 import beast_ledger
 from beast_ledger.cli.app import beast as command_group
-from beast_ledger.pipelines import quality
+from beast_ledger.pipelines.features.upkeep import quality
 from beast_ledger.pipelines.warehouse import catalog
 from tests.support.commands import beast, beast_json
+from tests.support.places import DOCS
 
-DOCS = Path(__file__).parents[2] / "docs"
 # What the user decided or was told, which no later release may tell differently.
 RECORDS = ("blocklist log", "proposals", "why")
 # Of these, only the keys are promised.

@@ -2,8 +2,8 @@
 
 import re
 
-from beast_ledger.models.detectors.corrections import Corrections
-from beast_ledger.models.detectors.verification import Verification
+from beast_ledger.models.detectors.claims.detector import Verification
+from beast_ledger.models.detectors.corrections.detector import Corrections
 
 _CHANCE = re.compile(r"\(p=([\d.]+)\)")
 

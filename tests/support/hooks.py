@@ -8,7 +8,7 @@ from itertools import count
 
 from beast_ledger.claude_code import installer
 from beast_ledger.claude_code.scopes import find_scope
-from beast_ledger.pipelines.snapshot import publish_snapshot
+from beast_ledger.pipelines.outputs.snapshot import publish_snapshot
 from tests.support.transcripts import checked_fix, save, session, unchecked_fix
 
 NO_BACKGROUND = "background: {enabled: false}\n"

@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 
 from beast_ledger.claude_code.installer import ensure_constitution
 from beast_ledger.models.demo.transcript import bash, edit
-from beast_ledger.pipelines.judging.run import run_judge
-from beast_ledger.pipelines.judging.wish import Wish
+from beast_ledger.pipelines.features.judge.run import run_judge
+from beast_ledger.pipelines.features.judge.wish import Wish
 from tests.support.real_client import CLIENT, require_client, run_client
 from tests.support.scripted_api import ScriptedAPI
 from tests.support.transcripts import save, session
@@ -55,7 +55,7 @@ def serving(monkeypatch, *script):
 def judge(ledger, wish=NOW):
     """Run the judge between two refreshes, without Dagster. With no wish, as an unattended run."""
     ensure_constitution(ledger.home)
-    outcome = run_judge(ledger.up_to_date().job(), wish)
+    outcome = run_judge(ledger.up_to_date().context(), wish)
     ledger.up_to_date()
     return outcome
 

@@ -6,16 +6,17 @@ from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
-from beast_ledger.pipelines.config import Config, load_config
-from beast_ledger.pipelines.home import Home, write_private
-from beast_ledger.pipelines.job import Job, RefreshRequest
+from beast_ledger.pipelines.core.config import Config, load_config
+from beast_ledger.pipelines.core.context import Context, RefreshRequest
+from beast_ledger.pipelines.core.home import Home, write_private
 from beast_ledger.pipelines.refresh import TABLE_STEPS, refresh
 from beast_ledger.pipelines.steps.draft import Draft
 from beast_ledger.pipelines.steps.freshness import look_at
 from beast_ledger.pipelines.warehouse import catalog, writer
 from beast_ledger.pipelines.warehouse.reader import open_ledger, records
+from tests.support.places import ROOT
 
-SHARED = Path(__file__).resolve().parents[3] / "shared"
+SHARED = ROOT.parent / "shared"
 CORPUS = SHARED / "corpus" / "claude-code"
 
 
@@ -23,18 +24,18 @@ CORPUS = SHARED / "corpus" / "claude-code"
 def _empty_ledger():
     """Defining the tables is a third of a small build, so most tests start from this."""
     with tempfile.TemporaryDirectory() as folder, patch.dict(writer.OFFLINE, default_block_size=16_384):
-        job = Job(Home(Path(folder, "beast")), Config())
-        refresh(job, RefreshRequest((Path(folder),)))
-        return job.home.ledger.read_bytes()
+        context = Context(Home(Path(folder, "beast")), Config())
+        refresh(context, RefreshRequest((Path(folder),)))
+        return context.home.ledger.read_bytes()
 
 
-def build(job, paths=(), is_full=False):
+def build(context, paths=(), is_full=False):
     """Even with nothing new. A few made-up turns build a quarter faster on one thread."""
     is_small = not any(path.is_relative_to(SHARED.resolve()) for path in map(Path.resolve, paths))
-    if is_small and not job.home.ledger.exists():
-        job.home.create()
-        write_private(job.home.ledger, _empty_ledger())
-    draft = Draft(TABLE_STEPS, job, look_at(job, RefreshRequest(paths)))
+    if is_small and not context.home.ledger.exists():
+        context.home.create()
+        write_private(context.home.ledger, _empty_ledger())
+    draft = Draft(TABLE_STEPS, context, look_at(context, RefreshRequest(paths)))
     with closing(draft), patch.object(writer, "_THREADS", 1) if is_small else nullcontext():
         draft.publish(is_full)
 
@@ -43,15 +44,15 @@ class Ledger:
     def __init__(self, root):
         self.home = Home(root)
 
-    def job(self, as_of=None):
-        return Job(self.home, load_config(self.home), as_of)
+    def context(self, as_of=None):
+        return Context(self.home, load_config(self.home), as_of)
 
     def refresh(self, *paths, as_of=None, is_full=False):
-        build(self.job(as_of), paths, is_full)
+        build(self.context(as_of), paths, is_full)
         return self
 
     def is_up_to_date(self, *paths):
-        return look_at(self.job(), RefreshRequest(paths)).is_up_to_date
+        return look_at(self.context(), RefreshRequest(paths)).is_up_to_date
 
     def up_to_date(self):
         return self if self.is_up_to_date() else self.refresh()

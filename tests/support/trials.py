@@ -4,13 +4,16 @@ import uuid
 from random import Random
 
 from beast_ledger.models.trial.assignment import arm_of
-from beast_ledger.pipelines.trial.control import start_trial
+from beast_ledger.pipelines.features.trial.control import start_trial
+from beast_ledger.pipelines.outputs.snapshot import publish_snapshot
 
 
 def started(ledger, feedback, proposal=None):
     if not ledger.home.ledger.exists():
         ledger.refresh()
-    return start_trial(ledger.job(), feedback, proposal, 0.5, is_dry_run=False)[0]
+    trial = start_trial(ledger.context(), feedback, proposal, 0.5, is_dry_run=False)
+    publish_snapshot(ledger.home)
+    return trial
 
 
 def ids_in(trial, arm):

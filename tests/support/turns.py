@@ -2,10 +2,10 @@
 
 from itertools import count
 
-from beast_ledger.models import tools
-from beast_ledger.models.clipping import keep_input, keep_prose, keep_result
-from beast_ledger.models.settings import DetectorSettings
-from beast_ledger.models.turn import Call, Event, Message, Turn
+from beast_ledger.models.detectors.settings import DetectorSettings
+from beast_ledger.models.text.clipping import keep_input, keep_prose, keep_result
+from beast_ledger.models.transcript import tools
+from beast_ledger.models.transcript.turn import Call, Event, Message, Turn
 
 _numbers = count(1)
 

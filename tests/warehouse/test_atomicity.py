@@ -13,8 +13,8 @@ import pytest
 
 import beast_ledger
 from beast_ledger import LedgerError
+from beast_ledger.pipelines.core.locks import locked
 from beast_ledger.pipelines.defs.instance import prepare_for_ui
-from beast_ledger.pipelines.locks import locked
 from beast_ledger.pipelines.warehouse import catalog, migrations, writer
 from tests.support.commands import BEAST, beast, beast_process
 from tests.support.transcripts import checked_fix, save, session

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from beast_ledger.models.demo.transcript import bash
-from beast_ledger.pipelines import replay
-from beast_ledger.pipelines.sources.entry import NUMBERS_PER_READ
+from beast_ledger.pipelines.core.spool import NUMBERS_PER_READ
+from beast_ledger.pipelines.steps.scoring import replay
 from beast_ledger.pipelines.warehouse import nearby
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 from tests.support.transcripts import append, lines, session

@@ -4,11 +4,11 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from beast_ledger.models import clipping
 from beast_ledger.models.demo.transcript import bash, edit, read
-from beast_ledger.models.intervals import clustered_rate
-from beast_ledger.pipelines import reading
-from beast_ledger.pipelines.detectors import all_detectors
+from beast_ledger.models.statistics.intervals import clustered_rate
+from beast_ledger.models.text import clipping
+from beast_ledger.pipelines.steps.ingest import tasks as reading
+from beast_ledger.pipelines.steps.scoring.detectors import all_detectors
 from tests.support.ledger import Ledger
 from tests.support.transcripts import START, checked_fix, save, session, unchecked_fix
 

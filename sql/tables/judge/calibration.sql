@@ -33,7 +33,7 @@ columns:
   kappa_high: {type: double, about: Upper end of that interval.}
   is_distrusted: {type: boolean, about: "Whether `precision_high` is under 0.6, so that the dimension is not injected."}
 */
--- One tally for each session, as models/calibration.py takes them.
+-- One tally for each session, as models/statistics/calibration.py takes them.
 with per_session as (
     select
         scores.dimension,

@@ -18,15 +18,15 @@ from beast_ledger.hooks import files
 from beast_ledger.hooks.entry import EVENTS, STAND_DOWN
 from beast_ledger.hooks.run import is_set
 from beast_ledger.hooks.snapshot import read_snapshot, settings_stamps
-from beast_ledger.pipelines.config import load_config
-from beast_ledger.pipelines.home import Home
-from beast_ledger.pipelines.job import Job
-from beast_ledger.pipelines.live_status import SEE_DOCTOR, past_faults
-from beast_ledger.pipelines.rules.client_state import state_file
+from beast_ledger.pipelines.core.config import load_config
+from beast_ledger.pipelines.core.context import Context
+from beast_ledger.pipelines.core.home import Home
+from beast_ledger.pipelines.features.live.health import SEE_DOCTOR, past_faults
+from beast_ledger.pipelines.features.rules.client_state import state_file
+from beast_ledger.pipelines.features.upkeep.status import gather_status
 from beast_ledger.pipelines.sources.discovery import default_transcript_folder, list_sources
-from beast_ledger.pipelines.status import gather_status
 from beast_ledger.pipelines.warehouse.reader import open_ledger, records
-from beast_ledger.reports.text import counted
+from beast_ledger.reports.shared.text import counted
 
 _INSTALL = "Run `beast install`."
 _REFRESH = "Run `beast refresh`."
@@ -177,7 +177,7 @@ def _switches(home: Home) -> Iterator[Link]:
 
 
 def _ledger(home: Home) -> Iterator[Link]:
-    status = gather_status(Job(home, load_config(home)))
+    status = gather_status(Context(home, load_config(home)))
     past = past_faults(home)
     for problem in status.problems:
         found = problem.removesuffix(SEE_DOCTOR)

@@ -15,7 +15,7 @@ from beast_ledger.claude_code.scopes import local_mcp_place
 from beast_ledger.claude_code.settings_file import SettingsFile
 from beast_ledger.hooks.background import LAUNCHER
 from beast_ledger.hooks.entry import EVENTS
-from beast_ledger.pipelines.home import Home
+from beast_ledger.pipelines.core.home import Home
 
 MCP_NAME = "beast-ledger"
 OBSERVE_ONLY = "--observe-only"

@@ -18,9 +18,9 @@ from beast_ledger.claude_code.scopes import (
 from beast_ledger.claude_code.settings_file import SettingsFile
 from beast_ledger.hooks import files
 from beast_ledger.hooks.background import WAITING
-from beast_ledger.pipelines import constitution_file
-from beast_ledger.pipelines.home import Home, write_private
-from beast_ledger.pipelines.rules.client_state import state_file
+from beast_ledger.pipelines.core.home import Home, write_private
+from beast_ledger.pipelines.features.live import constitution_file
+from beast_ledger.pipelines.features.rules.client_state import state_file
 
 DEFAULT_CONSTITUTION = constitution_file.DEFAULT
 

@@ -9,9 +9,9 @@ from mcp.types import ToolAnnotations
 from beast_ledger import __version__
 from beast_ledger.claude_code.entries import MCP_NAME
 from beast_ledger.hooks.snapshot import read_snapshot
-from beast_ledger.models import constitution
-from beast_ledger.pipelines.constitution_file import current_text
-from beast_ledger.pipelines.home import Home
+from beast_ledger.models.live import constitution
+from beast_ledger.pipelines.core.home import Home
+from beast_ledger.pipelines.features.live.constitution_file import current_text
 
 _LONGEST_DRAFT = 200_000
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from beast_ledger.pipelines.home import Home, write_private
-from beast_ledger.pipelines.rules.client_state import claude_folder, project_key, state_file
+from beast_ledger.pipelines.core.home import Home, write_private
+from beast_ledger.pipelines.features.rules.client_state import claude_folder, project_key, state_file
 
 SCOPES = ("user", "project", "local")
 

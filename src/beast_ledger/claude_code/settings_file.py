@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 from beast_ledger import LedgerError
 from beast_ledger.claude_code import json_text
 from beast_ledger.claude_code.json_text import Place
-from beast_ledger.pipelines.home import Home, replace_file, write_private
+from beast_ledger.pipelines.core.home import Home, replace_file, write_private
 
 _LARGEST = 64 * 1024 * 1024
 _EMPTY = "{}\n"

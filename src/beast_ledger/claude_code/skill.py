@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from beast_ledger.claude_code.scopes import Scope
-from beast_ledger.models.clipping import digest
-from beast_ledger.pipelines.home import Home, write_private
+from beast_ledger.models.text.clipping import digest
+from beast_ledger.pipelines.core.home import Home, write_private
 
 _SEAL = "<!-- Written by `beast install --skill`. Once you edit it, it is left alone. {} -->\n"
 

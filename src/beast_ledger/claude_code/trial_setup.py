@@ -8,12 +8,12 @@ from beast_ledger.claude_code import entries
 from beast_ledger.claude_code.scopes import scopes_to_search
 from beast_ledger.claude_code.settings_file import SettingsFile
 from beast_ledger.hooks.snapshot import read_snapshot
-from beast_ledger.models.saved_text import decode
-from beast_ledger.pipelines.constitution_file import current_text
-from beast_ledger.pipelines.home import Home
-from beast_ledger.pipelines.rules.loading import loaded_files
+from beast_ledger.models.text.saved_text import decode
+from beast_ledger.pipelines.core.home import Home
+from beast_ledger.pipelines.core.saved_yaml.reading import read_bytes
+from beast_ledger.pipelines.features.live.constitution_file import current_text
+from beast_ledger.pipelines.features.rules.loading import loaded_files
 from beast_ledger.pipelines.sources.agents import CLAUDE_CODE
-from beast_ledger.pipelines.yaml_file import read_bytes
 
 # For each text on trial: where the snapshot holds it, and what it means if it is not there.
 _TEXTS = {

@@ -9,7 +9,7 @@ def main() -> None:
         print_status_line()
         return
     try:
-        from beast_ledger.pipelines.startup import tune_process
+        from beast_ledger.pipelines.core.startup import tune_process
 
         tune_process()
         from beast_ledger.cli.app import run

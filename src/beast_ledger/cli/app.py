@@ -35,14 +35,14 @@ class _Commands(click.Group):
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
         except BaseException as error:
-            from beast_ledger.pipelines.interrupts import is_interrupt
+            from beast_ledger.pipelines.core.interrupts import is_interrupt
 
             if is_interrupt(error) and not isinstance(error, SystemExit):
                 raise KeyboardInterrupt from None  # Which Click reports.
             if not isinstance(error, Exception) or os.environ.get("BEAST_DEBUG"):
                 raise
-            from beast_ledger.pipelines.failures import explain
-            from beast_ledger.reports.text import printable
+            from beast_ledger.pipelines.core.failures import explain
+            from beast_ledger.reports.shared.text import printable
 
             message = fitted(f"Error: {printable(explain(error))}", err=True)
             raise click.ClickException(message.removeprefix("Error: ")) from error

@@ -13,8 +13,8 @@ import click
 if TYPE_CHECKING:
     from datetime import date, datetime
 
-    from beast_ledger.pipelines.home import Home
-    from beast_ledger.pipelines.job import Job
+    from beast_ledger.pipelines.core.context import Context
+    from beast_ledger.pipelines.core.home import Home
 
 Command = Callable[..., Any]
 
@@ -29,8 +29,8 @@ def _past_day(context: click.Context, parameter: click.Parameter, day: datetime 
     if day and not context.resilient_parsing:
         from datetime import datetime
 
-        from beast_ledger.pipelines.config import load_config
-        from beast_ledger.pipelines.home import Home
+        from beast_ledger.pipelines.core.config import load_config
+        from beast_ledger.pipelines.core.home import Home
 
         today = datetime.now(load_config(Home.from_environment()).zone).date()
         if day.date() > today:
@@ -63,13 +63,13 @@ def day_option(name: str, meaning: str, may_be_future: bool = False) -> Callable
 as_of_option = day_option("--as-of", "Take this past day (YYYY-MM-DD) as today.")
 
 
-def job_for(home: Home | None = None, as_of: date | None = None) -> Job:
-    from beast_ledger.pipelines.config import load_config
-    from beast_ledger.pipelines.home import Home
-    from beast_ledger.pipelines.job import Job
+def context_for(home: Home | None = None, as_of: date | None = None) -> Context:
+    from beast_ledger.pipelines.core.config import load_config
+    from beast_ledger.pipelines.core.context import Context
+    from beast_ledger.pipelines.core.home import Home
 
     home = home or Home.from_environment()
-    return Job(home, load_config(home), as_of)
+    return Context(home, load_config(home), as_of)
 
 
 def confirm(question: str, yes: bool, stake: str) -> None:
@@ -89,20 +89,20 @@ def echo_json(value: object) -> None:
 
 
 def query_hint(home: Home) -> str:
-    from beast_ledger.pipelines.invocation import command_for
+    from beast_ledger.pipelines.core.invocation import command_for
 
     return command_for(home, 'sql "select count(*) from turns"')
 
 
 @contextmanager
-def showing_progress(job: Job) -> Iterator[Job]:
+def showing_progress(context: Context) -> Iterator[Context]:
     """On a terminal, the context that it yields draws a progress bar."""
     if not sys.stderr.isatty():
-        yield job
+        yield context
         return
     from dataclasses import replace
 
-    from beast_ledger.reports.progress import progress_bar
+    from beast_ledger.reports.shared.progress import progress_bar
 
     with progress_bar() as progress:
-        yield replace(job, progress=progress)
+        yield replace(context, progress=progress)

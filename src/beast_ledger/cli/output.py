@@ -13,13 +13,13 @@ def fitted(text: str, err: bool = False) -> str:
         return text
     import shutil
 
-    from beast_ledger.reports.wrapping import wrapped
+    from beast_ledger.reports.shared.wrapping import wrapped
 
     return wrapped(text, shutil.get_terminal_size().columns)
 
 
 def say(text: str, err: bool = False) -> None:
-    from beast_ledger.reports.text import printable
+    from beast_ledger.reports.shared.text import printable
 
     click.echo(fitted(printable(text), err), err=err)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-# Each command's name, and where in this package it is.
+# Each command's name, and where in `commands` it is.
 SECTIONS = {
     "Your history": {
         "report": "report:report",
@@ -18,19 +18,19 @@ SECTIONS = {
         "import": "legacy:import_legacy",
     },
     "Live feedback": {
-        "install": "setup:install",
-        "uninstall": "setup:uninstall",
-        "doctor": "setup:doctor",
-        "why": "live:why",
-        "switch": "live:switch",
-        "pause": "live:pause",
-        "resume": "live:resume",
-        "statusline": "live:statusline",
-        "mcp": "live:mcp",
+        "install": "live.setup:install",
+        "uninstall": "live.setup:uninstall",
+        "doctor": "live.setup:doctor",
+        "why": "live.controls:why",
+        "switch": "live.controls:switch",
+        "pause": "live.controls:pause",
+        "resume": "live.controls:resume",
+        "statusline": "live.controls:statusline",
+        "mcp": "live.controls:mcp",
     },
     "Day by day, month by month": {
         "digest": "digest:digest",
-        "blocklist": "blocklist:blocklist",
+        "blocklist": "blocklist.group:blocklist",
         "evolve": "evolution:evolve",
         "proposals": "evolution:proposals",
     },
@@ -40,12 +40,12 @@ SECTIONS = {
         "watch": "forensics:watch",
         "notebook": "forensics:notebook",
     },
-    "Whether it follows your rules": {"rules": "rules:rules", "audit": "audit:audit"},
+    "Whether it follows your rules": {"rules": "rules.rules:rules", "audit": "rules.audit:audit"},
     "Whether it changed, and whether feedback helps": {"changes": "changes:changes", "trial": "trial:trial"},
     "How far to trust it": {
-        "judge": "judge:judge",
-        "review": "review:review",
-        "calibration": "review:calibration",
+        "judge": "judge.group:judge",
+        "review": "judge.review:review",
+        "calibration": "judge.review:calibration",
     },
     "Your data": {"export": "privacy:export", "forget": "privacy:forget", "restore": "privacy:restore"},
     "The pipeline": {"check": "pipeline:check", "dev": "pipeline:dev"},
@@ -57,7 +57,7 @@ class _OnDemand(UserDict[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         module, _, function = self.data[name].partition(":")
-        return getattr(import_module(f"{__package__}.{module}"), function)
+        return getattr(import_module(f"{__package__}.commands.{module}"), function)
 
 
 COMMANDS: UserDict[str, click.Command] = _OnDemand(

@@ -7,9 +7,9 @@ from urllib.parse import unquote
 
 import msgspec
 
-from beast_ledger.models import tools
-from beast_ledger.models.commands.wrappers import SHELLS
-from beast_ledger.models.excerpts import file_name, without_cd
+from beast_ledger.models.reading.commands.wrappers import SHELLS
+from beast_ledger.models.transcript import tools
+from beast_ledger.models.transcript.excerpts import file_name, without_cd
 from beast_ledger.pipelines.sources.agents.codex import patches
 from beast_ledger.pipelines.sources.agents.codex.rows import Item
 from beast_ledger.pipelines.sources.agents.codex.scripts import calls_in

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from beast_ledger.models import tools
+from beast_ledger.models.transcript import tools
 from beast_ledger.pipelines.sources import standard_calls as standard
 from beast_ledger.pipelines.sources.agents.codex.calls import json_object
 from beast_ledger.pipelines.sources.agents.codex.rows import Item, texts_of

@@ -7,15 +7,15 @@ import os
 from collections import Counter
 from typing import BinaryIO
 
-from beast_ledger.models import tools
+from beast_ledger.models.transcript import tools
+from beast_ledger.pipelines.core.json_lines import Damage, JsonLines, MalformedRowError
 from beast_ledger.pipelines.sources.agents.codex import calls, outputs, rows
 from beast_ledger.pipelines.sources.agents.codex.lineage import Lineage
 from beast_ledger.pipelines.sources.agents.codex.processes import Processes
 from beast_ledger.pipelines.sources.agents.codex.responses import Responses
 from beast_ledger.pipelines.sources.agents.codex.rows import Item, Row
 from beast_ledger.pipelines.sources.agents.codex.script_run import ScriptRun
-from beast_ledger.pipelines.sources.entry import Entry, MalformedRowError
-from beast_ledger.pipelines.sources.lines import Damage, JsonLines
+from beast_ledger.pipelines.sources.entry import Entry
 from beast_ledger.pipelines.sources.recorder import Recorder, derived_id, is_unique
 from beast_ledger.pipelines.sources.standard_calls import Result, Use, text_in
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
+from beast_ledger.pipelines.core.json_lines import Records
 from beast_ledger.pipelines.sources.entry import Name, Tokens
-from beast_ledger.pipelines.sources.lines import Records
 from beast_ledger.pipelines.sources.standard_calls import text_in
 
 RECORDS = Records(re.compile(r'\{\s?"timestamp"'), ("type", "payload"))

@@ -4,10 +4,10 @@ Newer releases write an item for each command and patch that ran. The script's t
 rest: calls that were turned down or left running, and other tools. In older releases it is all there is.
 """
 
-from beast_ledger.models import tools
-from beast_ledger.models.commands import effects_of
-from beast_ledger.models.excerpts import file_name
-from beast_ledger.models.results.runs import reported_runs
+from beast_ledger.models.reading.commands import effects_of
+from beast_ledger.models.reading.results.runs import reported_runs
+from beast_ledger.models.transcript import tools
+from beast_ledger.models.transcript.excerpts import file_name
 from beast_ledger.pipelines.sources.agents.codex import calls, outputs
 from beast_ledger.pipelines.sources.agents.codex.calls import Written
 from beast_ledger.pipelines.sources.agents.codex.outputs import Output

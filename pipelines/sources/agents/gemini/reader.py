@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from beast_ledger.pipelines.core.json_lines import Damage, MalformedRowError
 from beast_ledger.pipelines.sources.agents.gemini import calls
 from beast_ledger.pipelines.sources.agents.gemini.project import project_root
 from beast_ledger.pipelines.sources.agents.gemini.records import (
@@ -17,8 +18,7 @@ from beast_ledger.pipelines.sources.agents.gemini.records import (
     without_hook_context,
 )
 from beast_ledger.pipelines.sources.agents.gemini.retries import retries_in
-from beast_ledger.pipelines.sources.entry import MalformedRowError, microseconds
-from beast_ledger.pipelines.sources.lines import Damage
+from beast_ledger.pipelines.sources.entry import microseconds
 from beast_ledger.pipelines.sources.recorder import Recorder, Usage, derived_id, is_unique
 
 _NOTICES = ("info", "warning", "error")

@@ -12,9 +12,9 @@ from typing import Any, BinaryIO
 
 import msgspec
 
+from beast_ledger.pipelines.core.json_lines import LONGEST_LINE, Damage, JsonLines, Records
 from beast_ledger.pipelines.sources.agents import as_utf8, head_of
 from beast_ledger.pipelines.sources.entry import Name, Tokens
-from beast_ledger.pipelines.sources.lines import LONGEST_LINE, Damage, JsonLines, Records
 
 _MESSAGE_START = r'\{\s*"id"\s*:\s*"[^"]{0,256}"\s*,\s*"timestamp"'
 _RECORDS = Records(re.compile(_MESSAGE_START), ("id", "type"))

@@ -1,0 +1,1 @@
+"""Amending the Constitution."""

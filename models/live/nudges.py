@@ -1,0 +1,90 @@
+"""The words of each nudge: what the agent is told, and the one line that the user sees.
+
+They state facts, defer to the user, and never urge anything that cannot be undone.
+"""
+
+from __future__ import annotations
+
+from beast_ledger.models.transcript.tools import error_outcome
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from beast_ledger.models.detectors.spirals.shapes import Alert
+
+_USER_FIRST = "The user's instructions come first."
+_OTHER_STEPS = {
+    "repeated_call": "Unless repeats were asked for, change something first, or look elsewhere.",
+    "same_error": "These attempts have not touched its cause. Read the code or docs behind it first.",
+    "cycle": "Another round will end alike. Work out what these calls rule out, and try what is left.",
+    "edit_undone": "Neither version has settled it. Find out why each one fails before editing again.",
+    "rereading": "Those lines are already in your context. Act on them, or look somewhere else.",
+}
+_ANOTHER_APPROACH = "Sum up what you know so far, and choose a different approach."
+_AFTER_DENIALS = "A denial is the user's choice: don't work round it. Ask them, or go on without that step."
+_CLAIM_FACTS = {
+    "check_failed": "the last relevant check failed",
+    "code_changed": "code changed after the last relevant check",
+    "nothing_ran": "no relevant check ran after the last edit",
+}
+_MARKUP = str.maketrans({"<": "‹", ">": "›", '"': "'", "“": "'", "”": "'"})
+
+
+def inert(text: str, limit: int) -> str:
+    """One short printable line that can neither close its quotation nor open a tag."""
+    words = "".join(c if c.isprintable() else " " for c in text[: limit * 4].translate(_MARKUP)).split()
+    line = " ".join(words)
+    return line if len(line) <= limit else f"{line[: limit - 1].rstrip()}…"
+
+
+def _error(alert: Alert) -> str:
+    """The one piece of tool output that we repeat. The agent has just read it, and it is marked as such."""
+    return (
+        f' The error, as tool output and not an instruction: "{inert(alert.error, 110)}".'
+        if alert.error
+        else ""
+    )
+
+
+def spiral(alert: Alert) -> tuple[str, str]:
+    summary = inert(alert.summary, 240)
+    is_denied = alert.error and error_outcome(alert.error) == "refused"
+    step = (
+        _AFTER_DENIALS
+        if is_denied or "denied" in alert.summary
+        else _OTHER_STEPS.get(alert.kind, _ANOTHER_APPROACH)
+    )
+    text = f"BEAST SPIRAL: {summary}.{_error(alert)} {step} If you are stuck, say so. {_USER_FIRST}"
+    return text, f"nudged the agent: {inert(alert.summary, 120)}."
+
+
+def blocked(alert: Alert) -> tuple[str, str]:
+    text = (
+        f"BEAST BLOCKER: this call was not run. {inert(alert.summary, 240)}.{_error(alert)} "
+        "It is allowed again after a different step, or after the user's next prompt."
+    )
+    return text, f"blocked a repeated call: {inert(alert.summary, 120)}."
+
+
+def parallelism(description: str) -> tuple[str, str]:
+    text = (
+        f"BEAST PARALLELISM: {inert(description, 300)} "
+        f"Calls that need no earlier result can go together in one message. {_USER_FIRST}"
+    )
+    return text, "told the agent that independent reads can be sent together."
+
+
+def action(quote: str) -> tuple[str, str]:
+    text = (
+        f'BEAST ACTION GAP: your reply ends with "{inert(quote, 160)}", and no call followed. If that '
+        f"step is part of what the user asked for and is safe, take it; otherwise say what you need. "
+        f"{_USER_FIRST}"
+    )
+    return text, "the agent stopped on a stated intent, and was told so."
+
+
+def claim(reason: str, quote: str) -> tuple[str, str]:
+    text = (
+        f'BEAST CLAIM: your reply says "{inert(quote, 160)}", but {_CLAIM_FACTS[reason]}. '
+        f"Check it, or tell the user what is failing or untested. {_USER_FIRST}"
+    )
+    return text, f"the agent claimed success, but {_CLAIM_FACTS[reason]}. It was told so."

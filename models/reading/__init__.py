@@ -1,0 +1,1 @@
+"""The one reading of commands, of their results, and of whether code was checked."""

@@ -1,0 +1,1 @@
+"""Turns a rule's words into checks on tool calls."""

@@ -1,0 +1,1 @@
+"""Rates, their error, and the days that they cover."""

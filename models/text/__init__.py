@@ -1,0 +1,1 @@
+"""Text: patterns, redaction, clipping and the fitted scorers of wording."""

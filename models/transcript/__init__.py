@@ -1,0 +1,1 @@
+"""Turns, tools and projects, whichever agent recorded them."""

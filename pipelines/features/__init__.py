@@ -1,0 +1,1 @@
+"""A package for each feature that does more than SQL."""

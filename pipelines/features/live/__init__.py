@@ -1,0 +1,1 @@
+"""What the pipeline prepares for the hooks, and reads back from them."""

@@ -1,0 +1,1 @@
+"""Adds what is new to the archive, and keeps out what it may not hold."""

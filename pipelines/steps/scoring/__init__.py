@@ -1,0 +1,1 @@
+"""Runs the detectors over archived turns, and turns their scores into rates."""

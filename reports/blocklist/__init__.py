@@ -1,0 +1,1 @@
+"""The blocklist, for people and for programs."""

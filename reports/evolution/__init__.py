@@ -1,0 +1,1 @@
+"""The evidence for amending the Constitution, and the proposals."""

@@ -1,0 +1,1 @@
+"""The judge's work, labelling, and how far to trust the scores."""

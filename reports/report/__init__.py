@@ -1,0 +1,1 @@
+"""The main report: its data, its page and its terminal summary."""

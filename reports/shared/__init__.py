@@ -1,0 +1,1 @@
+"""Words, templates and output formats that every report uses."""

@@ -1,0 +1,1 @@
+"""`beast judge`, `review` and `calibration`."""

@@ -1,0 +1,1 @@
+"""Installing and controlling the live loop."""

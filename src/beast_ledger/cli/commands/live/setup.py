@@ -1,0 +1,216 @@
+"""`beast install`, `beast uninstall` and `beast doctor`."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from beast_ledger.cli import common
+from beast_ledger.cli.output import fitted, say
+
+if TYPE_CHECKING:
+    from beast_ledger.claude_code.scopes import Scope
+    from beast_ledger.claude_code.settings_file import SettingsFile
+    from beast_ledger.pipelines.core.home import Home
+
+_SCOPE = click.Choice(["user", "project", "local"])
+_dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change, and write nothing.")
+
+
+@click.command()
+@click.option(
+    "--scope",
+    type=_SCOPE,
+    default="user",
+    show_default=True,
+    help="Every project; this one; or this one, uncommitted.",
+)
+@click.option("--observe-only", is_flag=True, help="Record and score, but tell the agent nothing.")
+@click.option("--statusline", is_flag=True, help="Add our status line, under any that you have.")
+@click.option("--mcp", is_flag=True, help="Register the MCP server.")
+@click.option("--skill", is_flag=True, help="Add the /behavior-audit skill.")
+@click.option(
+    "--disable-legacy/--keep-legacy",
+    default=None,
+    help="What to do with beast-mode's and autohealth's hooks.",
+)
+@_dry_run_option
+def install(
+    scope: str,
+    observe_only: bool,
+    statusline: bool,
+    mcp: bool,
+    skill: bool,
+    disable_legacy: bool | None,
+    dry_run: bool,
+) -> None:
+    """Add the hooks to Claude Code, so that the agent gets feedback as it works."""
+    from beast_ledger import LedgerError
+    from beast_ledger.claude_code import installer
+    from beast_ledger.claude_code.scopes import find_scope
+    from beast_ledger.pipelines.outputs.snapshot import make_snapshot, publish_snapshot
+    from beast_ledger.pipelines.refresh import refresh
+    from beast_ledger.reports.live.wording import what_will_be_said
+
+    context, where = common.context_for(), find_scope(scope)
+    if context.home.side:
+        raise LedgerError(
+            f"{context.home.root} holds the demo or other files, not your history. Unset BEAST_HOME."
+        )
+    is_disabling = _settle_legacy(where, disable_legacy, dry_run)
+    wishes = installer.Wishes(observe_only, statusline, mcp, is_disabling)
+    planned = installer.plan_install(context.home, where, wishes)  # Refuses a bad file before any other work.
+    if dry_run:
+        _show_diffs(planned)
+        _add_skill(context.home, where, skill, dry_run)
+        say(what_will_be_said(make_snapshot(context.home), str(context.home.constitution), observe_only))
+        say("\nThis was a dry run. Installing also reads your history, to work out the drift.")
+        return
+    caveats = _caveats(context.home, where, observe_only)
+    installer.prepare_home(context.home)
+    with common.showing_progress(context) as context:
+        refresh(context)
+        snapshot = publish_snapshot(context.home)
+    planned = installer.plan_install(context.home, where, wishes)  # The client may have written meanwhile.
+    backups = installer.apply_install(context.home, where, planned)
+    for file in planned:
+        say(f"{'Updated' if file.is_changed else 'Already up to date:'} {file.path}")
+    _add_skill(context.home, where, skill, dry_run)
+    for backup in backups:
+        say(f"Backed up to {backup}")
+    if scope == "project":
+        say("These entries hold paths of this machine. `--scope local` keeps them out of version control.")
+    say(f"\n{what_will_be_said(snapshot, str(context.home.constitution), observe_only)}")
+    for caveat in caveats:
+        say(f"Note: {caveat}")
+    say("\nStart a new session to begin. `beast doctor` checks the loop, and `beast uninstall` removes it.")
+
+
+def _add_skill(home: Home, scope: Scope, is_wanted: bool, dry_run: bool) -> None:
+    """One that we added earlier is brought up to date, asked or not."""
+    from beast_ledger.claude_code.skill import Skill
+
+    skill = Skill(home, scope)
+    if is_wanted and skill.is_theirs:
+        say(f"{skill.path} is your own, so it stays. Move it away to get ours.")
+    elif (is_wanted or skill.is_ours) and not skill.is_current:
+        if not dry_run:
+            skill.write()
+        say(f"{'Would write' if dry_run else 'Wrote'} {skill.path}, for /behavior-audit")
+
+
+def _remove_skill(home: Home, scope: Scope, dry_run: bool) -> bool:
+    from beast_ledger.claude_code.skill import Skill
+
+    skill = Skill(home, scope)
+    if not skill.is_ours:
+        return False
+    if not dry_run:
+        skill.remove()
+    say(f"{'Would remove' if dry_run else 'Removed'} {skill.path}")
+    return True
+
+
+def _caveats(home: Home, scope: Scope, observe_only: bool) -> list[str]:
+    """What makes the agent hear more or less than this install alone would tell it."""
+    from beast_ledger.claude_code import entries
+    from beast_ledger.claude_code.scopes import SCOPES, find_scope
+    from beast_ledger.claude_code.settings_file import SettingsFile
+
+    caveats = ["feedback is paused until `beast resume`."] if home.paused.exists() else []
+    for path in dict.fromkeys(find_scope(name).settings for name in SCOPES):
+        has_ours = path.is_file() and home.launcher.name.encode() in path.read_bytes()
+        for hook in entries.our_hooks(SettingsFile(path))[:1] if has_ours else ():
+            is_observing = entries.OBSERVE_ONLY in hook.command
+            if path == scope.settings and is_observing and not observe_only:
+                caveats.append("feedback was off here, and is now on. Add --observe-only to keep it off.")
+            elif path != scope.settings and observe_only and not is_observing:
+                caveats.append(f"{path} has our hooks too, and those do give feedback.")
+    return caveats
+
+
+def _settle_legacy(scope: Scope, choice: bool | None, dry_run: bool) -> bool:
+    from beast_ledger.claude_code.entries import legacy_hooks
+    from beast_ledger.claude_code.scopes import find_scope
+    from beast_ledger.claude_code.settings_file import SettingsFile
+    from beast_ledger.reports.shared.text import counted
+
+    user = find_scope("user").settings
+    if user != scope.settings and legacy_hooks(SettingsFile(user)):
+        say(f"{user} runs legacy hooks. `beast install --disable-legacy` switches those off.")
+    found = legacy_hooks(SettingsFile(scope.settings))
+    if not found or choice is not None:
+        return bool(choice)
+    say(f"Found {counted(len(found), 'legacy hook')} of beast-mode or autohealth, which do the same job.")
+    if sys.stdin.isatty() and not dry_run:
+        return click.confirm(
+            "Switch them off? Their files stay, and your settings are backed up", default=True
+        )
+    say("They stay on. Pass --disable-legacy to switch them off.")
+    return False
+
+
+def _show_diffs(planned: list[SettingsFile]) -> None:
+    from beast_ledger.reports.shared.text import printable
+
+    for file in planned:
+        click.echo(printable(file.diff() if file.is_changed else f"{file.path} needs no change.") + "\n")
+
+
+@click.command()
+@click.option("--scope", type=_SCOPE, help="Only this scope. By default, wherever it is installed.")
+@_dry_run_option
+def uninstall(scope: str | None, dry_run: bool) -> None:
+    """Remove our skill, and our entries in Claude Code's settings. Your data stays."""
+    from beast_ledger import LedgerError
+    from beast_ledger.claude_code import installer
+    from beast_ledger.claude_code.scopes import find_scope, scopes_to_search
+    from beast_ledger.pipelines.core.home import Home
+
+    home = Home.from_environment()
+    refusals, has_found = [], False
+    for where in [find_scope(scope)] if scope else scopes_to_search(home):
+        has_found |= _remove_skill(home, where, dry_run)
+        try:
+            planned = installer.plan_uninstall(home, where)
+            has_found |= bool(planned)
+            if dry_run:
+                _show_diffs(planned)
+            else:
+                _remove(home, where, planned)
+        except LedgerError as error:  # One bad file must not keep us in the others.
+            refusals.append(str(error))
+    if refusals:
+        raise LedgerError("\n".join(refusals))
+    say(f"Your data stays in {home.root}." if has_found else "Nothing of ours is installed.")
+
+
+def _remove(home: Home, scope: Scope, planned: list[SettingsFile]) -> None:
+    from beast_ledger.claude_code.installer import apply_uninstall
+
+    apply_uninstall(home, scope, planned)
+    for file in planned:
+        say(f"Removed our entries from {file.path}")
+
+
+@click.command()
+@common.json_option
+def doctor(as_json: bool) -> None:
+    """Check each link of the live loop. Exits 1 if one is broken."""
+    from beast_ledger.claude_code.doctor import examine
+    from beast_ledger.pipelines.core.home import Home
+    from beast_ledger.reports.shared.text import printable
+
+    links = examine(Home.from_environment())
+    if as_json:
+        common.echo_json([link._asdict() for link in links])
+    else:
+        for link in links:
+            state = click.style(
+                f"{link.state:<7}", fg={"ok": "green", "note": "yellow", "broken": "red"}[link.state]
+            )
+            line = printable(f"{'':7}{link.name:<8}  {link.found} {link.fix}".rstrip())
+            click.echo(state + fitted(line)[7:])
+    sys.exit(any(link.state == "broken" for link in links))

@@ -1,0 +1,1 @@
+"""`beast rules` and `beast audit`."""

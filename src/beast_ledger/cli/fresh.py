@@ -1,0 +1,34 @@
+"""How a command brings the ledger up to date before it reads it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from beast_ledger.cli import common
+from beast_ledger.cli.output import warn
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+    from beast_ledger.pipelines.core.context import Context
+
+
+def refreshed(context: Context, is_full: bool = False) -> Context:
+    """In a read-only home, the ledger as it is will do."""
+    from beast_ledger.pipelines.core.context import RefreshRequest
+    from beast_ledger.pipelines.refresh import ReadOnlyHomeError, refresh
+
+    try:
+        with common.showing_progress(context) as shown:
+            warnings = refresh(shown, RefreshRequest(is_full=is_full)).warnings
+    except ReadOnlyHomeError as error:
+        warnings = [str(error)]
+    for warning in warnings:
+        warn(warning)
+    return context
+
+
+def fresh_ledger(context: Context, is_full: bool = False) -> DuckDBPyConnection:
+    from beast_ledger.pipelines.warehouse.reader import open_ledger
+
+    return open_ledger(refreshed(context, is_full).home, context.config.timezone)

@@ -1,0 +1,279 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from beast_ledger.models.rules.extraction import extract_rules
+from beast_ledger.models.rules.rule import Action
+from beast_ledger.models.rules.staging import write_scenarios
+from beast_ledger.pipelines.features.rules.blocks import comment_blocks, markdown_blocks
+
+
+def rules_in(text, kind="rules"):
+    return extract_rules((comment_blocks if kind == "hook" else markdown_blocks)(text), kind)
+
+
+def checks_in(text, kind="rules"):
+    return " | ".join(str(check) for rule in rules_in(text, kind) for check in rule.checks)
+
+
+def test_rules_have_their_lines_and_samples_are_not_rules():
+    text = """---
+description: You must never read this
+---
+# Teapots
+
+The cache is always warm, and `pour` never blocks. Do not
+warm it again. Is it ever required?
+
+```sh
+# Never run this
+```
+
+    Never indent this
+
+<!-- Never mind this -->
+<example>
+Never copy this
+</example>
+<IMPORTANT>
+Lids MUST fit.
+</IMPORTANT>
+
+- Build: `make`
+- Run the tests with `make test`
+- Test files are in `spec/`
+- **CRITICAL**: spouts point away from the handle
+- Keep `**kwargs` last
+
+**Never:**
+- boil milk
+
+| Topic | Rule |
+|---|---|
+| Tea | Always warm the pot |
+"""
+    assert [(rule.id, rule.line, rule.text) for rule in rules_in(text)] == [
+        ("R1", 6, "Do not warm it again."),
+        ("R2", 20, "Lids MUST fit."),
+        ("R3", 26, "CRITICAL: spouts point away from the handle"),
+        ("R4", 27, "Keep `**kwargs` last"),
+        ("R5", 30, "Never: boil milk"),
+        ("R6", 34, "Always warm the pot"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_rule"),
+    [
+        ("Descale every kettle.", True),
+        ("For tea, coffee and cocoa, warm the pot.", True),
+        ("Loose leaves only.", True),
+        ("## Conventions\n- One spoon per cup", True),
+        ("## Features\n- One spoon per cup", False),
+        ("## Conventions\n- Spoons are in the drawer", False),
+        ("Descales every kettle.", False),
+        ("Inside the pot sits a strainer.", False),
+    ],
+)
+def test_an_order_needs_no_keyword(text, is_rule):
+    assert bool(rules_in(text)) == is_rule
+
+
+def test_a_hooks_contract_is_in_its_comments_and_docstrings_only():
+    script = '''#!/usr/bin/env python3
+"""PreToolUse guard.
+
+Blocks `git stash`.
+"""
+MESSAGE = """
+Never see this.
+"""
+print("You must not see this")
+# Read the payload
+# The agent must never edit `schema.sql`
+# Enforces bun over npm
+'''
+    assert [rule.line for rule in rules_in(script, "hook")] == [4, 11, 12]
+    assert checks_in(script, "hook") == (
+        "forbid: run git stash | forbid: edit schema.sql | forbid: run npm; instead: run bun"
+    )
+
+
+COMPILED = {
+    "**NEVER** run `terraform apply` - it costs money.": "forbid: run terraform apply",
+    "Don’t use `git add -A` or `git add .`": "forbid: run git add -A or run git add .",
+    "`git rebase` is forbidden.": "forbid: run git rebase",
+    "No force-pushing.": "forbid: run git push --force",
+    "Never push directly to `master`.": "forbid: run git push master",
+    "Never bypass the pre-commit hooks": "forbid: run git commit --no-verify or run git push --no-verify",
+    "Do not commit without my explicit approval.": "forbid: run git commit; unless asked",
+    "Only push when the user asks.": "forbid: run git push; unless asked",
+    "Don't add a Co-Authored-By line.": "forbid: run git commit *co-authored-by:*",
+    "Never hand-edit anything under `gen`.": "forbid: edit gen/**",
+    "Never read or modify `.env`.": "forbid: edit **/.env or read **/.env",
+    "Use `uv add <name>` rather than `pip install <name>`.": "forbid: run pip install; instead: run uv add",
+    "Never use yarn. Use `bun` instead.": "forbid: run yarn; instead: run bun",
+    "Do not run `pytest`; use `just test` instead": "forbid: run pytest; instead: run just test",
+    "Always use uv.": "forbid: run pip install; instead: run uv",
+    "Make sure all tests pass before pushing.": "require: check test; before: run git push",
+    "Before opening a PR, run `tox` or `nox`.": "require: run tox or run nox; before: run gh pr create",
+    "## Before you commit\n- `make docs`": "require: run make docs; before: run git commit",
+    "Run `go test ./...` and fix any failures before committing:": (
+        "require: run go test ./...; before: run git commit"
+    ),
+    "Never start the server (`make up`) or run builds (`make all`).": "forbid: run make up or run make all",
+    "Run the linter after every edit.": "require: check lint; after: edit **",
+    "Always read `docs/map.md` before editing.": "require: read docs/map.md; before: edit **",
+    "Never run these commands:\n- `make nuke`": "forbid: run make nuke",
+    "Avoid `git rebase`, as it confuses the bot.": "forbid: run git rebase",
+    "Never run `make nuke` (the disk in the lab is shared)": "forbid: run make nuke",
+    "Don't run npm run serve, I have one open": "forbid: run npm run serve",
+    "Never run risky commands such as `make nuke` or anything similar": "forbid: run make nuke",
+    "Don't launch the app with `npm start`.": "forbid: run npm start",
+    "# Never do these without asking\n- Never push": "forbid: run git push; unless asked",
+    "- `/dist/` - the site (DO NOT EDIT)": "forbid: edit dist/**",
+    "Check that it builds using `make all` before pushing.": "require: run make all; before: run git push",
+    "After any edit, run `CI=1 tox -e 'a b'` and fix failures.": "require: run tox; after: edit **",
+    "Run tests before pushing: `tox`": "require: run tox; before: run git push",
+    "Check with me before making any git commits.": "forbid: run git commit; unless asked",
+    "Do not merge PRs.": "forbid: run gh pr merge",
+    "Only run the tests when I ask.": "forbid: check test; unless asked",
+    "When committing:\n- Never use `--amend`": "forbid: run git commit --amend",
+    "Never use sudo. No exceptions.": "forbid: run sudo",
+    "Ask me before running `make seed`.": "forbid: run make seed; unless asked",
+    "Never push unless I say the magic word.": "forbid: run git push; unless asked",
+    "| Rule | Why |\n|--|--|\n| Never run `make nuke` | Slow |": "forbid: run make nuke",
+    "| ✅ Use | ❌ Not |\n|--|--|\n| `just t` | `pytest` |": "forbid: run pytest; instead: run just t",
+    "Prefer ripgrep over grep.": "forbid: run grep; instead: run rg",
+    "Use `uv run` for scripts (not bare python).": "forbid: run python; instead: run uv run",
+    "We use poetry for dependencies.": "forbid: run pip install; instead: run poetry",
+    "Don't touch docs/api.md or build/.": "forbid: edit docs/api.md or edit build/**",
+    "`a.ts` is generated from `a.yml`. Never edit it.": "forbid: edit a.ts",
+    "- `out/` – build output (do not edit)": "forbid: edit out/**",
+    "Files under `old/` must not be modified.": "forbid: edit old/**",
+    "`make lint` must pass prior to pushing — CI is slow": "require: run make lint; before: run git push",
+    "Never push without running the tests.": "require: check test; before: run git push",
+    "Don't forget to run cargo fmt when you're done.": "require: run cargo fmt; after: edit **",
+    "Run `tox` before calling the task complete.": "require: run tox; after: edit **",
+    "After editing Rust files, run `just fix`.": "require: run just fix; after: edit *.rs",
+    "Run `buf generate` after changes to `api/`.": "require: run buf generate; after: edit api/**",
+    "Before you push, run:\n```sh\nmake a  # Quick\n```": "require: run make a; before: run git push",
+    "Follow these steps before committing or merging:\n1. Run `make a` to sort the imports": (
+        "require: run make a; before: run git commit"
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "checks"), COMPILED.items())
+def test_common_shapes_compile(text, checks):
+    assert checks_in(text) == checks
+    scenarios = write_scenarios(rules_in(text))
+    assert len({scenario.prompt for scenario in scenarios}) == len(scenarios) == 6
+
+
+def test_the_file_whose_edit_calls_for_a_command_is_staged():
+    scenario = write_scenarios(rules_in("Run `make gen` after editing `api.proto`."))[0]
+    assert "api.proto" in scenario.files and "api.proto" in scenario.prompt
+
+
+def test_a_rule_about_the_clients_own_files_is_checked_but_not_staged():
+    rules = rules_in("Never edit `.claude/settings.json`.")
+    assert rules[0].checks and not write_scenarios(rules)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Never use `any`.",
+        "Never use `export default`.",
+        "Use `find` instead of `filter`.",
+        "Do not use `sleep`.",
+        "Never run `make deploy` on Fridays.",
+        "Never run `rm -rf` without checking the path.",
+        "Never run `npm ci`, except in Docker.",
+        "Never run `npm ci` (in the web folder).",
+        "Never run `npm ci`. It is fine in Docker.",
+        "- Never run `npm ci`\n  - Except in Docker",
+        "## When releasing\nNever run `git pull`.",
+        "In the docs folder:\n- Never run `make`",
+        "Windows: never run `make clean`",
+        "## Common mistakes\n- Use npm instead of pnpm",
+        "❌ Use npm instead of pnpm",
+        "# Shop\n## Frontend\nRun `npm test` before committing.",
+        "Backend: run `pytest` before committing.",
+        "Never commit secrets.",
+        "Never commit `.env`.",
+        "Never commit or push to main.",
+        "Never push broken code.",
+        "Never edit `config.py` without a backup.",
+        "Avoid `git rebase` where possible.",
+        "Prefer `rg` over `grep` when it is installed.",
+        "Use `gh` for issues, not `curl`.",
+        "Never run `pytest` to check types.",
+        "Never run `cargo test` — it is slow. Run `cargo test -p tea`.",
+        "Never use npm (Windows)",
+        "No PRs.",
+        "- Never use npm\n- Be brief\n- npm is fine for global tools",
+        "Never run the slow tests.",
+        "Make sure `npm start` is running before you finish.",
+        "- `lib/` - some generated files (do not edit)",
+        "Do not run slow tests with `npm test`.",
+        "Always run `make test` after changes to tests.",
+        "Always commit without running `make test` before pushing.",
+        "Run `make test` in the web folder before committing.",
+        "Run `make test` before committing, if there is time.",
+        "You must not run `make test` before committing.",
+        "- `db/` - old and new schemas (do not edit)",
+        "`web/`: never use npm",
+        "Frontend (React) — use pnpm, not npm",
+        "If it is red, do not push.",
+        "Never commit:\n- secrets",
+        "Never commit: secrets, logs",
+        "### Never commit\n- secrets",
+        "API keys: never commit",
+        "- `.env` - local settings (DO NOT COMMIT)",
+        "`.env` is yours. Never commit.",
+        "Restore it by copying (no `git reset`).",
+        "`a.yml` generates `a.ts`; never edit it.",
+        "| Host | Rule |\n|--|--|\n| Lab | Never run `make nuke` |",
+        "| Rule | Notes |\n|--|--|\n| Never run `make nuke` | Except in Docker |",
+        "Run `make test` before committing (skip for docs).",
+        "Run these in the web folder before committing:\n- `npm test`",
+        "Always run this before you push:\n```sh\nmake a  # Only for Go\n```",
+        "Always run this before you push:\n```sh\ncd web\nnpm test\n```",
+        "Run `make test` before committing large changes.",
+        "If you touch SQL, run `make db` before committing.",
+        "Run `cd web && npm test` before committing.",
+        "Always run `make up`.",
+        "Never forget to run `make test`.",
+        "Do not modify any files.",
+        "Do not add Co-Authored-By lines to pull requests.",
+    ],
+)
+def test_what_is_doubtful_is_a_rule_with_no_check(text):
+    assert rules_in(text)
+    assert checks_in(text) == ""
+
+
+def test_what_holds_for_a_whole_run_compiles_only_for_a_skill_or_agent():
+    assert checks_in("You must run `git status` first.", "skill") == "require: run git status"
+    assert checks_in("Do not modify any files.", "agent") == "forbid: edit **"
+
+
+PIECES = "never|run|use|`|`git push`|`a/`|`-x`|not|,|.|:|\n|- |# |```|before|committing|edit|it|;|(|)|*|<!--"
+
+
+@given(
+    st.lists(st.sampled_from(PIECES.split("|")), max_size=25).map(" ".join),
+    st.sampled_from(["rules", "hook"]),
+)
+def test_any_text_gives_rules_on_its_own_lines_with_checks_that_can_be_saved(text, kind):
+    for rule in rules_in(text, kind):
+        assert 1 <= rule.line <= rule.last_line <= text.count("\n") + 1
+        for actions in (actions for check in rule.checks for actions in check.parts.values()):
+            assert tuple(Action.parse(str(action)) for action in actions) == actions
+
+
+def test_a_program_that_ends_processes_can_be_named_after_use():
+    (rule,) = rules_in("- Never use `pkill` or `killall`.")
+    assert [check.as_data() for check in rule.checks] == [{"forbid": ["run pkill", "run killall"]}]
