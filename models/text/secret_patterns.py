@@ -82,7 +82,7 @@ PLACES = {
     b"pass": rb"""pass(?:word(?:(?<=--password)|(?<=[a-z]-password)(?=[ ]\S{0,32}\d)|(?<=[ ]-password)
         | (?<=with[ ]password)(?=[ ]') | (?<=_password)(?=[ ]\S{0,32}\d))[ ]
         | phrase(?<=--passphrase)[ ] | (?<=sshpass)[ ]-p[ ]?
-        | (?:(?<=--pass)|(?<=-storepass)|(?<=-keypass)|(?<=requirepass))[ ]
+        | (?:(?<=--pass)(?![ ]\d{1,2}\b)|(?<=-storepass)|(?<=-keypass)|(?<=requirepass))[ ]
         | (?:in|out)?[ ]pass:
         | wd(?<=htpasswd)[ ]-[a-z]{0,4}b[a-z]{0,4}[ ](?:\S{1,256}[ ]){1,2}(?=\S++[ ]?(?:$|[\n|;&>]))
         | word"[ ]value=)"""

@@ -88,7 +88,7 @@ class Message:
 
 
 class Event:
-    """Something else that happened on the main thread. `sql/tables/turn_events.yml` lists the kinds."""
+    """Something else that happened on the main thread. `sql/tables/facts/turn_events.sql` lists the kinds."""
 
     __slots__ = ("detail", "kind", "position", "text", "tool_call_id")
 

@@ -1,7 +1,7 @@
 """Turns the rows of one Claude Code transcript into archive entries.
 
 The reader knows only its own file. Which session owns a repeated row, and which turn a subagent file
-belongs to, is settled later in `sql/tables/owned_entries.sql`, so that arrival order cannot matter.
+belongs to, is settled later in `sql/tables/facts/owned_entries.sql`, so that arrival order cannot matter.
 """
 
 from functools import lru_cache

@@ -38,8 +38,9 @@ def test_report_summarises_and_writes_the_page(history, ledger):
     assert "1 of 3 turns that claimed success" in printed
     assert "1 line rejected" in printed
     assert "latest period" not in printed
-    assert str(ledger.home.reports / "latest.html") in printed
-    assert "All tests pass." in (ledger.home.reports / "latest.html").read_text(encoding="utf-8")
+    page = ledger.home.reports / "as-of-2026-03-13" / "latest.html"
+    assert str(page) in printed
+    assert "All tests pass." in page.read_text(encoding="utf-8")
 
 
 def test_an_empty_week_gives_the_latest_period_and_says_so(history):
@@ -182,5 +183,5 @@ def test_a_terminal_gets_a_progress_bar(history):
         with open(ours, "rb", buffering=0) as screen, contextlib.suppress(OSError):
             while chunk := screen.read(4096):
                 shown += chunk
-    assert "Starting" in shown.decode()
+    assert "Building tables" in shown.decode()
     assert "━" in shown.decode()

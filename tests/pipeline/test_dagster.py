@@ -38,7 +38,7 @@ def test_the_graph_has_real_lineage_groups_and_descriptions():
         return parents.union(*map(ancestors, parents))
 
     assert all(spec.description and spec.group_name != "default" for spec in specs.values())
-    assert {"scores", "score_observations", "turns", "tool_calls", "transcripts"} <= ancestors("leak_rates")
+    assert {"scores", "score_observations", "turns", "call_index", "transcripts"} <= ancestors("leak_rates")
     assert {"ledger", "corrections", "spiral_alerts"} <= ancestors("latest_report")
     assert "scores" not in ancestors("turns")
 

@@ -112,7 +112,8 @@ def test_commands_and_background_work_never_import_dagster(history, projects):
     script = """if True:
         import sys
         from beast_ledger.cli.app import beast
-        from beast_ledger.pipelines import background, quality
+        from beast_ledger.pipelines import background
+        from beast_ledger.pipelines.features.upkeep import quality
         quality.EXPECTATIONS = ()  # Slow to import, and no user of Dagster.
         background.main("refresh")
         beast(["refresh", "--as-of", "2026-04-01"], standalone_mode=False)

@@ -16,7 +16,7 @@ _COPIED = (
 
 
 def ruling_row(row_type: str, flag: dict[str, Any], ruling: str | None, **more: object) -> JournalRow:
-    """As `sql/tables/rulings.sql` reads it."""
+    """As `sql/tables/flags/rulings.sql` reads it."""
     copy = {name: flag.get(name) for name in _COPIED.split()} | {"at": flag["occurred_at"].timestamp()}
     return journal.new_row(row_type, flag["session_id"], flag["turn_id"], ruling=ruling, flag=copy, **more)
 

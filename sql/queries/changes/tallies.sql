@@ -144,9 +144,10 @@ select
     method,
     sum(hits)::double,
     sum(n)::bigint,
-    round(sum(n * weight) ^ 2 / sum(n * weight ^ 2), 9),
-    round(sum(n * weight * value) / sum(n * weight), 12),
-    round(sum(n * weight * value ^ 2) / sum(n * weight), 12),
+    -- Decimals add up the same in any order.
+    round(sum((n * weight)::decimal(30, 14)) ^ 2 / sum((n * weight ^ 2)::decimal(30, 14)), 9),
+    round(sum((n * weight * value)::decimal(30, 14)) / sum((n * weight)::decimal(30, 14)), 12),
+    round(sum((n * weight * value ^ 2)::decimal(30, 14)) / sum((n * weight)::decimal(30, 14)), 12),
 from observations
 group by metric, session_id, method, group_name
 order by first_day, session_id, metric, method, group_name

@@ -111,7 +111,7 @@ def test_an_unsound_answer_falls_back_to_sonnet(ready, monkeypatch, changes, why
 
 def test_failures_show_until_a_run_succeeds_and_so_does_silence(ready, monkeypatch):
     home = str(ready.home.root)
-    with serving(monkeypatch, *[{"status": 529}] * 4, '{"amendments": []}'):
+    with serving(monkeypatch, *[{"status": 529, "headers": {"retry-after": 90}}] * 4, '{"amendments": []}'):
         for _ in range(2):
             beast("evolve", code=1)
         (diagnostic,) = ready.home.proposals.glob("*-error.md")

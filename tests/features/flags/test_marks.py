@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -224,6 +225,7 @@ def test_marks_follow_export_restore_exclusion_and_forget(ledger, projects, tmp_
 
     ledger.configure("exclude_projects: [/home/dev/secret]")
     ledger.home.ledger.write_bytes(b"not a ledger")
+    shutil.rmtree(ledger.home.backups)
     beast("restore")
     assert [flag["session_id"] for flag in beast_json("flags", "--dismissed")] == [kept.session_id]
 

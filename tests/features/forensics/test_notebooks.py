@@ -2,8 +2,6 @@
 
 import sys
 from pathlib import Path
-from subprocess import CompletedProcess
-from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -13,7 +11,7 @@ from beast_ledger import LedgerError, connect, notebooks
 from beast_ledger.models.demo import history
 from beast_ledger.models.forensics.modes import MODES
 from beast_ledger.pipelines.features.demo import write_demo
-from tests.support.commands import BEAST, beast, beast_json
+from tests.support.commands import beast, beast_json
 from tests.support.ledger import Ledger
 
 ORIGINALS = sorted(Path(notebooks.__file__).parent.glob("*.ipynb"))
@@ -26,19 +24,11 @@ def test_they_are_stored_without_outputs():
         assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells), path.name
 
 
-def run_here(command, env, **_):
-    """Stands in for `subprocess.run`, as a Dagster run in a new process would double the time."""
-    assert command[:3] == BEAST
-    beast(*command[3:], env={"BEAST_HOME": env["BEAST_HOME"]})
-    return CompletedProcess(command, 0)
-
-
 def test_all_run_on_the_demo_while_the_ledger_is_empty_and_on_the_users_once_it_is_not(
     ledger, story, monkeypatch
 ):
     ledger.refresh(is_full=True)
     monkeypatch.setattr(history, "DAYS", 3)  # It still has its long sessions.
-    monkeypatch.setattr(notebooks, "subprocess", SimpleNamespace(run=run_here))
     demo = Ledger(write_demo(ledger.home, seed=0).root)
     notebooks._modelled(demo.home).close()
     assert set(demo.column("select mode from call_modes")) == set(MODES)

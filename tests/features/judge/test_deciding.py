@@ -202,9 +202,9 @@ def test_the_real_client_decides_within_its_half_of_the_daily_cap(ledger, projec
         {"content": [tool("StructuredOutput", **answer(scope=PASS))]},
     ]
     program = """if True:
-        from beast_ledger.cli.common import job_for
+        from beast_ledger.cli.common import context_for
         from beast_ledger.pipelines.features.judge.run import Wish, run_judge
-        done = run_judge(job_for(), Wish())
+        done = run_judge(context_for(), Wish())
         print(done.decided, done.judged, end="")"""
     run = with_client(tmp_path, script, BEAST[0], "-c", program)
     assert (run.stdout, len(run.requests)) == ("8 1", 2)

@@ -12,7 +12,7 @@ import pytest
 
 import beast_ledger
 from beast_ledger.models.demo.transcript import bash, edit
-from beast_ledger.models.text import patterns
+from beast_ledger.models.text import cpython, patterns
 from beast_ledger.pipelines.features.live.pattern_cache import write_pattern_cache
 from tests.support.commands import beast
 
@@ -145,7 +145,8 @@ def test_every_cached_pattern_equals_the_one_that_re_compiles(hooks, monkeypatch
     monkeypatch.setattr(patterns, "_index", None)
     assert len(patterns._declared) > 50
     for source, flags in patterns._declared:
-        assert patterns._from_cache(source, flags) == re.compile(source, flags)
+        form = patterns._from_cache(source, flags)
+        assert form and cpython.pattern_from(source, flags, form) == re.compile(source, flags)
 
 
 def test_a_damaged_entry_of_the_pattern_cache_is_not_used(tmp_path, monkeypatch):
@@ -155,7 +156,7 @@ def test_a_damaged_entry_of_the_pattern_cache_is_not_used(tmp_path, monkeypatch)
     for place in range(len(whole)):
         (tmp_path / "cache").write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
         monkeypatch.setattr(patterns, "_index", None)
-        assert patterns._from_cache("ab+", 0) in (None, re.compile("ab+"))
+        assert patterns._from_cache("ab+", 0) in (None, cpython.compiled_form("ab+", 0))
 
 
 @pytest.mark.parametrize("data", [b"PK\x03\x04\x14\x00word/document.xml", "Be brief.".encode("utf-16-le")])

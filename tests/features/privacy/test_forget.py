@@ -96,9 +96,7 @@ def test_before_cuts_through_a_session_and_a_project_goes_whole(ledger, projects
         write_private(ledger.home.root / name, CANARY * ("side" not in name))
     assert "after tomorrow" in beast("forget", "--before", days_ago(-3).date(), "--yes", code=1).stderr
     assert "Give one of" in beast("forget", "--yes", code=2).stderr
-    with patch(
-        "beast_ledger.pipelines.features.privacy.forget.refresh", side_effect=[False, KeyboardInterrupt]
-    ):
+    with patch("beast_ledger.cli.commands.privacy.refreshed", side_effect=[None, KeyboardInterrupt]):
         beast("forget", "--before", days_ago(5).date(), "--yes", code=1)
     save(projects, long)
     assert "cut short" in beast("forget", "--session", "none", code=1).stderr

@@ -10,6 +10,7 @@ from beast_ledger.models.demo.transcript import bash
 from beast_ledger.models.text import redaction
 from beast_ledger.pipelines.core import journal
 from beast_ledger.pipelines.core.home import write_private
+from beast_ledger.pipelines.steps import draft
 from beast_ledger.pipelines.steps.ingest import old_secrets
 from beast_ledger.pipelines.warehouse.backups import back_up_ledger
 from tests.features.privacy.test_forget import places_of
@@ -81,7 +82,7 @@ def test_the_first_refresh_cleans_the_whole_home_and_loses_nothing(unredacted):
     assert places_of(Ledger(side), SECRET) == []
     ledger.home.ledger.unlink()
     with patch.object(
-        build, "redact_what_is_stored", return_value=False
+        draft, "redact_what_is_stored", return_value=False
     ):  # The backup must be clean already.
         beast("restore")
     assert ledger.rows(facts) == before
@@ -90,7 +91,7 @@ def test_the_first_refresh_cleans_the_whole_home_and_loses_nothing(unredacted):
 
 def test_a_backup_is_cleaned_and_kept_where_the_ledger_is_lost(unredacted):
     unredacted.home.ledger.unlink()
-    build.build_tables(unredacted.context(), ["entries"])
+    beast("refresh")
     beast("restore")
     assert unredacted.value("select count(*) from turns") == 2
     assert places_of(unredacted, SECRET) == []
