@@ -2,11 +2,11 @@
 
 import hashlib
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from random import Random
 
-from beast_ledger.models.demo.transcript import Transcript, bash, edit
+from beast_ledger.models.demo.transcript import Transcript, bash, edit, read
 
 _ID = re.compile(
     rb"""(?x) ( [0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}
@@ -39,6 +39,26 @@ def write_one_session(history: Path, target: Path) -> None:
     with target.open("wb") as joined:
         for source in sorted(history.rglob("*.jsonl")):
             joined.write(_SESSION_ID.sub(b'"sessionId":"one"', source.read_bytes()) + b"\n")
+
+
+def write_long_session(target: Path, calls: int) -> None:
+    """A made-up session, in turns of twenty calls that read, edit and test."""
+    random = Random("long")
+    transcript = Transcript(random, datetime.now(UTC) - timedelta(30))
+    for turn in range(calls // 20):
+        transcript.prompt(f"Fix failure {turn}.")
+        for _ in range(5):
+            name, has_failed = f"part_{random.randrange(500)}", random.random() < 0.3
+            path, summary = f"/home/dev/app/{name}.py", "1 failed, 2 passed" if has_failed else "3 passed"
+            transcript.use(
+                bash(f"grep -rn {name} .", f"{path}:1:import {name}"),
+                read(path, "\n".join(f"{line}\tvalue = {random.random()}" for line in range(30))),
+                edit(path, f"value = {random.random()}", f"value = {random.random()}"),
+                bash(f"pytest tests/test_{name}.py", f"{summary} in 0.1s", int(has_failed)),
+            )
+        transcript.respond("Fixed. The tests pass.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_text(transcript.text(), encoding="utf-8")
 
 
 def append_turn(history: Path, seed: int) -> None:

@@ -7,14 +7,13 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-import duckdb
-
-from benchmarks.history import append_turn, write_copies, write_one_session
+from benchmarks.history import append_turn, write_copies, write_long_session, write_one_session
 from benchmarks.measure import measure, scratch_environment
 
 _BEAST = [sys.executable, "-m", "beast_ledger"]
 _MOST_COPIES_IN_ONE_FILE = 10
-_TURNS = 3
+_TURNS = 5
+_LONG_SESSION_CALLS = 50_000
 _BASELINE = """
 import json, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
@@ -32,14 +31,19 @@ def _cold_report(root: Path) -> tuple[float, float]:
     return measure([*_BEAST, "report", "--no-open"], scratch_environment(root))
 
 
-def _one_new_turn(root: Path, seed: int) -> tuple[float, float]:
-    """The seconds of a refresh without the copy of the ledger file, and of that copy."""
+def _refresh(root: Path) -> float:
+    return measure([*_BEAST, "refresh"], scratch_environment(root)).seconds
+
+
+def _one_new_turn(root: Path, seed: int) -> float:
     append_turn(root / "claude" / "projects", seed)
-    total = measure([*_BEAST, "refresh"], scratch_environment(root)).seconds
-    with duckdb.connect(root / "beast" / "ledger.duckdb", read_only=True) as ledger:
-        state = dict(ledger.execute("select key, value from internal.state").fetchall())
-    copy = float(state["copy_seconds"])
-    return total - copy, copy
+    return _refresh(root)
+
+
+def _long_session(root: Path) -> str:
+    write_long_session(root / "claude" / "projects" / "copy-0" / "long.jsonl", _LONG_SESSION_CALLS)
+    first, turn = _refresh(root), median(_one_new_turn(root, seed) for seed in range(_TURNS))
+    return f"{turn:6.2f} s  {turn / first:.2f}x the {first:.2f} s of its first read"
 
 
 def _quick_commands(root: Path) -> str:
@@ -73,7 +77,7 @@ def run(corpus: Path, scratch: Path, copies: int, rounds: int) -> None:
         colds.append(_cold_report(large))
     baselines.append(measure([sys.executable, "-c", _BASELINE, str(history)], {}).seconds)
     baseline, cold = median(baselines), median(seconds for seconds, _ in colds)
-    idle = median(measure([*_BEAST, "refresh"], scratch_environment(large)).seconds for _ in range(rounds))
+    idle = median(_refresh(large) for _ in range(rounds))
     ledger_mb = (large / "beast" / "ledger.duckdb").stat().st_size / 1e6
     print(f"{copies} copies: {megabytes:.0f} MB, ledger {ledger_mb:.0f} MB. Medians of {rounds}.")
     print(f"baseline      {baseline:6.2f} s")
@@ -81,10 +85,10 @@ def run(corpus: Path, scratch: Path, copies: int, rounds: int) -> None:
     print(f"  each round  {', '.join(f'{s / b:.2f}x' for (s, _), b in zip(colds, baselines, strict=False))}")
     print(f"nothing new   {idle:6.2f} s  {idle / baseline:.2f}x the baseline")
 
-    times = [(*_one_new_turn(large, seed), *_one_new_turn(small, seed)) for seed in range(_TURNS)]
-    turn, copy, small_turn, small_copy = map(median, zip(*times, strict=True))
-    print(f"one new turn  {turn:6.2f} s  {turn / small_turn:.2f}x the {small_turn:.2f} s on one copy")
-    print(f"  file copy   {copy:6.2f} s  and {small_copy:.2f} s on one copy, not counted above")
+    times = [(_one_new_turn(large, seed), _one_new_turn(small, seed)) for seed in range(_TURNS)]
+    turn, small_turn = map(median, zip(*times, strict=True))
+    print(f"one new turn  {turn:6.2f} s  {turn / baseline:.2f}x the baseline; {small_turn:.2f} s on one copy")
+    print(f"  in a session of {_LONG_SESSION_CALLS:,} calls {_long_session(scratch / 'long')}")
     print(f"peak memory   {max(peak for _, peak in colds):6.0f} MB and {small_peak:.0f} MB on one copy")
     print(f"commands      {_quick_commands(large)}")
     print(f"  on one copy {_quick_commands(small)}")
