@@ -1,6 +1,5 @@
 import os
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import settings
@@ -9,7 +8,6 @@ from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.core.startup import tune_process
 from beast_ledger.pipelines.features.demo import write_demo
 from beast_ledger.pipelines.features.live.pattern_cache import write_pattern_cache
-from beast_ledger.pipelines.outputs.report import overlap
 from tests.support.habits import history_with_habit
 from tests.support.hooks import Hooks
 from tests.support.ledger import CORPUS, Ledger
@@ -55,11 +53,6 @@ def _scratch_test(tmp_path, monkeypatch):
 def ledger(tmp_path):
     """The ledger at this test's `BEAST_HOME`."""
     return Ledger(tmp_path / "beast")
-
-
-@pytest.fixture(autouse=True)
-def _charts_in_this_process(monkeypatch):
-    monkeypatch.setattr(overlap, "processes", ThreadPoolExecutor)  # A new process would load Altair again.
 
 
 @pytest.fixture

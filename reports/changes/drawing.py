@@ -1,4 +1,4 @@
-"""Lays out a control chart for `changes.html`. A dozen through Vega would add a second to every report."""
+"""Lays out a control chart for `changes.html`."""
 
 from datetime import date
 from itertools import pairwise

@@ -1,27 +1,25 @@
 """The report as one self-contained HTML page."""
 
-from markupsafe import Markup
-
 from beast_ledger.models.transcript.projects import short_names
 from beast_ledger.reports.blocklist.wording import OUTCOMES
 from beast_ledger.reports.changes import drawing
 from beast_ledger.reports.changes import wording as change_words
 from beast_ledger.reports.judge import trust
-from beast_ledger.reports.report import handbacks, sentences
-from beast_ledger.reports.report.charts import rate_chart
+from beast_ledger.reports.report import charts, handbacks, sentences
 from beast_ledger.reports.report.model import Report, Share
 from beast_ledger.reports.shared import text, wording
 from beast_ledger.reports.shared.html import page_environment
 
 
-def _charts(report: Report) -> dict[str, Markup]:
+def _charts(report: Report) -> dict[str, charts.RateChart]:
     series = {"index": {day: rates.index for day, rates in report.daily.items()}}
     for dimension in report.overall.leaks:
         series[dimension] = {day: rates.leaks.get(dimension, Share()) for day, rates in report.daily.items()}
     marks = report.imported.method_changes if report.imported else []
-    # Safe as markup: the charts hold only dates and numbers.
     return {
-        name: Markup(rate_chart(days, marks)) for name, days in series.items() if report.overall.index.total
+        name: charts.rate_chart(days, marks)
+        for name, days in series.items()
+        if days and report.overall.index.total
     }
 
 
@@ -36,6 +34,7 @@ def render_page(report: Report) -> str:
         no_data=Share(),
         change_words=change_words,
         drawing=drawing,
+        plot=charts,
         outcomes=OUTCOMES,
     )
     return environment.get_template("report.html").render(

@@ -42,10 +42,3 @@ def page_environment() -> jinja2.Environment:
     )
     environment.filters["with_code"] = _with_code
     return environment
-
-
-def compile_templates() -> None:
-    """Do ahead of time what the first page would."""
-    environment = page_environment()
-    for name in environment.list_templates():
-        environment.get_template(name)

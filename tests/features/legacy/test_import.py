@@ -50,7 +50,7 @@ def test_the_arithmetic_matches_theirs_however_often_it_is_imported(ledger, proj
     assert index == [(2909, 4051, 0.718)]
     recent_history(projects)
     assert "The method changed on" in beast("report").stdout
-    assert 'stroke-dasharray="4,3"' in (ledger.home.reports / "latest.html").read_text()
+    assert 'class="mark"' in (ledger.home.reports / "latest.html").read_text()
 
 
 def test_rows_match_our_turns_whichever_comes_first_and_ours_win(ledger, projects, theirs):

@@ -85,12 +85,12 @@ def test_text_and_charts_are_readable(browser, demo_report, scheme):
 
     card = shade("figure", "backgroundColor")
     assert (card < 0.5) == (scheme == "dark")
-    inks = {"h3": "color", ".soft": "color", "a": "color", "svg text": "fill", ".mark-line path": "stroke"}
+    inks = {"h3": "color", ".soft": "color", "a": "color", "svg text": "fill", ".rates .line": "stroke"}
     for selector, name in inks.items():
         darker, lighter = sorted((card, shade(selector, name)))
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5, selector
     assert page.locator("figure svg").count() == 4
-    assert all(band.bounding_box()["width"] > 200 for band in page.locator(".mark-area path").all())
+    assert all(band.bounding_box()["width"] > 200 for band in page.locator(".rates .band").all())
 
 
 def test_each_metric_has_a_control_chart_and_the_change_is_marked_on_its_own(browser, demo_report):

@@ -67,13 +67,15 @@ def demo(seed: int, as_json: bool, no_open: bool) -> None:
 
 def _make(context: Context, days: int | None, projects: tuple[str, ...]) -> Report:
     from beast_ledger.pipelines.core.context import RefreshRequest
-    from beast_ledger.pipelines.outputs.report.overlap import report_writer
+    from beast_ledger.pipelines.outputs.report.publish import publish_report
     from beast_ledger.pipelines.refresh import refresh
 
     is_side = context.home.side is not None
-    with common.showing_progress(context) as context, report_writer(context) as (context, write):
+    with common.showing_progress(context) as context:
         warnings = refresh(context, RefreshRequest(rewind_to=context.as_of if is_side else None)).warnings
-        made = write(days, projects, common.query_hint(context.home) if is_side else None, warnings)
+        context.progress("Writing the report", 0, 0)
+        hint = common.query_hint(context.home) if is_side else None
+        made = publish_report(context, days, projects, hint, warnings)
     for warning in warnings:
         warn(warning)
     return made
