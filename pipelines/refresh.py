@@ -43,6 +43,7 @@ TABLE_STEPS = (
     sql_step("turn_events", *_OWNED),
     sql_step("call_index", *_OWNED),
     sql_step("tool_calls", "call_index", "entries"),
+    sql_step("commits", "tool_calls"),
     sql_step("turns", *_OWNED, "messages", "turn_events"),
 
     # What the hooks recorded.

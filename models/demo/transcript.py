@@ -42,6 +42,7 @@ class Transcript:
     session_id: str = ""
     agent_id: str | None = None
     rows: list[dict[str, Any]] = field(default_factory=list)
+    branch: str = "main"
     slowness: float = 1  # Stretches the time between rows.
 
     def __post_init__(self) -> None:
@@ -67,6 +68,7 @@ class Transcript:
                 .replace("+00:00", "Z"),
                 "sessionId": self.session_id,
                 "cwd": self.cwd,
+                "gitBranch": self.branch,
                 "version": self.version,
                 "entrypoint": "cli",
                 **fields,

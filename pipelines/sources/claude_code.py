@@ -21,7 +21,7 @@ _MOST_REMEMBERED = 2_000
 _NO_USAGE = rows.Usage()
 _NO_DETAILS = rows.ToolDetails()
 _as_json = msgspec.json.Encoder(order="sorted").encode
-_keep_cwd = lru_cache(maxsize=256)(keep_note)
+_keep_name = lru_cache(maxsize=256)(keep_note)
 _project_of = lru_cache(maxsize=4096)(project_of)
 _SYSTEM_EVENTS = {
     "compact_boundary": "compaction",
@@ -123,7 +123,9 @@ class TranscriptReader:
         if row.message:
             is_opening = kind in ("prompt", "event") or state.turn_id is None
             if row.cwd and (is_opening or kind == "call"):
-                entry.cwd = _keep_cwd(row.cwd)
+                entry.cwd = _keep_name(row.cwd)
+            if kind in ("prompt", "call") and row.git_branch and isinstance(row.git_branch, str):
+                entry.git_branch = _keep_name(row.git_branch)
             if is_opening:
                 entry.project = _project_of(entry.cwd) if entry.cwd else None
                 entry.client_version, entry.entrypoint = row.version, row.entrypoint

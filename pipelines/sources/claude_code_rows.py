@@ -89,6 +89,7 @@ class Row(msgspec.Struct, rename="camel", gc=False):
     session_id: Name = None
     timestamp: datetime | None = None
     cwd: str | None = None
+    git_branch: Any = None
     version: Name = None
     entrypoint: Name = None
     is_sidechain: bool | None = None

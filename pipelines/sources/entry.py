@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 
 # Raise this whenever any agent's reader would give a different entry: surviving sources are then read again.
-READER_VERSION = 2
+READER_VERSION = 3
 
 DAY_US = 86_400_000_000
 _EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
@@ -53,6 +53,7 @@ class Entry(msgspec.Struct, omit_defaults=True, gc=False):
     task_id: str | None = None
     client: str | None = None
     acts_as: str | None = None
+    git_branch: str | None = None
 
 
 def microseconds(moment: datetime | None) -> int:

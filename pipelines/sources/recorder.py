@@ -57,6 +57,7 @@ class Recorder:
         self.agent_id: str | None = None  # Set while the rows are a subagent's.
         self.cwd: str | None = None
         self.project: str | None = None  # Only where there is no `cwd`.
+        self.git_branch: str | None = None
         self.version: str | None = None
         self.entrypoint: str | None = None
         self.opener_id: str | None = None
@@ -160,6 +161,8 @@ class Recorder:
         is_opening = kind in ("prompt", "event") or self.opener_id is None
         if self.cwd and is_opening:
             entry.cwd = keep_note(self.cwd)
+        if self.git_branch and kind in ("prompt", "call"):
+            entry.git_branch = keep_note(self.git_branch)
         if is_opening:
             entry.project = _project_of(entry.cwd) if entry.cwd else self.project
             entry.client_version, entry.entrypoint = self.version, self.entrypoint

@@ -12,6 +12,7 @@ columns:
   called_at: {type: timestamptz, about: When it was sent.}
   finished_at: {type: timestamptz, about: When its result was written.}
   cwd: {type: varchar, about: The working directory at the time.}
+  git_branch: {type: varchar, about: "The branch when it was sent, as in `turns`."}
   tool: {type: varchar, about: "The tool's name, as recorded."}
   tool_kind:
     type: varchar
@@ -41,6 +42,7 @@ select
     calls.occurred_at as called_at,
     results.occurred_at as finished_at,
     calls.cwd,
+    calls.git_branch,
     calls.label as tool,
     calls.detail as tool_kind,
     calls.input ->> 'command' as command,

@@ -22,6 +22,9 @@ columns:
   client_version: {type: varchar, about: The client's version at the prompt.}
   prompt_id: {type: varchar, about: "`turnPromptId`, else `promptId`; null in older clients."}
   cwd: {type: varchar, about: The working directory at the prompt.}
+  git_branch:
+    type: varchar
+    about: "The branch at the prompt; `HEAD` if none was checked out. Codex records only its first, and Gemini CLI none."
   prompt: {type: varchar, about: "The prompt, without the context that the client wraps around it."}
   reply: {type: varchar, about: The main thread's last prose.}
   tool_call_count: {type: integer, about: "Calls, subagents included.", at_least: 0}
@@ -39,6 +42,7 @@ with prompts as (
         prompt_id,
         parent_id,
         cwd,
+        git_branch,
         text as prompt,
         lead(turn_id) over (partition by session_id order by position, turn_id) is not null as is_followed,
         max(position) over (partition by session_id, parent_id) as last_sibling_position,
@@ -125,6 +129,7 @@ select
     client_version,
     prompt_id,
     cwd,
+    git_branch,
     prompt,
     reply,
     coalesce(tool_call_count, 0) as tool_call_count,

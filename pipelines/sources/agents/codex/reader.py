@@ -93,6 +93,8 @@ class _Reader:
             named = name[-_UUID_CHARS:] if name.startswith("rollout-") else derived_id(out.written_us)
             self._lineage = Lineage(meta.id or named, meta)
             out.cwd, out.version = meta.cwd, meta.cli_version
+            if isinstance(meta.git, dict) and isinstance(meta.git.get("branch"), str):
+                out.git_branch = meta.git["branch"]
         elif meta.id:
             self._lineage.add(meta.id, meta)
         if isinstance(meta.source, str):

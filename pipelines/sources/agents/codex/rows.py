@@ -63,6 +63,7 @@ class Item(msgspec.Struct, gc=False):
     source: Any = None
     cli_version: Name = None
     cwd: str | None = None
+    git: Any = None
     model: Name = None
     turn_id: Name = None
     role: Name = None

@@ -1,0 +1,2 @@
+-- Transcripts that survive are read again, which fills it.
+alter table internal.entries add column git_branch varchar;
