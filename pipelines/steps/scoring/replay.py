@@ -25,7 +25,7 @@ from beast_ledger.pipelines.steps.scoring.detectors import all_detectors
 from beast_ledger.pipelines.warehouse.nearby import entries_near
 from beast_ledger.pipelines.warehouse.reader import OFFLINE, attach_read_only, quote
 
-CALLS_IN_MEMORY = 14_000
+CALLS_IN_MEMORY = 7_000
 _STRETCH_CALLS = 500  # Few enough that `effects_of` still knows their commands for the last detector.
 _MOST_SCANS = 128
 _CALL_COLUMNS = """entry_no, position, message_id, agent_id, acts_as, label, detail, input, result, digest,
@@ -57,6 +57,7 @@ def load_turns(connection: DuckDBPyConnection, plan: list[PlannedTurn]) -> Itera
         turns = load_window(connection, {planned.turn_id for planned in window})
         for planned in window:
             yield planned, turns[planned.turn_id]
+        del turns  # Or two windows would be held at once.
 
 
 def load_window(connection: DuckDBPyConnection, turn_ids: set[str]) -> dict[str, Turn]:

@@ -67,13 +67,15 @@ def demo(seed: int, as_json: bool, no_open: bool) -> None:
 
 def _make(context: Context, days: int | None, projects: tuple[str, ...]) -> Report:
     from beast_ledger.pipelines.core.context import RefreshRequest
-    from beast_ledger.pipelines.outputs.report.publish import publish_report
     from beast_ledger.pipelines.refresh import refresh
 
     is_side = context.home.side is not None
     with common.showing_progress(context) as context:
         warnings = refresh(context, RefreshRequest(rewind_to=context.as_of if is_side else None)).warnings
         context.progress("Writing the report", 0, 0)
+        # Only now, so that its libraries do not add to the refresh's peak of memory.
+        from beast_ledger.pipelines.outputs.report.publish import publish_report
+
         hint = common.query_hint(context.home) if is_side else None
         made = publish_report(context, days, projects, hint, warnings)
     for warning in warnings:
