@@ -9,7 +9,6 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
 from functools import partial
 from typing import Any, Self, TypeVar
 
@@ -62,28 +61,17 @@ class _Pool(ProcessPoolExecutor):
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def processes(count: int) -> ProcessPoolExecutor:
-    """Spawned, not forked: DuckDB's threads and the writer's lock must not be inherited."""
-    return _Pool(count, multiprocessing.get_context("spawn"), _start_worker)
-
-
-@contextmanager
-def explaining_kills() -> Iterator[None]:
-    try:
-        yield
-    except BrokenProcessPool as error:
-        raise LedgerError(
-            "A worker process was killed, perhaps for lack of memory. Nothing was lost; run again."
-        ) from error
-
-
 def _wait(parts: Sequence[tuple[Callable[[], None], int]], on_progress: Callable[[int, int], None]) -> None:
     done, total = 0, sum(size for _, size in parts)
-    with explaining_kills():
+    try:
         for finish, size in parts:
             finish()
             done += size
             on_progress(done, total)
+    except BrokenProcessPool as error:
+        raise LedgerError(
+            "A worker process was killed, perhaps for lack of memory. Nothing was lost; run again."
+        ) from error
 
 
 class Workers:
@@ -99,7 +87,9 @@ class Workers:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         if len(sized_batches) < 2 or cores < 2:
             return partial(_wait, [(partial(work, batch, *arguments), size) for batch, size in sized_batches])
-        self._pool = self._pool or processes(min(cores, _MOST_WORKERS))
+        # Spawned, not forked: DuckDB's threads and the writer's lock must not be inherited.
+        spawning = multiprocessing.get_context("spawn")
+        self._pool = self._pool or _Pool(min(cores, _MOST_WORKERS), spawning, _start_worker)
         submit = self._pool.submit
         return partial(
             _wait, [(submit(work, batch, *arguments).result, size) for batch, size in sized_batches]

@@ -45,7 +45,7 @@ def publish_report(
     with open_ledger(context.home, context.config.timezone) as connection, ThreadPoolExecutor(1) as beside:
         report = gather_report(connection, context, page, days, projects)
         report.query_hint, report.coverage.warnings = query_hint, list(warnings)
-        evidence = beside.submit(publish_evidence, connection, context.home, report)  # Beside the charts.
+        evidence = beside.submit(publish_evidence, connection, context.home, report)  # Mostly SQL.
         text = render_page(report)
         evidence.result()
     write_private(page, text)
