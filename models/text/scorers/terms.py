@@ -6,7 +6,7 @@ from beast_ledger.models.text.patterns import lazy
 
 # Chinese, Japanese and Korean characters stand alone, so that a pair of them does the work of a word.
 _BY_CHARACTER = "\u2e80-\u9fff\uac00-\ud7af"
-# The first choice is only a quick way to match a word that is all ASCII, with no apostrophe.
+# For text in lower case. The first choice is only a quick way to match a plain ASCII word.
 _WORD = lazy(
     rf"""(?x)\ ?+( [a-z]++(?![^\0-&(-\x7f])
     | [^\W\d_{_BY_CHARACTER}]++(?:'[a-z]++)? | [{_BY_CHARACTER}] | \d | [?？!:→✅✓✔❌|§] )"""
