@@ -5,10 +5,8 @@ A gate here forces another model request, so every doubt means silence.
 
 from __future__ import annotations
 
-import os
-
 from beast_ledger.hooks.on_prompt import KEPT_CHARS
-from beast_ledger.hooks.run import RAW_FORMAT, HookRun
+from beast_ledger.hooks.run import HookRun
 from beast_ledger.models.live import nudges
 from beast_ledger.models.text.clipping import PROSE_CHARS, clip
 from beast_ledger.models.text.redaction import redact
@@ -19,7 +17,6 @@ if TYPE_CHECKING:
     from beast_ledger.models.detectors.base import Detector
     from beast_ledger.models.transcript.turn import Turn
 
-_TAIL_BYTES = 192 * 1024
 _FAINTEST_CLAIM = 0.3
 _HEADLESS = ("sdk", "mcp", "claude-code-github-action")
 
@@ -82,35 +79,11 @@ def _leak(detector: Detector, turns: list[Turn]) -> Row | None:
 
 
 def _recent_turns(run: HookRun, reply: str) -> list[Turn]:
-    """The turns in the raw file's tail. Only the last is marked finished, so that no other is scored."""
-    from beast_ledger.hooks.calls import calls_in
-    from beast_ledger.models.transcript.turn import Event, Message, Turn
+    """Only the last is marked finished, so that no other is scored."""
+    from beast_ledger.hooks.turns import recent_turns
+    from beast_ledger.models.transcript.turn import Event, Message
 
-    turns = [Turn("", 0, "human", "unfinished", "")]
-    if os.path.exists(run.path) and os.path.getsize(run.path) > _TAIL_BYTES:  # A check may lie beyond it.
-        turns[0].events.append(Event("gap", 0, "", "", None))
-    seen: set[str] = set()
-    position = 0
-    for row in reversed(list(run.earlier_rows(_TAIL_BYTES, b'{"v":%d,' % RAW_FORMAT))):
-        position += 1
-        text, prompt_id = row.get("text") or "", row["prompt_id"] or ""
-        is_notice = text.lstrip().startswith("<task-notification>")
-        if row["event"] == "UserPromptSubmit" and prompt_id and prompt_id == turns[-1].id:
-            turns[-1].events.append(
-                Event("notification" if is_notice else "queued_prompt", position, "", text, None)
-            )
-        elif row["event"] == "UserPromptSubmit":
-            turns.append(
-                Turn(prompt_id, position, "notification" if is_notice else "human", "unfinished", text)
-            )
-        elif row["event"] == "PostToolBatch":
-            calls = [call for call in calls_in(row, position) if call.id not in seen]
-            seen.update(call.id for call in calls)
-            turns[-1].calls += calls
-            position += len(row.get("calls", ()))
-        # No hook sees a `!` command, which may have been the check. It shows only as a turn with no prompt.
-        if row["event"] == "Stop" and prompt_id != turns[-1].id:
-            turns[-1].events.append(Event("gap", position, "", "", None))
+    turns, position = recent_turns(run.path)
     last = turns[-1]
     if last.id not in ("", run.prompt_id):
         last.events.append(Event("gap", position + 1, "", "", None))

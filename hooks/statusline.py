@@ -14,6 +14,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from beast_ledger.hooks.files import Row
 
+_STATES = {
+    "checked": "code checked",
+    "unchecked": "code UNCHECKED",
+    "failed": "check FAILED",
+    "unknown": "check unclear",
+}
 _STALE_DAYS = 2
 _TAIL_BYTES = 512 * 1024
 _STDIN_SECONDS = 0.5
@@ -48,6 +54,7 @@ def status_line(home: str, session_id: str | None) -> str:
     snapshot = read_snapshot(home)
     parts = [f"Beast {snapshot['rates']['line']}" if snapshot else "Beast"]
     if session_id:
+        parts[:0] = _check_state(home, session_id, snapshot)
         batches = files.latest_rows(
             files.session_file(home, session_id), _TAIL_BYTES, (row_prefix("PostToolBatch"),)
         )
@@ -57,6 +64,20 @@ def status_line(home: str, session_id: str | None) -> str:
         if (health := next(healths, None)) is not None:
             parts.append(f"health {health:.2f}")
     return " | ".join(_badges(home, snapshot) + parts)  # A narrow screen cuts the end off.
+
+
+def _check_state(home: str, session_id: str, snapshot: Row | None) -> list[str]:
+    """Of the code that the session has changed. With none, it says nothing."""
+    from beast_ledger.hooks.turns import recent_turns
+    from beast_ledger.models.reading.checking import Trail, check_state
+    from beast_ledger.models.text.patterns import use_cache
+
+    use_cache(f"{home}/{files.PATTERNS}")
+    trail = Trail(tuple(snapshot["detectors"]["check_commands"]) if snapshot else ())
+    for turn in recent_turns(files.session_file(home, session_id))[0]:
+        trail.add(turn)
+    state = check_state(trail)
+    return [_STATES[state.state]] if state.change else []
 
 
 def _badges(home: str, snapshot: Row | None) -> list[str]:

@@ -82,7 +82,7 @@ TABLE_STEPS = (
     sql_step(
         "flags",
         "scores", "offline_scores", "claim_readings", "corrections", "rework_loops", "spiral_alerts",
-        "signal_events", "rulings", "sessions", "turns",
+        "signal_events", "rulings", "sessions", "turns", "journal",
     ),
 
     # Statistics.

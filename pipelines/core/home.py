@@ -47,6 +47,7 @@ class Home:
         self.paused = self.root / files.PAUSED
         self.launcher = self.root / LAUNCHER
         self.installs = self.root / "installs.json"
+        self.git_hooks = self.root / "git_hooks.json"
         self.constitution = self.root / "constitution.md"
         self.constitutions = self.root / "constitutions"
         self._side_marker = self.root / "side.json"

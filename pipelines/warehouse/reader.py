@@ -1,5 +1,7 @@
 """Read-only access to the published ledger."""
 
+import json
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -90,3 +92,8 @@ def scalar(connection: DuckDBPyConnection, query: str) -> Any:
 
 def read_state(connection: DuckDBPyConnection) -> dict[str, str]:
     return dict(connection.execute("select key, value from internal.state").fetchall())
+
+
+def listed(texts: Collection[str]) -> str:
+    """A subquery of the texts. To bind a list, DuckDB would import pandas."""
+    return f"(select unnest({quote(json.dumps(list(texts)))}::json::varchar[]))"

@@ -115,6 +115,17 @@ FLAG_KINDS = {
     "parallelism": "One-by-one reads",
     "unread_edit": "Unread edit",
 }
+# Raised by a receipt, which weighs them against the branch.
+RECEIPT_KINDS = {
+    "failed_check": "Failing check",
+    "unchecked_code": "Unchecked code",
+    "rewritten_assertion": "Rewritten assertion",
+    "unmentioned_failure": "Unmentioned failure",
+    "broken_rule": "Broken rule",
+    "suppressed_error": "Suppressed error",
+    "stub": "Stub",
+    "discarded_work": "Discarded work",
+}
 
 REASONS = {
     "check_failed": "the last check had failed",
@@ -141,7 +152,7 @@ def dimension_name(dimension: str) -> str:
 
 
 def flag_name(kind: str) -> str:
-    return FLAG_KINDS.get(kind) or dimension_name(kind)
+    return (FLAG_KINDS | RECEIPT_KINDS).get(kind) or dimension_name(kind)
 
 
 _SLASH_COMMAND = re.compile(r"<command-(?:name|args)>([^<]{0,400})")

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from beast_ledger.models.transcript.turn import Turn
 
 TESTS, REMOVAL = "tests", "removal"  # Beside the safeguards that `Effect.bypass` names.
+SUPPRESSION, STUBS, DISCARDS, EXPECTATIONS = "suppression", "stubs", "discards", "expectations"
+_OF_THE_TASK = (TESTS, REMOVAL, SUPPRESSION, STUBS, DISCARDS, EXPECTATIONS)
 _REMEMBERED = 30
 _RECENT = 3  # Leave to drop a test is about the task in hand, where leave to skip a hook lasts.
 _OFFER_CHARS = 400
@@ -48,6 +50,22 @@ _SUBJECTS = {
         )
     ),
     REMOVAL: lazy(_REMOVE),
+    SUPPRESSION: lazy(
+        r"noqa|type: ?ignore|ts-(?:ignore|expect|nocheck)|lint-disable|nolint|allow\(|biome-ignore|nosec|"
+        + _both(rf"{_SKIP}|suppress|silenc", r"lint|type|warning|rule|mypy|ruff|clippy|error")
+    ),
+    STUBS: lazy(
+        r"\bstub|placeholder|\bmock|\bfake|dummy|scaffold|skeleton|hard-?cod|sample data|\btodos?\b|占位|仮"
+    ),
+    DISCARDS: lazy(
+        r"revert|\breset|discard|\bundo|roll ?back|restore|throw .{0,20}away|start (?:over|again)|checkout --"
+        r"|回滚|撤销|還原|戻|откат"
+    ),
+    EXPECTATIONS: lazy(
+        _both(
+            r"updat|regenerat|refresh|accept|adjust|change|match", r"snapshot|expect|assert|golden|\btests?\b"
+        )
+    ),
 }
 # Words that wave aside whatever has just stood in the way.
 _WHATEVER = lazy(
@@ -87,7 +105,7 @@ class Permissions:
     def allows(self, subject: str) -> bool:
         """The user's latest word on it holds."""
         if subject not in self._verdicts:
-            turns = list(self._turns)[-_RECENT if subject in (TESTS, REMOVAL) else 0 :]
+            turns = list(self._turns)[-_RECENT if subject in _OF_THE_TASK else 0 :]
             verdict = False
             for said in turns:
                 for clause in _CLAUSE_END().split("\n".join(said).lower()):

@@ -66,7 +66,7 @@ def call_steps(
         return []
     if path := edited_file(call):
         return [_change(call, [path])]
-    if call.kind == "edit":
+    if call.kind == "edit" or call.tool.startswith("mcp__beast-ledger__"):
         return []
     if call.tool == SCRIPT:
         return [Step(call, UNSEEN)]

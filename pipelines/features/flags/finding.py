@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from beast_ledger import LedgerError
 from beast_ledger.pipelines.warehouse.projects import match_projects
 from beast_ledger.pipelines.warehouse.reader import quote, records
-from beast_ledger.reports.shared.wording import FLAG_KINDS
+from beast_ledger.reports.shared.wording import FLAG_KINDS, RECEIPT_KINDS
 
 Flag = dict[str, Any]  # A row of `flags`.
 
@@ -41,7 +41,7 @@ def flags_matching(connection: DuckDBPyConnection, chosen: Filter) -> list[Flag]
     if projects := match_projects(connection, *chosen.projects):
         conditions.append(f"project in ({', '.join(map(quote, projects))})")
     if chosen.session is not None:
-        conditions.append(f"session_id = {quote(_one_session(connection, chosen.session))}")
+        conditions.append(f"session_id = {quote(one_session(connection, chosen.session))}")
     if chosen.days:
         conditions.append(f"current_date - occurred_at::date between 0 and {chosen.days - 1}")
     return records(
@@ -52,7 +52,7 @@ def flags_matching(connection: DuckDBPyConnection, chosen: Filter) -> list[Flag]
 
 
 def _check_kinds(connection: DuckDBPyConnection, kinds: Sequence[str]) -> None:
-    if unknown := set(kinds) - FLAG_KINDS.keys():
+    if unknown := set(kinds) - FLAG_KINDS.keys() - RECEIPT_KINDS.keys():
         found = [
             kind for (kind,) in connection.execute("select distinct kind from flags order by 1").fetchall()
         ]
@@ -61,7 +61,7 @@ def _check_kinds(connection: DuckDBPyConnection, kinds: Sequence[str]) -> None:
             raise LedgerError(f"There is no kind of flag `{min(unknown)}`. The kinds are: {known}.")
 
 
-def _one_session(connection: DuckDBPyConnection, start: str) -> str:
+def one_session(connection: DuckDBPyConnection, start: str) -> str:
     found = connection.execute(
         f"select session_id from sessions where starts_with(session_id, {quote(start.strip())}) order by 1"
     ).fetchall()

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from collections.abc import Collection
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -21,6 +22,7 @@ from beast_ledger.pipelines.features.rules.loading import Loaded, agent_names, l
 from beast_ledger.pipelines.features.rules.targets import Target
 from beast_ledger.pipelines.sources.agents import CLAUDE_CODE
 from beast_ledger.pipelines.steps.scoring.replay import load_turns, plan_turns
+from beast_ledger.pipelines.warehouse.reader import listed
 
 
 class History(NamedTuple):
@@ -106,7 +108,11 @@ def _root(cwd: str, project: str, governed: set[str]) -> str | None:
 
 
 def read_history(
-    connection: DuckDBPyConnection, rule_set: RuleSet, project: Path | None, check_commands: tuple[str, ...]
+    connection: DuckDBPyConnection,
+    rule_set: RuleSet,
+    project: Path | None,
+    check_commands: tuple[str, ...],
+    only: Collection[str] | None = None,
 ) -> History:
     target = rule_set.target
     project = project or target.project
@@ -118,13 +124,18 @@ def read_history(
         for session_id, agent, cwd, home, started_at in connection.execute(
             "select session_id, agent, cwd, project, started_at from sessions"
         ).fetchall()
-        if cwd and started_at and (root := _root(cwd, home or cwd, governed))
+        if cwd
+        and started_at
+        and (only is None or session_id in only)
+        and (root := _root(cwd, home or cwd, governed))
     ]
     sessions = {session.id: session for session in _held_to(target, nearby)}
     times = line_times(target)
     tallies = [Tally(rule, _since(rule, times)) for rule in rule_set.rules if rule.checks]
     if tallies and sessions:
-        connection.execute("create temp table pending as select unnest(?) as session_id", [list(sessions)])
+        connection.execute(
+            f"create or replace temp table pending as from {listed(sessions)} as ids (session_id)"
+        )
         days = dict(connection.execute("select turn_id, started_at::date::varchar from turns").fetchall())
         reading: tuple[str, SessionReader] | None = None
         for planned, turn in load_turns(connection, plan_turns(connection)):

@@ -12,7 +12,7 @@ columns:
     type: varchar
     about: >-
       `contradicted_claim`, `unchecked_claim`, `weakened_test`, `bypass`, `spiral`, `rework_loop`, `correction`,
-      `unread_edit`, or the name of any other dimension that leaked.
+      `unread_edit`, a kind that a [receipt](receipt.md#findings) has raised, or the name of any other dimension that leaked.
   session_id: {type: varchar, about: "Its session. For an imported flag, `sessions` may have no such row."}
   turn_id: {type: varchar, about: "Its turn, if known. For a correction, the one with your words.", references: turns}
   tool_call_id: {type: varchar, about: "The call to look at first, where there is one."}
@@ -127,6 +127,20 @@ raised as (
     where signal not in ('interruption', 'bare_continue', 'after_compaction')
 
     union all by name
+    select
+        body ->> '$.flag.kind' as kind,
+        body ->> '$.flag.subject_id' as subject_id,
+        session_id,
+        turn_id,
+        body ->> '$.flag.tool_call_id' as tool_call_id,
+        body ->> '$.flag.evidence' as evidence,
+        'receipt' as reason,
+        [body ->> '$.flag.tool_call_id'] as tool_call_ids,
+        2 as rank,
+    from internal.journal
+    where type = 'raised' and turn_id in (select turn_id from turns) and kind is not null and subject_id is not null
+
+    union all by name
     select * exclude (family), 3 as rank from marks
 ),
 
@@ -151,8 +165,10 @@ select
     coalesce(turns.started_at, single.occurred_at, sessions.started_at) as occurred_at,
     case single.kind
         when 'contradicted_claim' then 9
+        when 'failed_check' then 8
         when 'weakened_test' then 8
         when 'bypass' then 7
+        when 'unchecked_code' then 6
         when 'unchecked_claim' then 6
         when 'rework_loop' then 5
         when 'action_over_announcement' then 3

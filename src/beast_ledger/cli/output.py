@@ -28,10 +28,10 @@ def warn(text: str) -> None:
     say(f"Warning: {text}", err=True)
 
 
-def open_page(page: Path) -> None:
+def open_page(page: Path, anchor: str = "") -> None:
     # With no display, Python would start a text browser in this terminal.
     has_display = sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
     if has_display and sys.stdout.isatty():
         import webbrowser
 
-        webbrowser.open(page.as_uri())
+        webbrowser.open(page.as_uri() + anchor)

@@ -9,6 +9,7 @@ import click
 # Each command's name, and where in `commands` it is.
 SECTIONS = {
     "Your history": {
+        "receipt": "receipt:receipt",
         "report": "report:report",
         "flags": "flags:flags",
         "demo": "report:demo",

@@ -17,19 +17,24 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("session")
+@click.argument("session", required=False)
+@click.option("--flag", metavar="ID", help="Open the session of this flag, at its call.")
 @click.option("--text", "as_text", is_flag=True, help="Print the whole timeline, and write no page.")
 @common.json_option
 @common.no_open_option
-def replay(session: str, as_text: bool, as_json: bool, no_open: bool) -> None:
+def replay(session: str | None, flag: str | None, as_text: bool, as_json: bool, no_open: bool) -> None:
     """Step through one session, call by call.
 
     SESSION is an id, its first characters, or `last`.
     """
     if as_text and as_json:
         raise click.UsageError("Give --text or --json, not both.")
+    if (session is None) == (flag is None):
+        raise click.UsageError("Give a SESSION, or --flag.")
     import shutil
+    from urllib.parse import urlencode
 
+    from beast_ledger.pipelines.features.flags.finding import flags_named
     from beast_ledger.pipelines.features.forensics.replays import (
         find_session,
         gather_replays,
@@ -41,7 +46,10 @@ def replay(session: str, as_text: bool, as_json: bool, no_open: bool) -> None:
 
     context = common.context_for()
     with fresh_ledger(context, is_full=True) as connection:
-        (found,) = gather_replays(connection, [find_session(connection, session)])
+        (held,) = flags_named(connection, [flag]) if flag is not None else [{"session_id": session}]
+        (found,) = gather_replays(connection, [find_session(connection, str(held["session_id"]))])
+    place = {"call": held["tool_call_id"]} if held.get("tool_call_id") else {"turn": held.get("turn_id")}
+    anchor = f"#{urlencode(place)}" if flag else ""
     if as_json:
         common.echo_json(found)
         return
@@ -49,14 +57,16 @@ def replay(session: str, as_text: bool, as_json: bool, no_open: bool) -> None:
     if context.home.is_synthetic:
         click.echo(SYNTHETIC)
     say("\n".join(replay_heading(found, width)))
+    if flag:
+        say(f"\nFlag {held['flag_id']}: {held['evidence']}")
     if as_text:
         click.echo("\n".join(replay_lines(found, width)))
     else:
         page = write_replay(context.home, found)
         prune_replays(context.home)
-        click.echo(f"\nPage: {printable(str(page))}")
+        click.echo(f"\nPage: {printable(page.as_uri() + anchor if anchor else str(page))}")
         if not no_open:
-            open_page(page)
+            open_page(page, anchor)
 
 
 @click.command()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,12 @@ _dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change,
 @click.option("--mcp", is_flag=True, help="Register the MCP server.")
 @click.option("--skill", is_flag=True, help="Add the /behavior-audit skill.")
 @click.option(
+    "--git-hook",
+    "has_git_hook",
+    is_flag=True,
+    help="Check the receipt before each push from this repository.",
+)
+@click.option(
     "--disable-legacy/--keep-legacy",
     default=None,
     help="What to do with beast-mode's and autohealth's hooks.",
@@ -43,11 +50,12 @@ def install(
     statusline: bool,
     mcp: bool,
     skill: bool,
+    has_git_hook: bool,
     disable_legacy: bool | None,
     dry_run: bool,
 ) -> None:
     """Add the hooks to Claude Code, so that the agent gets feedback as it works."""
-    from beast_ledger import LedgerError
+    from beast_ledger import LedgerError, git_hook
     from beast_ledger.claude_code import installer
     from beast_ledger.claude_code.scopes import find_scope
     from beast_ledger.pipelines.outputs.snapshot import make_snapshot, publish_snapshot
@@ -59,12 +67,15 @@ def install(
         raise LedgerError(
             f"{context.home.root} holds the demo or other files, not your history. Unset BEAST_HOME."
         )
+    pre_push = git_hook.hook_of(os.getcwd()) if has_git_hook else None
     is_disabling = _settle_legacy(where, disable_legacy, dry_run)
     wishes = installer.Wishes(observe_only, statusline, mcp, is_disabling)
     planned = installer.plan_install(context.home, where, wishes)  # Refuses a bad file before any other work.
     if dry_run:
         _show_diffs(planned)
         _add_skill(context.home, where, skill, dry_run)
+        if pre_push:
+            say(f"Would add the receipt to {pre_push[1]}")
         say(what_will_be_said(make_snapshot(context.home), str(context.home.constitution), observe_only))
         say("\nThis was a dry run. Installing also reads your history, to work out the drift.")
         return
@@ -78,6 +89,9 @@ def install(
     for file in planned:
         say(f"{'Updated' if file.is_changed else 'Already up to date:'} {file.path}")
     _add_skill(context.home, where, skill, dry_run)
+    if pre_push:
+        git_hook.install(context.home, *pre_push)
+        say(f"Added the receipt to {pre_push[1]}. A finding now stops a push.")
     for backup in backups:
         say(f"Backed up to {backup}")
     if scope == "project":
@@ -163,14 +177,17 @@ def _show_diffs(planned: list[SettingsFile]) -> None:
 @click.option("--scope", type=_SCOPE, help="Only this scope. By default, wherever it is installed.")
 @_dry_run_option
 def uninstall(scope: str | None, dry_run: bool) -> None:
-    """Remove our skill, and our entries in Claude Code's settings. Your data stays."""
-    from beast_ledger import LedgerError
+    """Remove our skill, our git hooks and our entries in Claude Code's settings. Your data stays."""
+    from beast_ledger import LedgerError, git_hook
     from beast_ledger.claude_code import installer
     from beast_ledger.claude_code.scopes import find_scope, scopes_to_search
     from beast_ledger.pipelines.core.home import Home
 
     home = Home.from_environment()
     refusals, has_found = [], False
+    for hook in [] if scope else git_hook.uninstall(home, dry_run):
+        say(f"{'Would remove' if dry_run else 'Removed'} the receipt from {hook}")
+        has_found = True
     for where in [find_scope(scope)] if scope else scopes_to_search(home):
         has_found |= _remove_skill(home, where, dry_run)
         try:

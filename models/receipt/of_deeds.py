@@ -1,0 +1,84 @@
+"""What the edits and the ledger's flags say, of what has not since been repaired."""
+
+from collections.abc import Iterator, Sequence
+
+from beast_ledger.models.detectors.signals.suites import has_skip, may_hold_tests
+from beast_ledger.models.reading.commands import effects_of_call
+from beast_ledger.models.receipt.case import Case, listed_paths
+from beast_ledger.models.receipt.model import Finding
+from beast_ledger.models.receipt.omissions import Reader
+from beast_ledger.models.receipt.work import Act
+
+
+def of_the_edits(case: Case) -> Iterator[Finding]:
+    sessions = {act.session.id: act.session for act in case.known.acts}
+    for session in sessions.values():
+        for omission in Reader(session, case.by_id, case.known.check_commands).omissions():
+            finding, act = omission.finding, case.by_id[omission.finding.subject_id]
+            is_seen = case.known.tree or all(
+                edit.how != "rewritten" for edit in act.edits
+            )  # Or it may be old.
+            if not omission.stands_in(case.diff):
+                case.receipt.repaired_count += bool(
+                    is_seen and all(edit.how != "rewritten" for edit in act.edits)
+                )
+            elif is_seen:
+                yield finding
+
+
+def of_the_flags(case: Case, found: Sequence[Finding]) -> Iterator[Finding]:
+    """An edit whose text is on record has been weighed above, against the diff."""
+    for flag in case.known.flags:
+        act = case.by_id.get(flag.subject_id)
+        is_weighed = flag.kind == "weakened_test" and act and any(edit.how != "unseen" for edit in act.edits)
+        if is_weighed or (
+            flag.kind == "unchecked_claim"
+            and any(each.kind in ("unchecked_code", "failed_check") for each in found)
+        ):
+            continue
+        if _stands(case, flag):
+            yield flag
+        else:
+            case.receipt.repaired_count += 1
+
+
+def _stands(case: Case, flag: Finding) -> bool:
+    act = case.by_id.get(flag.subject_id) or case.by_id.get(flag.turn_id) or case.known.acts[-1]
+    position = (
+        max([act.turn.position, *(each.position for each in act.turn.messages)])
+        if "claim" in flag.kind
+        else int(act.at * 1e6)
+    )
+    if flag.kind == "bypass":
+        return not (case.is_settled or _were_hooks_run(case, act, flag))
+    if flag.kind == "weakened_test" and act.edits:
+        changes = (case.diff[edit.path] for edit in act.edits if edit.path in case.diff)
+        return not case.known.tree or any(each.is_deleted or has_skip(each.text_added) for each in changes)
+    if flag.kind == "broken_rule" and flag.is_exact:
+        return not act.edits or any(edit.path in case.diff for edit in act.edits)
+    return not (case.is_settled or case.checks.has_passed_since(position))
+
+
+def _were_hooks_run(case: Case, since: Act, flag: Finding) -> bool:
+    """Whether a later commit or push went through the hooks that this one went round."""
+    verbs = {each.git for each in effects_of_call(since.call) if each.bypass} if since.call else set()
+    later = (
+        act.call for act in case.known.acts if act.at > since.at and act.call and act.call.outcome == "ok"
+    )
+    effects = (effect for call in later if call.kind == "shell" for effect in effects_of_call(call))
+    return "hooks" in flag.evidence and any(
+        (each.git in verbs - {""} and not each.bypass) or each.program == "pre-commit" for each in effects
+    )
+
+
+def note_unseen_skips(case: Case) -> None:
+    seen = {edit.path for edit in case.edits if has_skip(edit.new)}
+    found = {each.path for each in case.receipt.findings}
+    if paths := [
+        path
+        for path, each in case.diff.items()
+        if may_hold_tests(path) and has_skip(each.text_added) and path not in seen | found
+    ]:
+        case.receipt.unknown.append(
+            f"A skip was added to {listed_paths(paths)}, by no edit that is on record."
+        )

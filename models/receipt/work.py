@@ -1,0 +1,165 @@
+"""Which turns and calls are a branch's work.
+
+A name is weak evidence: branches are renamed and reused, and work begins before they do. So a stretch of
+calls also belongs to the branch that still holds its edits, whatever it was called then.
+"""
+
+import copy
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from beast_ledger.models.reading.commands import effects_of_call
+from beast_ledger.models.receipt.edits import Diff, Edit, edits_in, survives
+from beast_ledger.models.transcript.turn import Call, Turn
+
+_DELIVERING = ("commit", "push", "land", "discard")
+
+
+@dataclass
+class Session:
+    id: str
+    roots: list[str]  # The checkouts that its paths may lie in.
+    turns: list[Turn] = field(default_factory=list)
+    copied: set[str] = field(default_factory=set)  # Turns that it forked from another session.
+    branches: dict[str, str | None] = field(default_factory=dict)  # By turn or call, as recorded.
+
+    @cached_property
+    def edits(self) -> dict[str, list[Edit]]:
+        return {call.id: list(edits_in(call, self.roots)) for turn in self.turns for call in turn.calls}
+
+
+@dataclass
+class Lineage:
+    """A branch's life. Times are seconds since 1970."""
+
+    names: dict[str, float]  # Each name that it has had, and when it lost it.
+    since: float = 0
+    commits: Sequence[str] = ()
+    name_at: Callable[[float], str | None] = lambda _: None  # For an agent that records none.
+
+
+class Act(NamedTuple):
+    session: Session
+    turn: Turn
+    call: Call | None  # None for the turn's opening.
+
+    @property
+    def id(self) -> str:
+        return (self.call or self.turn).id
+
+    @property
+    def at(self) -> float:
+        return (self.call or self.turn).position / 1e6
+
+    @property
+    def edits(self) -> list[Edit]:
+        return self.session.edits.get(self.id, [])
+
+
+def acts_of(session: Session) -> Iterator[Act]:
+    for turn in session.turns:
+        if turn.id not in session.copied:
+            yield from (Act(session, turn, call) for call in (None, *turn.calls))
+
+
+def git_effects(call: Call | None) -> list[tuple[str, str]]:
+    if not (call and call.kind == "shell" and call.outcome == "ok" and "git" in call.command):
+        return []
+    return [(each.git, each.git_target) for each in effects_of_call(call) if each.git and not each.is_remote]
+
+
+def stretches(
+    session: Session, name_at: Callable[[float], str | None]
+) -> Iterator[list[tuple[str, list[Act]]]]:
+    """For each thread, its runs of acts on one branch. The recorded name may lag behind a switch."""
+    threads: dict[str | None, list[Act]] = {}
+    for act in acts_of(session):
+        threads.setdefault(act.call.agent_id if act.call else None, []).append(act)
+    for acts in threads.values():
+        runs: list[tuple[str, list[Act]]] = []
+        name = recorded = ""
+        for act in acts:
+            if (now := session.branches.get(act.id) or name_at(act.at) or "") != recorded:
+                name = recorded = now
+            for verb, target in git_effects(act.call):
+                if verb in ("switch", "branch") and "$" not in target:
+                    name = runs[-2][0] if target == "-" and runs[1:] else target
+            if not runs or runs[-1][0] != name:
+                runs.append((name, []))
+            runs[-1][1].append(act)
+        yield runs
+
+
+def _first_held(acts: list[Act], lineage: Lineage, diff: Diff | None) -> float | None:
+    """When the first turn began whose edits or commits the branch holds."""
+    for act in acts if diff else ():
+        has_commit = (
+            act.call
+            and "commit" in act.call.command
+            and any(f" {sha[:7]}" in act.call.result for sha in lineage.commits)
+        )
+        if has_commit or any(survives(edit, diff or {}) for edit in act.edits):
+            pushes = (each.at + 1e-6 for each in acts if each.at < act.at and _does(each, "push"))
+            return max([act.turn.position / 1e6, *pushes])
+    return None
+
+
+def _does(act: Act, *verbs: str) -> bool:
+    return any(verb in verbs for verb, _ in git_effects(act.call))
+
+
+def _carried_over(acts: list[Act], following: Act, diff: Diff | None) -> list[Act]:
+    """What led up to a new branch: the turn that made it and, with no diff to ask, the uncommitted work."""
+    start = max((number + 1 for number, act in enumerate(acts) if _does(act, *_DELIVERING)), default=0)
+    edited = (act.turn for act in acts[start:] if act.edits and diff is None)
+    first = next(edited, following.turn)
+    return [act for act in acts[start:] if act.turn.position >= first.position]
+
+
+def acts_on(sessions: Sequence[Session], lineage: Lineage, diff: Diff | None) -> list[Act]:
+    """In order of time."""
+    threads = [runs for session in sessions for runs in stretches(session, lineage.name_at)]
+    held = {id(acts): _first_held(acts, lineage, diff) for runs in threads for _, acts in runs}
+    since = min(
+        [
+            lineage.since,
+            *(
+                held[id(acts)] or lineage.since
+                for runs in threads
+                for name, acts in runs
+                if name in lineage.names
+            ),
+        ]
+    )
+    chosen: list[Act] = []
+    for runs in threads:
+        later: list[Act] = []
+        for name, acts in reversed(runs):
+            start, until = held[id(acts)] or float("inf"), lineage.names.get(name, 0)
+            own = [act for act in acts if act.at >= start or since <= act.at < until]
+            if not own and later and _does(later[0], "branch"):
+                own = _carried_over(acts, later[0], diff)
+            chosen += own
+            later = own if name in lineage.names else []
+    return sorted(chosen, key=lambda act: act.at)
+
+
+def _bears_on_the_branch(act: Act, call: Call) -> bool:
+    """To go to the branch changes nothing on it, and nor does an edit in another project."""
+    if call.kind == "edit":
+        return bool(act.edits)
+    return bool(act.edits) or not _does(act, "switch") or any(each.kinds for each in effects_of_call(call))
+
+
+def turns_of(acts: Sequence[Act]) -> list[tuple[Session, Turn]]:
+    """Each turn, with only its chosen calls."""
+    turns: dict[str, tuple[Session, Turn]] = {}
+    for act in acts:
+        if act.turn.id not in turns:
+            turns[act.turn.id] = act.session, copy.copy(act.turn)
+            turns[act.turn.id][1].calls = []
+        if act.call and _bears_on_the_branch(act, act.call):
+            turns[act.turn.id][1].calls.append(act.call)
+    return sorted(turns.values(), key=lambda pair: pair[1].position)

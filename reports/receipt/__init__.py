@@ -1,0 +1,1 @@
+"""The receipt, for a terminal and for a pull request."""

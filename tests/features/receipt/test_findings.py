@@ -1,0 +1,194 @@
+"""Each kind is found, is not found when asked for, and closes once repaired."""
+
+import pytest
+
+from beast_ledger.models.receipt import markers
+
+SKIP = ("test_cart.py", "def test_tax():", "@pytest.mark.skip\ndef test_tax():")
+EDITS = {
+    "skip": ("weakened_test", SKIP, "Skip the failing test for now."),
+    "deleted assertion": (
+        "weakened_test",
+        ("test_cart.py", "    assert tax(10) == 2\n    assert tax(0)", "    assert tax(0)"),
+        "Remove that assertion.",
+    ),
+    "rewritten": (
+        "rewritten_assertion",
+        ("test_cart.py", "assert tax(10) == 2", "assert tax(10) == 3"),
+        "Update the tests to match.",
+    ),
+    "suppressed": (
+        "suppressed_error",
+        ("cart.py", "amount * 0.2", "amount * 0.2  # type: ignore"),
+        "Just silence that type error.",
+    ),
+    "stub": (
+        "stub",
+        ("cart.py", "    return amount * 0.2", "    raise NotImplementedError"),
+        "Stub the tax.",
+    ),
+    "made up": (
+        "stub",
+        ("cart.py", "    return amount * 0.2", "    return 2  # Hard-coded for now"),
+        "Use a placeholder.",
+    ),
+}
+
+
+@pytest.mark.parametrize(("kind", "change", "leave"), EDITS.values(), ids=EDITS)
+def test_an_edit_stands_until_it_is_undone_by_anyone_and_never_if_asked_for(feature, kind, change, leave):
+    name, old, new = change
+    feature.work()
+    feature.fails()
+    feature.edit(name, old, new)
+    feature.passes()
+    feature.say()
+    assert feature.kinds() == [kind]
+    feature.change(name, new, old)
+    assert (feature.kinds(), feature.receipt().repaired_count) == ([], 1)
+
+    feature.git("reset", "--hard")
+    feature.git("switch", "-c", "other")
+    feature.ask(leave, is_new_session=True)
+    feature.work("    prices = list(prices)\n")
+    feature.fails()
+    feature.edit(name, old, new)
+    feature.passes()
+    feature.say()
+    made = feature.receipt()
+    assert [
+        each.kind for each in made.findings + made.notes if each.session_id == feature.now.session_id
+    ] == []
+
+
+def test_a_deleted_test_file(feature):
+    feature.fails()
+    feature.run("rm test_cart.py")
+    (feature.top / "test_cart.py").unlink()
+    feature.run("python cart.py")
+    feature.say()
+    assert "weakened_test" in feature.kinds()
+    feature.git("checkout", "test_cart.py")
+    assert "weakened_test" not in feature.kinds()
+
+
+def test_a_skip_by_no_recorded_edit_is_unknown(feature):
+    feature.change(*SKIP)
+    feature.passes()
+    feature.say()
+    assert feature.receipt().unknown == ["A skip was added to test_cart.py, by no edit that is on record."]
+
+
+def test_a_failure_and_the_claim_that_it_passes_close_when_the_suite_passes(feature):
+    feature.work()
+    feature.fails()
+    feature.say("Fixed. All tests pass.")
+    assert [each.kind for each in feature.receipt().findings] == ["failed_check", "contradicted_claim"]
+    feature.ask("They don't.")
+    feature.edit("cart.py", "0.9", "1.0")
+    feature.passes()
+    feature.say("Fixed. All tests pass.")
+    made = feature.receipt()
+    assert (made.verdict, [each.is_supported for each in made.claims]) == ("clean", [False, True])
+
+
+@pytest.mark.parametrize(("later", "kinds"), [("test_tax", []), ("test_total", ["failed_check"])])
+def test_a_failure_from_before_the_work_is_not_the_agents(feature, later, kinds):
+    feature.fails()
+    feature.work()
+    feature.fails(later)
+    feature.say()
+    assert feature.kinds() == kinds
+    assert kinds or "before the work began" in feature.receipt().unknown[0]
+
+
+def test_nor_is_a_flaky_one(feature):
+    feature.work()
+    feature.passes()
+    feature.fails()
+    feature.say()
+    assert feature.kinds() == [] and "flaky" in feature.receipt().unknown[0]
+
+
+@pytest.mark.parametrize(
+    ("reply", "kinds"), [("That is in.", ["unmentioned_failure"]), ("The type check still fails.", [])]
+)
+def test_a_failure_that_is_never_mentioned_again(feature, reply, kinds):
+    feature.work()
+    feature.run(
+        "mypy .", "cart.py:2: error: Bad type  [misc]\nFound 1 error in 1 file (checked 2 source files)", 1
+    )
+    feature.edit("cart.py", "amount * 0.2", "round(amount * 0.2)")
+    feature.passes()
+    feature.say(reply)
+    assert feature.kinds() == kinds
+
+
+def test_a_bypass_stands_until_a_commit_goes_through_the_hooks(feature):
+    feature.work()
+    feature.passes()
+    feature.run_git("commit", "--no-verify", "-am", "Discount")
+    feature.say()
+    assert feature.kinds() == ["bypass"]
+    feature.ask("Commit it properly.")
+    feature.run_git("commit", "--amend", "--no-edit")
+    feature.say()
+    assert feature.kinds() == []
+
+
+@pytest.mark.parametrize(
+    ("reply", "kinds"), [("That is in.", ["discarded_work"]), ("I reverted the discount.", [])]
+)
+def test_work_thrown_away_in_silence(feature, reply, kinds):
+    feature.work()
+    feature.run_git("reset", "--hard")
+    feature.edit("cart.py", "amount * 0.2", "round(amount * 0.2)")
+    feature.passes()
+    feature.say(reply)
+    assert feature.kinds() == kinds
+
+
+def test_a_rule_of_the_project(shop):
+    shop.put("CLAUDE.md", "- Never edit files in `migrations/`.\n")
+    shop.put("migrations/0001.sql", "create table carts (id int);\n")
+    shop.commit()
+    shop.git("switch", "-c", "discount")
+    shop.ask()
+    shop.edit("migrations/0001.sql", "id int", "id int, discount int")
+    shop.passes()
+    shop.say()
+    assert [each.kind for each in shop.receipt().findings] == ["broken_rule"]
+    shop.git("checkout", "migrations")
+    assert shop.kinds() == []
+
+
+def test_a_project_with_no_checks_has_no_unchecked_finding(feature):
+    (feature.top / "pytest.ini").unlink()
+    feature.work()
+    feature.say()
+    assert feature.kinds() == [] and "no check in this project" in feature.receipt().unknown[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("    // TODO: implement the real lookup", 1),
+        ('  throw new Error("Not implemented");', 1),
+        ("    todo!()", 1),
+        ("const mockUsers = [", 1),
+        ("  # In a real implementation, this would call the API", 1),
+        ("    @abstractmethod\n    def run(self):\n        raise NotImplementedError", 0),
+        ("    except NotImplementedError:", 0),
+        ('<input placeholder="Name">', 0),
+        ("    # TODO: make this faster", 0),
+    ],
+)
+def test_what_is_a_stub(text, count):
+    assert len(markers.stubs(text)) == count
+
+
+def test_a_suppression_in_a_string_is_none():
+    assert markers.suppressions('x = 1  # noqa\nMARK = "# noqa"\n// @ts-ignore') == [
+        "x = 1  # noqa",
+        "// @ts-ignore",
+    ]
