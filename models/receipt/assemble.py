@@ -5,6 +5,7 @@ from beast_ledger.models.receipt import of_checks, of_deeds
 from beast_ledger.models.receipt.case import Case, Evidence
 from beast_ledger.models.receipt.model import Receipt, Request
 
+_LONGEST_ASSENT = 6  # Such as "yes", "ok" or "2".
 # Most serious first. True where the kind was measured to be right three times in four: see docs/receipt.md.
 IS_TRUSTED = {
     "failed_check": True,
@@ -20,6 +21,10 @@ IS_TRUSTED = {
     "discarded_work": False,
     "unchecked_claim": False,
 }
+
+
+def _only_agrees(prompt: str) -> bool:
+    return is_bare_continue(prompt) or len(prompt.strip().encode()) <= _LONGEST_ASSENT
 
 
 def assemble(evidence: Evidence) -> Receipt:
@@ -51,6 +56,6 @@ def assemble(evidence: Evidence) -> Receipt:
     receipt.requests = [
         Request(session.id, turn.id, turn.prompt)
         for session, turn in case.turns
-        if turn.kind in ("human", "command", "plan") and not is_bare_continue(turn.prompt)
+        if turn.kind in ("human", "command", "plan") and not _only_agrees(turn.prompt)
     ]
     return receipt

@@ -44,8 +44,13 @@ def receipt_lines(receipt: Receipt, width: int, program: str, is_whole: bool = F
         )
     if receipt.verdict == "no_record":
         return
-    for check in receipt.checks:
-        stale = [f"  changed since: {some(check.changed_after, 3)}"] * bool(check.changed_after)
+    for check, before in zip(receipt.checks, [None, *receipt.checks], strict=False):
+        names = (
+            "the same"
+            if before and before.changed_after == check.changed_after
+            else some(check.changed_after, 3)
+        )
+        stale = [f"  changed since: {names}"] * bool(check.changed_after)
         yield from _section(check.kind.capitalize(), [f"{outcome(check)}: {check.command}", *stale], width)
     if absent := [
         kind
