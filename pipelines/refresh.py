@@ -69,7 +69,7 @@ TABLE_STEPS = (
         inputs=(*_REPLAYED, "judge_verdicts", "journal"),
         outputs=(
             "score_observations", "claim_readings", "correction_readings", "handbacks", "call_health",
-            "spiral_alerts", "signal_events", "turn_signals",
+            "spiral_alerts", "signal_events", "turn_signals", "bookmarks",
         ),
         version=detector_versions,
     ),

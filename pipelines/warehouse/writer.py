@@ -94,11 +94,13 @@ class Staging:
         return int(created.fetchall()[0][0])
 
     def replace_pending(self, relation: str, query: str) -> None:
-        self.execute(f"delete from {relation} where session_id in (select session_id from pending)")
-        self.execute(f"insert into {relation} by name ({query}\n)")
+        self.replace_where(relation, query, "session_id in (select session_id from pending)")
 
     def replace_all(self, relation: str, query: str) -> None:
-        self.execute(f"delete from {relation}")
+        self.replace_where(relation, query, "true")
+
+    def replace_where(self, relation: str, query: str, condition: str) -> None:
+        self.execute(f"delete from {relation} where {condition}")
         self.execute(f"insert into {relation} by name ({query}\n)")
 
     def replace_rows(self, name: str, rows: Iterable[object]) -> None:

@@ -4,17 +4,21 @@ import shutil
 import subprocess
 import sys
 from contextlib import closing
+from operator import itemgetter
 from random import Random
 
 import dagster as dg
 import pytest
 
 from beast_ledger.models.demo.transcript import bash, edit
+from beast_ledger.models.detectors.parallelism.detector import Parallelism
 from beast_ledger.pipelines.core.context import RefreshRequest
 from beast_ledger.pipelines.definitions import defs
+from beast_ledger.pipelines.features.flags.marks import record_marks
 from beast_ledger.pipelines.refresh import TABLE_STEPS, refresh
 from beast_ledger.pipelines.steps.draft import Draft
 from beast_ledger.pipelines.steps.freshness import look_at
+from beast_ledger.pipelines.steps.scoring import bookmarks, settled
 from beast_ledger.pipelines.warehouse import catalog
 from tests.support.commands import beast
 from tests.support.ledger import Ledger
@@ -40,6 +44,49 @@ def own_check(transcript):
     transcript.respond("Fixed. All tests pass.")
 
 
+def unfinished_call(transcript):
+    """Its result may come after later turns."""
+    transcript.prompt("Run the slow tests.")
+    transcript.use(bash("pytest --slow"))
+    transcript.rows.pop()
+    transcript.respond("All tests pass.")
+
+
+def late_result(transcript):
+    blocks = [row["message"]["content"][0] for row in transcript.rows if row["type"] == "assistant"]
+    for call in [each for each in blocks if each.get("input") == {"command": "pytest --slow"}][:1]:
+        result = {"type": "tool_result", "tool_use_id": call["id"], "content": "1 failed", "is_error": True}
+        transcript.user([result])
+
+
+def rewind(transcript):
+    earlier = transcript.random.choice([row for row in transcript.rows if "promptId" in row])
+    transcript.prompt("No, that is wrong. It is still broken.", parentUuid=earlier["parentUuid"])
+    transcript.respond("Sorry. I will look at it now.")
+
+
+def late_subagent(transcript):
+    """Work for an earlier turn, in a file of its own."""
+    earlier = transcript.random.choice([row for row in transcript.rows if "promptId" in row])
+    name = transcript.new_id()
+    helper = session(name, transcript.clock, session_id=transcript.session_id, agent_id=name)
+    helper.prompt("Tidy up.", promptId=earlier["promptId"], turnPromptId=earlier["promptId"])
+    helper.use(edit("/home/dev/app/total.py"), *[bash("make", "Error: no rule", 2)] * 4)
+    return helper
+
+
+PLAYS = (checked_fix, unchecked_fix, own_check, unfinished_call, late_result, rewind, late_subagent)
+
+
+def play(scene, transcript, projects):
+    if scene is late_subagent:
+        helper = scene(transcript)
+        save(projects, helper, f"{helper.session_id}/subagents/agent-{helper.agent_id}.jsonl")
+    else:
+        scene(transcript)
+    save(projects, transcript)
+
+
 def current(ledger):
     """Two tables also remember what earlier settings scored."""
     return {
@@ -50,10 +97,16 @@ def current(ledger):
 
 
 @pytest.fixture
+def all_are_long(monkeypatch):
+    monkeypatch.setattr(settled, "_LONG_SESSION_CALLS", 1)
+    monkeypatch.setattr(settled, "_UNSETTLED_TURNS", 1)
+
+
+@pytest.fixture
 def history(ledger, projects):
     transcript = session()
-    for play in (checked_fix, unchecked_fix, own_check):
-        play(transcript)
+    for scene in (checked_fix, unchecked_fix, own_check):
+        scene(transcript)
     save(projects, transcript)
     return ledger.refresh(is_full=True)
 
@@ -123,13 +176,47 @@ def test_commands_and_background_work_never_import_dagster(history, projects):
     assert not history.home.dagster.exists()
 
 
+@pytest.mark.usefixtures("all_are_long")
+@pytest.mark.parametrize(
+    ("news", "replayed"), [(unchecked_fix, 2), (late_result, 3), (late_subagent, 3), (rewind, 4)]
+)
+def test_a_long_session_is_replayed_from_its_bookmark_unless_an_earlier_turn_changed(
+    ledger, projects, tmp_path, monkeypatch, news, replayed
+):
+    transcript, seen = session(), []
+    for scene in (unchecked_fix, unfinished_call, own_check):
+        play(scene, transcript, projects)
+    ledger.refresh()
+    transcript.random.choice = itemgetter(1)
+    play(news, transcript, projects)
+    with monkeypatch.context() as watched:
+        observe = Parallelism.observe
+        watched.setattr(Parallelism, "observe", lambda self, turn: seen.append(turn) or observe(self, turn))
+        ledger.refresh()
+    assert len(seen) == replayed
+    assert current(ledger) == current(Ledger(tmp_path / "fresh").refresh())
+
+
+def test_a_bookmark_can_hold_nothing_but_detectors():
+    assert bookmarks.memory_of([lambda: None]) is None
+    assert bookmarks.memory_of([shutil.which]) is None
+
+
+@pytest.mark.usefixtures("all_are_long")
 @pytest.mark.parametrize("seed", range(4))
 def test_any_order_of_refreshes_and_selections_equals_a_build_from_scratch(ledger, projects, tmp_path, seed):
     random, transcripts, config = Random(seed), [session(1), session(2)], ""
+    for transcript in transcripts:
+        play(unchecked_fix, transcript, projects)
+        play(unfinished_call, transcript, projects)
+    ledger.refresh()
     for number in range(8):
         transcript = random.choice(transcripts)
-        random.choice([checked_fix, unchecked_fix, own_check])(transcript)
-        save(projects, transcript)
+        for scene in random.sample(PLAYS, 2):
+            play(scene, transcript, projects)
+        if random.random() < 0.3:
+            flag = random.choice(ledger.records("from flags order by flag_id"))
+            record_marks(ledger.home, [flag], random.choice(["confirmed", "dismissed", None]))
         if random.random() < 0.25:
             transcripts.append(fork(transcript, 100 + number))
         if random.random() < 0.3:
@@ -151,4 +238,5 @@ def test_any_order_of_refreshes_and_selections_equals_a_build_from_scratch(ledge
                     draft.publish(is_full=False)
     fresh = Ledger(tmp_path / "fresh")
     fresh.configure(config)
+    shutil.copytree(ledger.home.root / "raw", fresh.home.root / "raw")
     assert current(ledger.refresh(is_full=True)) == current(fresh.refresh(is_full=True))

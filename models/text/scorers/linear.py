@@ -44,12 +44,16 @@ class _Shipped(Scorer):
     A hook scores too little to repay parsing it, so it is searched as text until it has been asked a lot.
     """
 
-    __slots__ = ("_lines", "_searches_left")
+    __slots__ = ("_lines", "_name", "_searches_left")
 
-    def __init__(self, path: str) -> None:
-        with open(path, "rb") as file:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        with open(os.path.join(FOLDER, f"{name}.tsv"), "rb") as file:
             self._lines = file.read().splitlines()
         self._searches_left = len(self._lines) // 3
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return shipped, (self._name,)
 
     def __getattr__(self, _: str) -> dict[str, float]:
         """Called for `weights` alone, and only until they are set."""
@@ -75,5 +79,5 @@ class _Shipped(Scorer):
 
 def shipped(name: str) -> Scorer:
     if name not in _loaded:
-        _loaded[name] = _Shipped(os.path.join(FOLDER, f"{name}.tsv"))
+        _loaded[name] = _Shipped(name)
     return _loaded[name]

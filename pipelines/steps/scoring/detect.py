@@ -8,7 +8,15 @@ from pathlib import Path
 from beast_ledger import sql
 from beast_ledger.pipelines.core.workers import batches
 from beast_ledger.pipelines.steps.scoring.detectors import detector_versions
-from beast_ledger.pipelines.steps.scoring.replay import CALLS_IN_MEMORY, plan_turns, run_detectors
+from beast_ledger.pipelines.steps.scoring.replay import (
+    CALLS_IN_MEMORY,
+    PlannedTurn,
+    plan_turns,
+    replay,
+    run_detectors,
+    want_turns,
+)
+from beast_ledger.pipelines.steps.scoring.settled import skip_settled
 from beast_ledger.pipelines.steps.step import Build
 from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.catalog import Table
@@ -23,17 +31,21 @@ _VERDICT = "turn_id, session_id, dimension, score, reason, evidence, quote, tool
 def detect(build: Build) -> None:
     context, staging = build.context, build.staging
     plan = plan_turns(staging.connection)
-    sessions = [list(turns) for _, turns in groupby(plan, attrgetter("session_id"))]
+    sessions = skip_settled(staging, [list(turns) for _, turns in groupby(plan, attrgetter("session_id"))])
     sized = [(turns, sum(turn.size for turn in turns)) for turns in sessions]
     work = [
         ([turn for turns in batch for turn in turns], size)
         for batch, size in batches(sized, _batch_size(sum(size for _, size in sized)))
     ]
     folder = staging.new_folder("findings")
-    staging.release()
-    wait = build.workers.start(run_detectors, work, staging.path, folder, context.config)
-    wait(lambda done, total: context.progress("Scoring turns", done, total))
-    staging.select_pending("detectors")
+    if len(work) == 1 and work[0][1] < _SMALLEST_BATCH:  # Nor is it worth writing the copy out.
+        replay(staging.connection, work[0][0], folder, context.config)
+    else:
+        staging.release()
+        wait = build.workers.start(run_detectors, work, staging.path, folder, context.config)
+        wait(lambda done, total: context.progress("Scoring turns", done, total))
+        staging.select_pending("detectors")
+    _define_is_replayed(staging, plan, sessions)
     staging.set_state(
         {f"version:{name}": version for name, version in detector_versions(context.config).items()}
     )
@@ -42,10 +54,12 @@ def detect(build: Build) -> None:
         each for each in catalog.tables().values() if each.subject == "detectors" and not each.query
     ):
         found = f"from {spooled(folder, table.name, table.types)}"
+        turn = "turn_id"
         if table.name == "correction_readings":
+            turn = "prompt_turn_id"
             found = f"""select found.* replace (started_at as occurred_at)
                 {found} as found left join turns on turn_id = prompt_turn_id"""
-        staging.replace_pending(table.relation, found)
+        staging.replace_where(table.relation, found, f"is_replayed(session_id, {turn})")
     if scalar(staging.connection, "select count(*) from internal.journal where type like 'legacy%'"):
         staging.execute(sql.read("queries/scores/legacy_observations.sql"))
 
@@ -54,6 +68,17 @@ def _batch_size(total: int) -> int:
     """Few batches, as each scans the ledger; and equal ones, in pairs, so that workers end together."""
     pairs = math.ceil(total / (2 * CALLS_IN_MEMORY * 0.85)) or 1
     return max(_SMALLEST_BATCH, total // (2 * pairs))
+
+
+def _define_is_replayed(staging: Staging, plan: list[PlannedTurn], sessions: list[list[PlannedTurn]]) -> None:
+    """The findings of a skipped turn stay."""
+    replayed = {turn[:2] for turns in sessions for turn in turns}
+    want_turns(staging.connection, {" ".join(turn[:2]) for turn in plan if turn[:2] not in replayed})
+    staging.execute(
+        """create or replace temp macro is_replayed(session, turn) as
+        session in (from pending)
+        and session || ' ' || coalesce(turn, 'no turn:' || session) not in (from wanted)"""
+    )
 
 
 def _store_observations(staging: Staging, folder: Path, table: Table) -> None:
@@ -79,7 +104,7 @@ def _store_observations(staging: Staging, folder: Path, table: Table) -> None:
         )""",
         """delete from score_observations
         where
-            session_id in (select session_id from pending)
+            is_replayed(session_id, turn_id)
             and source = 'structural'
             and version = (select value from internal.state where key = 'version:' || dimension)
             and (turn_id, dimension) not in (select turn_id, dimension from unchanged)""",

@@ -20,6 +20,7 @@ from beast_ledger.pipelines.core.config import Config
 from beast_ledger.pipelines.core.spool import Spool
 from beast_ledger.pipelines.core.workers import batches
 from beast_ledger.pipelines.sources.agents import other_agents
+from beast_ledger.pipelines.steps.scoring.bookmarks import memory_of, recalled
 from beast_ledger.pipelines.steps.scoring.cue_finder import cue_finder
 from beast_ledger.pipelines.steps.scoring.detectors import all_detectors
 from beast_ledger.pipelines.warehouse.nearby import entries_near
@@ -41,6 +42,8 @@ class PlannedTurn(NamedTuple):
     is_owned: bool  # A fork's detectors see the turns that it copied, but report only on its own.
     size: int
     agent: str | None = None
+    memory: str = ""  # What the detectors start with, where earlier turns are skipped.
+    digest: str = ""  # Of the earlier turns, where a bookmark is to be left before this one.
 
 
 def plan_turns(connection: DuckDBPyConnection) -> list[PlannedTurn]:
@@ -60,11 +63,15 @@ def load_turns(connection: DuckDBPyConnection, plan: list[PlannedTurn]) -> Itera
         del turns  # Or two windows would be held at once.
 
 
-def load_window(connection: DuckDBPyConnection, turn_ids: set[str]) -> dict[str, Turn]:
+def want_turns(connection: DuckDBPyConnection, turn_ids: set[str]) -> None:
     wanted = quote(msgspec.json.encode(turn_ids).decode())
     connection.execute(
         f"create or replace temp table wanted as select unnest({wanted}::json::varchar[]) as turn_id"
     )
+
+
+def load_window(connection: DuckDBPyConnection, turn_ids: set[str]) -> dict[str, Turn]:
+    want_turns(connection, turn_ids)
     turns = {key: Turn(key, 0, "none", "unanswered", "") for key in turn_ids if key.startswith(_NO_TURN)}
     for row in connection.execute(
         f"""select turn_id, position, kind, status, coalesce(prompt, ''), has_end_marker, is_rewound
@@ -106,16 +113,24 @@ def _call_rows(connection: DuckDBPyConnection) -> list[tuple[Any, ...]]:
 
 
 def run_detectors(plan: list[PlannedTurn], ledger: Path, folder: Path, config: Config) -> None:
-    use_cue_finder(cue_finder())
     # Without a limit, DuckDB would keep every block that it has read.
     spill = folder / f"spill-{os.getpid()}"
     limits: dict[str, Any] = {"threads": 1, "memory_limit": "192MB", "temp_directory": str(spill)}
-    with duckdb.connect(config=OFFLINE | limits) as connection, Spool(folder) as spool:
+    with duckdb.connect(config=OFFLINE | limits) as connection:
         attach_read_only(connection, ledger)
+        replay(connection, plan, folder, config)
+
+
+def replay(connection: DuckDBPyConnection, plan: list[PlannedTurn], folder: Path, config: Config) -> None:
+    use_cue_finder(cue_finder())
+    with Spool(folder) as spool:
         for _, loaded in groupby(load_turns(connection, plan), lambda pair: pair[0].session_id):
             detectors: list[Detector] = []
             for stretch in _stretches(loaded):
-                detectors = detectors or _detectors_for(stretch[0][0].agent, config)
+                first = stretch[0][0]
+                detectors = detectors or _detectors_for(first, config)
+                if first.digest and (memory := memory_of(detectors)):
+                    spool.add("bookmarks", first._asdict() | {"memory": memory})
                 for detector in detectors:
                     for table, rows in _rows_from(detector, stretch).items():
                         spool.extend(table, rows)
@@ -123,12 +138,15 @@ def run_detectors(plan: list[PlannedTurn], ledger: Path, folder: Path, config: C
 
 def _stretches(session: Iterable[tuple[PlannedTurn, Turn]]) -> Iterator[list[tuple[PlannedTurn, Turn]]]:
     """A detector that sees many turns in a row keeps its code and tables in the processor's cache."""
-    sized = ((pair, pair[0].size) for pair in session)
-    return (stretch for stretch, _ in batches(sized, _STRETCH_CALLS))
+    for _, part in groupby(session, lambda pair: pair[0].digest):
+        sized = ((pair, pair[0].size) for pair in part)
+        yield from (stretch for stretch, _ in batches(sized, _STRETCH_CALLS))
 
 
-def _detectors_for(agent_name: str | None, config: Config) -> list[Detector]:
-    agent = other_agents().get(agent_name or "")
+def _detectors_for(first: PlannedTurn, config: Config) -> list[Detector]:
+    if first.memory:
+        return recalled(first.memory)
+    agent = other_agents().get(first.agent or "")
     hidden = agent.not_applicable if agent else ()
     return [each(config.detector_settings) for each in all_detectors() if each.name not in hidden]
 
