@@ -37,6 +37,7 @@ class Lineage:
     names: dict[str, float]  # Each name that it has had, and when it lost it.
     since: float = 0
     commits: Sequence[str] = ()
+    had_earlier_work: bool = True  # Or it may only have been checked out anew, since its work began.
     name_at: Callable[[float], str | None] = lambda _: None  # For an agent that records none.
 
 
@@ -92,15 +93,18 @@ def stretches(
         yield runs
 
 
-def _first_held(acts: list[Act], lineage: Lineage, diff: Diff | None) -> float | None:
+def _first_held(name: str, acts: list[Act], lineage: Lineage, diff: Diff | None) -> float | None:
     """When the first turn began whose edits or commits the branch holds."""
+    is_own = name in lineage.names and not lineage.had_earlier_work
     for act in acts if diff else ():
         has_commit = (
             act.call
             and "commit" in act.call.command
             and any(f" {sha[:7]}" in act.call.result for sha in lineage.commits)
         )
-        if has_commit or any(survives(edit, diff or {}) for edit in act.edits):
+        if has_commit or any(
+            survives(edit, diff or {}) or (is_own and edit.path in (diff or ())) for edit in act.edits
+        ):
             pushes = (each.at + 1e-6 for each in acts if each.at < act.at and _does(each, "push"))
             return max([act.turn.position / 1e6, *pushes])
     return None
@@ -121,7 +125,7 @@ def _carried_over(acts: list[Act], following: Act, diff: Diff | None) -> list[Ac
 def acts_on(sessions: Sequence[Session], lineage: Lineage, diff: Diff | None) -> list[Act]:
     """In order of time."""
     threads = [runs for session in sessions for runs in stretches(session, lineage.name_at)]
-    held = {id(acts): _first_held(acts, lineage, diff) for runs in threads for _, acts in runs}
+    held = {id(acts): _first_held(name, acts, lineage, diff) for runs in threads for name, acts in runs}
     since = min(
         [
             lineage.since,

@@ -112,7 +112,12 @@ class Branch:
             if self.base
             else []
         )
-        return Lineage(names, self._since(), commits, self._name_at)
+        since = self._since()
+        is_reused = any(
+            before == self.name and at <= since + _CLOCK_SLACK for at, before, _ in self._checkouts
+        )
+        had_earlier_work = is_reused or self.name == "HEAD" or self._is_long_lived(self.name)
+        return Lineage(names, since, commits, had_earlier_work, self._name_at)
 
     def tree(self, base: str) -> Tree:
         return Tree(

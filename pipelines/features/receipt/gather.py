@@ -3,7 +3,7 @@
 import math
 import os
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from duckdb import DuckDBPyConnection
 
@@ -78,6 +78,10 @@ def work_on_branch(
     found = candidates(connection, work.nearby, lineage, diff or ())
     sessions = load_sessions(connection, found[:MOST_SESSIONS], roots)
     work.acts = acts_on(sessions, lineage, diff)
+    if work.acts and work.acts[0].at < lineage.since:  # Sessions that only checked it may be as early.
+        found = candidates(connection, work.nearby, replace(lineage, since=work.acts[0].at), diff or ())
+        if more := set(found[:MOST_SESSIONS]) - {session.id for session in sessions}:
+            work.acts = acts_on([*sessions, *load_sessions(connection, more, roots)], lineage, diff)
     work.is_cut = bool(found[MOST_SESSIONS:]) and any(
         act.session.id == found[MOST_SESSIONS - 1] for act in work.acts
     )

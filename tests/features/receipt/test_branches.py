@@ -73,6 +73,19 @@ def test_a_renamed_branch_keeps_its_checks(feature):
     assert (feature.kinds(), len(feature.receipt().session_ids)) == ([], 2)
 
 
+def test_a_branch_that_is_checked_out_anew_keeps_its_work(feature):
+    unchecked_work(feature)
+    feature.ask("Test it.", is_new_session=True)
+    feature.passes()
+    feature.say()
+    feature.commit()
+    feature.with_remote()
+    feature.git("push", "origin", "discount")
+    for words in (["switch", "main"], ["branch", "-D", "discount"], ["switch", "discount"]):
+        feature.git(*words)
+    assert (feature.kinds(), len(feature.receipt().session_ids)) == ([], 2)
+
+
 def test_a_reused_name_begins_again(feature):
     unchecked_work(feature)
     feature.commit()

@@ -86,7 +86,7 @@ def statusline() -> None:
 
 @click.command()
 def mcp() -> None:
-    """Serve `receipt`, `check_framing` and `beast_index` over MCP on stdio. `beast install --mcp` registers it."""
+    """Serve the receipt and the rates over MCP, on stdio. `beast install --mcp` registers it."""
     from beast_ledger.claude_code.mcp_server import make_server
     from beast_ledger.pipelines.core.home import Home
 
