@@ -43,3 +43,5 @@ def migrate(connection: DuckDBPyConnection, applied: int) -> None:
         connection.execute(
             "insert into internal.migrations values (?, ?, ?)", [number, path.stem, __version__]
         )
+    if 0 < applied < len(available()):
+        connection.execute("checkpoint")  # Or DuckDB cannot append to a large table that it has altered.
