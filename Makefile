@@ -27,7 +27,7 @@ lint: .venv/installed-lint
 	$(BIN)/lint-imports
 
 dev: .venv/installed .env
-	$(BIN)/dagster dev $(ARGS)
+	$(BIN)/beast dev $(ARGS)
 
 docs: .venv/installed
 	$(BIN)/python -m beast_ledger.pipelines.warehouse.schema_page > docs/schema.md
@@ -42,7 +42,7 @@ refit: .venv/installed-test
 accuracy: .venv/installed-test
 	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.accuracy $(ARGS)
 
-# Points `dagster dev` at the instance that the CLI records its runs in.
+# Points `dagster dev` at the instance that `beast dev` uses.
 .env: .venv/installed
 	@$(BIN)/python -m beast_ledger.pipelines.defs.dotenv $@
 

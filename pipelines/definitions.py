@@ -7,7 +7,7 @@ from beast_ledger.pipelines.defs import automation, checks, follow_ups, history,
 defs = dg.Definitions(
     assets=[*tables.sources, *tables.table_assets, tables.publish, *follow_ups.follow_up_assets],
     asset_checks=[checks.data_quality],
-    jobs=automation.jobs,
+    jobs=[*automation.jobs, history.record_outside_builds],
     schedules=automation.schedules,
     sensors=[automation.new_raw_data, history.outside_builds],
     resources={"ledger": resources.ledger_resource},

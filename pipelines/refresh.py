@@ -132,11 +132,11 @@ FOLLOW_UPS = {step.name: step for step in (
     ),
     FollowUp(
         "judge_run", follow_ups.judge_turns, ("turns", "scores", "corrections"),
-        subject="judge", leaves="raw/journal/models.jsonl", writes_journal=True,
+        subject="judge", leaves="markers/judge_run", writes_journal=True,
     ),
     FollowUp(
         "blocklist_run", follow_ups.promote_phrases, ("blocklist_phrases", "nudges", "legacy_events"),
-        subject="blocklist", leaves="raw/journal/blocklist.jsonl", failure="blocklist", writes_journal=True,
+        subject="blocklist", leaves="markers/blocklist_run", failure="blocklist", writes_journal=True,
     ),
     FollowUp(
         "daily_digest", follow_ups.write_digests,
@@ -155,7 +155,7 @@ FOLLOW_UPS = {step.name: step for step in (
     ),
     FollowUp(
         "evolution_proposals", follow_ups.propose_amendments, ("evolution_inputs",),
-        subject="evolution", leaves="raw/journal/evolution.jsonl", failure="evolution", writes_journal=True,
+        subject="evolution", leaves="markers/evolution_proposals", failure="evolution", writes_journal=True,
     ),
     FollowUp(
         "housekeeping", follow_ups.prune, ("hook_rows",),

@@ -145,13 +145,13 @@ def _blocklist_line(digest: Digest) -> str:
 def body(digest: Digest) -> str:
     counts = digest.counts
     title = day_name(digest.day) + (" so far" if digest.is_partial else "")
+    troubles = [f"- **Problem:** {code(problem, 400)}" for problem in digest.problems]
     if digest.is_idle:
-        return f"{title}: idle ({counted(counts['turns'], 'turn')}).\n"
+        return "\n".join([f"{title}: idle ({counted(counts['turns'], 'turn')}).", *troubles]) + "\n"
     spend = (
         f"- **Spend:** ${counts['spent_usd']:.2f} on {counted(counts['model_calls'], 'model call')}; "
         f"${counts['spent_in_month_usd']:.2f} of ${digest.budget_usd:.2f} this month."
     )
-    troubles = [f"- **Problem:** {code(problem, 400)}" for problem in digest.problems]
     quotes = [
         f"- {dimension_name(row['dimension'])}: {code(row['quote'], 140)} (turn {code(row['turn_id'])})"
         for row in digest.quotes

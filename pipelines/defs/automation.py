@@ -35,9 +35,8 @@ jobs = [
 
 
 def _timezone() -> str:
-    with suppress(
-        LedgerError, LookupError
-    ):  # The definitions must load, so that a run can report a bad setting.
+    """The definitions must load even with a bad setting, so that a run can report it."""
+    with suppress(LedgerError, LookupError):
         return Context.of(Home.from_environment()).config.timezone or tzlocal.get_localzone_name() or "UTC"
     return "UTC"
 
@@ -49,7 +48,7 @@ def _schedule(name: str) -> dg.ScheduleDefinition:
         job_name=name,
         execution_timezone=_timezone(),
         default_status=dg.DefaultScheduleStatus.RUNNING,
-        description=f"{ROUTINES[name].description} It skips if a hook's background run has done that.",
+        description=f"{ROUTINES[name].description} It skips if that is done, or is switched off.",
     )
     def when_due(
         context: dg.ScheduleEvaluationContext, ledger: dg.ResourceParam[Ledger]

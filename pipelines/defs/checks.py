@@ -15,14 +15,14 @@ from beast_ledger.pipelines.features.upkeep.quality import (
 _WARNINGS = {(check.table, check.name) for check in EXPECTATIONS}
 
 
-def result_of(outcome: CheckOutcome) -> dg.AssetCheckResult:
+def evaluation_of(outcome: CheckOutcome) -> dg.AssetCheckEvaluation:
     is_warning = (outcome.table, outcome.check) in _WARNINGS
-    return dg.AssetCheckResult(
-        asset_key=outcome.table,
-        check_name=outcome.check,
-        passed=outcome.has_passed,
+    return dg.AssetCheckEvaluation(
+        dg.AssetKey(outcome.table),
+        outcome.check,
+        outcome.has_passed,
+        {} if outcome.has_passed else {"problems": outcome.problems, "remedy": outcome.remedy},
         severity=dg.AssetCheckSeverity.WARN if is_warning else dg.AssetCheckSeverity.ERROR,
-        metadata={} if outcome.has_passed else {"problems": outcome.problems, "remedy": outcome.remedy},
     )
 
 
@@ -45,7 +45,14 @@ def data_quality(
         ledger.context,
         [each for each in advisory_checks() if dg.AssetCheckKey(dg.AssetKey(each.table), each.name) in keys],
     )
-    yield from map(result_of, outcomes)
+    for each in map(evaluation_of, outcomes):
+        yield dg.AssetCheckResult(
+            asset_key=each.asset_key,
+            check_name=each.check_name,
+            passed=each.passed,
+            metadata=each.metadata,
+            severity=each.severity,
+        )
     failed = [
         f"{each.table}.{each.check}: {each.problems}. {each.remedy}" for each in outcomes if each.problems
     ]

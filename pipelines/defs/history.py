@@ -1,14 +1,15 @@
 """Keeps Dagster's history true and small. Commands and hooks build assets without telling it."""
 
 import json
-import uuid
+import sqlite3
 from collections.abc import Iterator
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 import dagster as dg
 
-from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.core.home import Home
-from beast_ledger.pipelines.defs.checks import result_of
+from beast_ledger.pipelines.defs.checks import evaluation_of
 from beast_ledger.pipelines.defs.resources import Ledger
 from beast_ledger.pipelines.defs.tables import metadata_of
 from beast_ledger.pipelines.features.upkeep.quality import all_checks, run_checks
@@ -17,79 +18,91 @@ from beast_ledger.pipelines.steps.draft import Built
 from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state
 
 RUNS_KEPT = 100
-_ENDED = [dg.DagsterRunStatus.SUCCESS, dg.DagsterRunStatus.FAILURE, dg.DagsterRunStatus.CANCELED]
-Event = dg.AssetMaterialization | dg.AssetCheckEvaluation
+_LONGEST_RUN = timedelta(minutes=15)  # One that died with its server is never marked as ended.
+_UNDER_WAY = [dg.DagsterRunStatus.QUEUED, dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED]
 
 
-def _builds(home: Home) -> Iterator[tuple[float, dg.AssetMaterialization]]:
-    """When each asset was last built, by whichever driver."""
-    with open_ledger(home) as connection:
-        state = read_state(connection)
-        for step in TABLE_STEPS:
-            if record := state.get(f"built:{step.name}"):
-                built = Built(*json.loads(record))
-                for table in step.tables:
-                    yield (
-                        built.at,
-                        dg.AssetMaterialization(
-                            table.name, metadata=metadata_of(step, table, built, connection.execute)
-                        ),
-                    )
-    yield home.ledger.stat().st_mtime, dg.AssetMaterialization("ledger")
+def _build_times(home: Home, state: dict[str, str]) -> Iterator[tuple[str, float]]:
+    for step in TABLE_STEPS:
+        if record := state.get(f"built:{step.name}"):
+            yield from ((name, Built(*json.loads(record)).at) for name in step.outputs)
+    yield "ledger", home.ledger.stat().st_mtime
     for each in FOLLOW_UPS.values():
         if times := [path.stat().st_mtime for path in home.root.glob(each.leaves)]:
-            yield max(times), dg.AssetMaterialization(each.name)
+            yield each.name, max(times)
 
 
-def record_outside_builds(context: Context, instance: dg.DagsterInstance) -> int:
-    """They go in as one run, so that they are pruned as any other is. Returns how many assets were behind."""
-    builds = list(_builds(context.home))
-    known = instance.get_latest_materialization_events([event.asset_key for _, event in builds])
-    new: list[tuple[float | None, Event]] = [
-        (at, event) for at, event in builds if not (last := known.get(event.asset_key)) or last.timestamp < at
-    ]
-    if not (names := {event.asset_key.to_user_string() for _, event in new}):
-        return 0
-    for outcome in run_checks(context, [check for check in all_checks() if check.table in names]):
-        result = result_of(outcome)
-        key = dg.AssetKey(outcome.table)
-        new.append(
-            (
-                None,
-                dg.AssetCheckEvaluation(
-                    key, outcome.check, result.passed, result.metadata, severity=result.severity
-                ),
+def _unrecorded(home: Home, state: dict[str, str], instance: dg.DagsterInstance) -> dict[str, float]:
+    """A run that recorded an asset also answers for the refreshes that follow its own journal rows."""
+    ends = {
+        each.dagster_run.run_id: each.end_time or 0
+        for each in instance.get_run_records()
+        if each.dagster_run.job_name != record_outside_builds.name
+    }
+    times = dict(_build_times(home, state))
+    for key, last in instance.get_latest_materialization_events(list(map(dg.AssetKey, times))).items():
+        if last and times[key.to_user_string()] <= max(last.timestamp, ends.get(last.run_id, 0)):
+            del times[key.to_user_string()]
+    return times
+
+
+@dg.op
+def record_and_check(context: dg.OpExecutionContext, ledger: dg.ResourceParam[Ledger]) -> None:
+    with open_ledger(ledger.context.home) as connection:
+        state = read_state(connection)
+        times = _unrecorded(ledger.context.home, state, context.instance)
+        metadata = {
+            table.name: metadata_of(
+                step, table, Built(*json.loads(state[f"built:{step.name}"])), connection.execute
             )
-        )
-    run = dg.DagsterRun(
-        "refresh", str(uuid.uuid4()), status=dg.DagsterRunStatus.SUCCESS, tags={"beast/started_by": "cli"}
-    )
-    instance.add_run(run)
+            for step in TABLE_STEPS
+            for table in step.tables
+            if table.name in times
+        }
     # Dagster dates a reported event by its arrival, so each is made elsewhere and stored with its own time.
     with dg.DagsterInstance.ephemeral() as scratch:
-        for _, event in new:
-            scratch.report_runless_asset_event(event)
-        for (at, _), entry in zip(new, scratch.all_logs(""), strict=True):
-            instance.report_dagster_event(entry.get_dagster_event(), run.run_id, timestamp=at)
-    return len(names)
+        for name in times:
+            scratch.report_runless_asset_event(dg.AssetMaterialization(name, metadata=metadata.get(name)))
+        for at, entry in zip(times.values(), scratch.all_logs(""), strict=True):
+            context.instance.report_dagster_event(entry.get_dagster_event(), context.run_id, timestamp=at)
+    for outcome in run_checks(ledger.context, [check for check in all_checks() if check.table in times]):
+        context.log_event(evaluation_of(outcome))
+
+
+@dg.job
+def record_outside_builds() -> None:
+    """Records when commands and hooks built each asset, and checks those tables. It builds nothing."""
+    record_and_check()
 
 
 def prune_runs(home: Home, instance: dg.DagsterInstance) -> None:
-    for run_id in instance.get_run_ids(dg.RunsFilter(statuses=_ENDED))[RUNS_KEPT:]:
+    """Spares each run that holds an asset's last build."""
+    latest = instance.get_latest_materialization_events(instance.get_asset_keys()).values()
+    folder = home.dagster / "history" / "runs"
+    for run_id in set(instance.get_run_ids()[RUNS_KEPT:]) - {each.run_id for each in latest if each}:
         instance.delete_run(run_id)
-        # Dagster empties a run's own database, but leaves the file.
-        (home.dagster / "history" / "runs" / f"{run_id}.db").unlink(missing_ok=True)
+        # Dagster leaves the run's emptied database, and its checks' results, and has no call to remove them.
+        (folder / f"{run_id}.db").unlink(missing_ok=True)
+        if (folder / "index.db").exists():
+            with closing(sqlite3.connect(folder / "index.db", timeout=30)) as index, index:
+                index.execute("delete from asset_check_executions where run_id = ?", [run_id])
 
 
-@dg.sensor(minimum_interval_seconds=15, default_status=dg.DefaultSensorStatus.RUNNING)
-def outside_builds(context: dg.SensorEvaluationContext, ledger: dg.ResourceParam[Ledger]) -> dg.SkipReason:
-    """Records and checks what commands and hooks have built, and keeps the last 100 runs."""
-    home, instance = ledger.context.home, context.instance
+@dg.sensor(
+    job=record_outside_builds, minimum_interval_seconds=15, default_status=dg.DefaultSensorStatus.RUNNING
+)
+def outside_builds(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
+    """Records and checks what commands and hooks have built, and prunes all but the last 100 runs."""
+    home, instance = Home.from_environment(), context.instance
+    if instance.get_run_ids(
+        dg.RunsFilter(statuses=_UNDER_WAY, created_after=datetime.now(UTC) - _LONGEST_RUN)
+    ):
+        return dg.SkipReason("A run is under way, and records its own work.")
+    prune_runs(home, instance)
     if not home.ledger.exists():
         return dg.SkipReason("There is no ledger yet.")
-    if instance.get_run_ids(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED]), limit=1):
-        return dg.SkipReason("A run is recording its own work.")
-    prune_runs(home, instance)
-    return dg.SkipReason(
-        f"{record_outside_builds(ledger.context, instance)} assets were built outside Dagster."
-    )
+    with open_ledger(home) as connection:
+        times = _unrecorded(home, read_state(connection), instance)
+    if not times:
+        return dg.SkipReason("Commands and hooks have built nothing new.")
+    return dg.RunRequest(run_key=str(max(times.values())))  # So a run that fails is not started for ever.

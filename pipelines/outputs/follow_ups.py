@@ -4,13 +4,14 @@ Their docstrings are the assets' descriptions in Dagster.
 """
 
 from dataclasses import asdict
+from datetime import timedelta
 
 from beast_ledger.hooks import files
 from beast_ledger.hooks.snapshot import read_snapshot, settings_stamps
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.core.failures import set_failure
 from beast_ledger.pipelines.core.home import Home
-from beast_ledger.pipelines.features.upkeep.due import day_to_digest, mark_done
+from beast_ledger.pipelines.features.upkeep.due import mark_done
 from beast_ledger.pipelines.steps.step import Metadata
 
 _EVOLUTION_ATTEMPTS = 3  # On as many days. Then it waits for its next period.
@@ -54,10 +55,10 @@ def promote_phrases(context: Context) -> Metadata:
 
 
 def write_digests(context: Context) -> Metadata:
-    """`digests/<date>.md` and `LATEST.md`, for the day that has ended and any that were missed before it."""
+    """`digests/<date>.md` and `LATEST.md`, for yesterday and any day that was missed before it."""
     from beast_ledger.pipelines.outputs.digest.publish import days_missed, publish_digests
 
-    day = day_to_digest(context)
+    day = context.today() - timedelta(1)
     days = [*days_missed(context, day), day]
     publish_digests(context, days)
     mark_done(context, "daily")
@@ -84,9 +85,8 @@ def propose_amendments(context: Context) -> Metadata | None:
     from beast_ledger.pipelines.features.evolution.evolve import evolve
     from beast_ledger.pipelines.outputs.evolution_inputs import publish_inputs
 
-    mark_done(
-        context, "evolution", is_for_today_only=True
-    )  # First, so that a crash cannot spend again and again.
+    # First, so that a crash cannot spend again and again.
+    mark_done(context, "evolution", is_for_today_only=True)
     run, failures = evolve(context, *publish_inputs(context))
     if failures % _EVOLUTION_ATTEMPTS == 0:
         mark_done(context, "evolution")

@@ -7,6 +7,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from beast_ledger import sql
+from beast_ledger.hooks import files
 from beast_ledger.models.blocklist import prompt, wording
 from beast_ledger.models.blocklist.events import Event, phrase_id
 from beast_ledger.models.blocklist.life_cycle import MOST_EXAMPLES, Blocklist
@@ -52,6 +53,7 @@ def run_promoter(context: Context, is_dry_run: bool = False) -> Outcome:
                 log.write_events(context.home, outcome.events)
                 run = journal.new_row("promoter_run", has_model_failed=bool(outcome.model_problem))
                 journal.append(context.home, log.STREAM, run)
+                files.touch_marker(str(context.home.root), "blocklist_run")
     return outcome
 
 

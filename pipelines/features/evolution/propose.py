@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
+from beast_ledger.hooks import files
 from beast_ledger.models.detectors.dimensions import JUDGED, STRUCTURAL
 from beast_ledger.models.evolution import amendments
 from beast_ledger.models.evolution.amendments import Edit, MisfitError
@@ -57,6 +58,7 @@ def propose(context: Context, inputs: Inputs, path: Path, may_ask: bool = True) 
     else:
         run = _ask_each_model(context, inputs, path)
         add_proposals(context.home, run.proposals)
+        files.touch_marker(str(context.home.root), "evolution_proposals")
     stem = f"{inputs.last_day}-{_FILE_ENDINGS[run.outcome]}"
     file = context.home.proposals / f"{stem}.md"
     while run.proposals and file.exists():  # A second run of the day must not hide the first one's proposals.

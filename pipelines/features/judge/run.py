@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from beast_ledger.hooks import files
 from beast_ledger.models.judge.excerpt import Excerpt
 from beast_ledger.models.judge.verdict import verdict_from
 from beast_ledger.pipelines.core import journal
@@ -59,6 +60,7 @@ def run_judge(context: Context, wish: Wish | None) -> Outcome:
             trouble = plan.history.trouble() or plan.docket.trouble()
             count, outcome.problem = trouble or (0, _out_of_money(plan, outcome))
             set_failure(context.home, "audit", outcome.problem, count)
+    files.touch_marker(str(context.home.root), "judge_run")
     outcome.waiting = len(plan.queue) - outcome.judged
     return outcome
 

@@ -1,6 +1,6 @@
 """Which automatic work is due. The Dagster daemon and the hooks' detached runs share these records."""
 
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from beast_ledger.hooks import files
@@ -54,10 +54,6 @@ def mark_done(
 ) -> None:
     for marker in _done_markers(context, name, now)[: 1 if is_for_today_only else None]:
         files.claim_marker(str(context.home.root), marker)
-
-
-def day_to_digest(context: Context, now: datetime | None = None) -> date:
-    return _period_start(context, "daily", now).date() - timedelta(1)
 
 
 def why_not_refresh(context: Context) -> str | None:

@@ -56,7 +56,7 @@ def make_digests(context: Context, days: Sequence[date], why_no_model: str | Non
         for done, day in enumerate(days):
             context.progress("Writing digests", done, len(days))
             digest = gather_digest(context, connection, day)
-            if day >= day_of(context.now(), context.config.zone) - timedelta(1) and not context.as_of:
+            if day >= context.today() - timedelta(1) and not context.as_of:
                 digest.problems = failures(context.home) + hook_problems(context.home)
             if not digest.is_idle:
                 digest.news = news_of(context, connection, day)

@@ -2,12 +2,11 @@
 
 import json
 import os
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 import yaml
 
-from beast_ledger.pipelines.features.upkeep.due import day_to_digest
 from beast_ledger.pipelines.outputs.digest.publish import days_missed
 from tests.support.commands import beast, beast_json
 from tests.support.habits import days_ago
@@ -55,18 +54,6 @@ def test_a_change_of_clocks_neither_loses_nor_repeats_a_turn_and_quotes_stay_tex
     ]
     (quote,) = [line for line in days[0][1].split("\n") if "<img" in line]
     assert "<img" in quote.split("`")[1]
-
-
-@pytest.mark.parametrize("first", [date(2026, 3, 27), date(2026, 10, 23)])
-def test_each_morning_digests_the_day_before(ledger, first):
-    ledger.configure("timezone: Europe/Paris")
-    context = ledger.context()
-    mornings = [
-        datetime.combine(first + timedelta(n), datetime.min.time(), context.config.zone) for n in range(5)
-    ]
-    assert [day_to_digest(context, each.replace(hour=7)) for each in mornings] == [
-        first + timedelta(n - 1) for n in range(5)
-    ]
 
 
 def test_days_with_no_digest_or_half_of_one_are_made_up(ledger):

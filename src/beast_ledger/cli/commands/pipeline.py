@@ -60,16 +60,8 @@ def dev(port: int) -> None:
     home = common.context_for().home
     workspace = prepare_for_ui(home)
     say(f"Dagster is starting at http://127.0.0.1:{port} (Ctrl-C stops it).")
-    address = ["-h", "127.0.0.1", "-p", str(port)]
-    command = [
-        sys.executable,
-        "-c",
-        "from dagster_dg_cli.cli import main; main()",
-        "dev",
-        "-w",
-        str(workspace),
-        *address,
-    ]
+    dg = [sys.executable, "-c", "from dagster_dg_cli.cli import main; main()"]
+    command = [*dg, "dev", "--workspace", str(workspace), "--host", "127.0.0.1", "--port", str(port)]
     os.environ.update(DAGSTER_HOME=str(home.dagster), BEAST_HOME=str(home.root))
     if "CLAUDE_CONFIG_DIR" in os.environ:
         os.environ["CLAUDE_CONFIG_DIR"] = os.path.abspath(os.path.expanduser(os.environ["CLAUDE_CONFIG_DIR"]))
