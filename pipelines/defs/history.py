@@ -46,8 +46,10 @@ def _unrecorded(home: Home, state: dict[str, str], instance: dg.DagsterInstance)
     return times
 
 
-@dg.op
-def record_and_check(context: dg.OpExecutionContext, ledger: dg.ResourceParam[Ledger]) -> None:
+@dg.op(out={})
+def record_and_check(
+    context: dg.OpExecutionContext, ledger: dg.ResourceParam[Ledger]
+) -> Iterator[dg.AssetCheckEvaluation]:
     with open_ledger(ledger.context.home) as connection:
         state = read_state(connection)
         times = _unrecorded(ledger.context.home, state, context.instance)
@@ -66,7 +68,7 @@ def record_and_check(context: dg.OpExecutionContext, ledger: dg.ResourceParam[Le
         for at, entry in zip(times.values(), scratch.all_logs(""), strict=True):
             context.instance.report_dagster_event(entry.get_dagster_event(), context.run_id, timestamp=at)
     for outcome in run_checks(ledger.context, [check for check in all_checks() if check.table in times]):
-        context.log_event(evaluation_of(outcome))
+        yield evaluation_of(outcome)
 
 
 @dg.job
@@ -89,7 +91,9 @@ def prune_runs(home: Home, instance: dg.DagsterInstance) -> None:
 
 
 @dg.sensor(
-    job=record_outside_builds, minimum_interval_seconds=15, default_status=dg.DefaultSensorStatus.RUNNING
+    job_name=record_outside_builds.name,
+    minimum_interval_seconds=15,
+    default_status=dg.DefaultSensorStatus.RUNNING,
 )
 def outside_builds(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
     """Records and checks what commands and hooks have built, and prunes all but the last 100 runs."""

@@ -116,10 +116,12 @@ table_assets = [_op(step) for step in TABLE_STEPS]
 
 @dg.multi_asset(
     name="publish",
+    op_tags={"dagster/priority": "-1"},  # After the slow tables too, if the run has them.
     specs=[
         dg.AssetSpec(
             "ledger",
-            deps=[name for step in TABLE_STEPS for name in step.outputs],
+            # With the slow tables here, the UI would warn before each job that leaves them out.
+            deps=[name for step in TABLE_STEPS if not step.is_slow for name in step.outputs],
             description="`ledger.duckdb`. Tables are built in a copy, which no reader sees before this step.",
             group_name="upkeep",
             kinds={"duckdb"},

@@ -63,6 +63,15 @@ def test_the_graph_has_real_lineage_groups_and_descriptions():
     assert "scores" not in ancestors("turns")
 
 
+def test_no_job_needs_an_asset_that_it_leaves_out():
+    """The UI would ask for a second click wherever that asset had never been built."""
+    graph = definitions.defs.resolve_asset_graph()
+    for name in ROUTINES:
+        chosen = definitions.defs.resolve_job_def(name).asset_layer.selected_asset_keys
+        parents = {parent for key in chosen for parent in graph.get(key).parent_keys}
+        assert parents & graph.materializable_asset_keys <= chosen, name
+
+
 def test_the_checkouts_workspace_loads_the_definitions():
     workspace = yaml.safe_load((ROOT / "workspace.yaml").read_text())
     assert workspace["load_from"][0]["python_module"]["module_name"] == definitions.__name__
