@@ -13,7 +13,8 @@ from beast_ledger.pipelines.core.home import write_private
 from beast_ledger.pipelines.features.live.constitution_file import current_text
 from beast_ledger.pipelines.features.trial.results import latest_results
 from beast_ledger.pipelines.steps.scoring.rates import scores_between
-from beast_ledger.pipelines.warehouse.reader import open_ledger, records
+from beast_ledger.pipelines.warehouse.exclusions import open_shareable
+from beast_ledger.pipelines.warehouse.reader import records
 from beast_ledger.reports.evolution.inputs import Inputs, inputs_document
 from beast_ledger.reports.trial.wording import sentence
 
@@ -23,7 +24,7 @@ _DAYS_AROUND_AMENDMENT = 28
 
 
 def publish_inputs(context: Context) -> tuple[Inputs, Path]:
-    with open_ledger(context.home, context.config.timezone) as connection:
+    with open_shareable(context) as connection:
         inputs = _gather(context, connection, context.today())
     path = context.home.proposals / f"{inputs.last_day}-inputs.md"
     write_private(path, inputs_document(inputs))

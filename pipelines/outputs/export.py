@@ -18,7 +18,8 @@ from beast_ledger.models.text.saved_text import decode
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.core.home import Home, write_private
 from beast_ledger.pipelines.core.locks import locked
-from beast_ledger.pipelines.warehouse.reader import open_ledger, quote
+from beast_ledger.pipelines.warehouse.exclusions import open_shareable
+from beast_ledger.pipelines.warehouse.reader import quote
 
 _SHORTEST_KEY = 12
 _ROUNDS = 600_000
@@ -102,7 +103,7 @@ def _export(context: Context, folder: Path, team_secret: str | None, with_text: 
             shutil.rmtree(left)
         with (
             tempfile.TemporaryDirectory(prefix=_DRAFT + person, dir=folder) as draft,
-            open_ledger(context.home) as connection,
+            open_shareable(context) as connection,
         ):
             _define_masks(connection, secret, team_secret)
             for name, table in export_tables().items():

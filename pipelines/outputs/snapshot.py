@@ -26,6 +26,7 @@ from beast_ledger.pipelines.features.live.constitution_file import current_text,
 from beast_ledger.pipelines.features.live.drift import drift_part, last_week
 from beast_ledger.pipelines.features.trial.log import trial_part
 from beast_ledger.pipelines.features.trial.results import trial_advice
+from beast_ledger.pipelines.warehouse.exclusions import hide_excluded
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 
 
@@ -64,10 +65,12 @@ def _gather(home: Home) -> tuple[dict[str, Any], Blocklist]:
     context = Context.of(home)
     config, settings, now = context.config, context.config.detector_settings, time.time()
     with _ledger_if_usable(context) as connection:
-        week, blocklist = last_week(connection), blocklist_with(context, connection)
-        advice = []
+        blocklist, advice = blocklist_with(context, connection), []
         with suppress(duckdb.CatalogException):  # An older release's tables, until the next refresh.
             advice = trial_advice(context, connection)
+        if connection:
+            hide_excluded(context, connection)
+        week = last_week(connection)
     phrases = blocklist.to_inject() if config.feedback.phrases else []
     snapshot = {
         "v": FORMAT,

@@ -17,6 +17,7 @@ from beast_ledger.pipelines.core import journal
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.features.blocklist import log
 from beast_ledger.pipelines.llm.interface import ModelError, Request
+from beast_ledger.pipelines.warehouse.exclusions import open_shareable
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 from beast_ledger.reports.blocklist.records import Outcome
 from beast_ledger.reports.shared.text import one_line
@@ -27,8 +28,9 @@ _MOST_PROPOSED = 20
 def run_promoter(context: Context, is_dry_run: bool = False) -> Outcome:
     """A dry run neither writes nor spends."""
     settings = context.config.blocklist
-    with open_ledger(context.home, context.config.timezone) as connection:
+    with open_shareable(context) as connection:  # Even with no model, as a phrase goes to every project.
         examples, clean = _evidence(connection, context.now() - settings.days * 86_400, context.now())
+    with open_ledger(context.home, context.config.timezone) as connection:
         outcome, proposed = Outcome(len(examples)), None
         if (
             context.config.judge.enabled

@@ -24,7 +24,7 @@ from beast_ledger.pipelines.features.judge.doubts import (
 )
 from beast_ledger.pipelines.features.judge.history import MOST_ATTEMPTS, NEWS_SECONDS, retry_time
 from beast_ledger.pipelines.features.judge.turns import excerpts_of
-from beast_ledger.pipelines.features.judge.wish import UNATTENDED_DAYS, Wish
+from beast_ledger.pipelines.features.judge.wish import UNATTENDED_DAYS, Wish, in_last
 from beast_ledger.pipelines.llm.budget import Spending, price_of, worst_cost
 from beast_ledger.pipelines.llm.claude_cli import ClaudeBackend
 from beast_ledger.pipelines.llm.interface import SERVICE_FAULTS, Request
@@ -104,7 +104,7 @@ class Docket:
         recent = scalar(
             self._connection,
             f"""select count(*) from turns
-            where started_at::date > current_date - {_PACE_DAYS} and turn_id in (
+            where {in_last(_PACE_DAYS)} and turn_id in (
                 select turn_id from internal.claim_readings where is_uncertain
                 union select prompt_turn_id from internal.correction_readings where is_uncertain
             )""",

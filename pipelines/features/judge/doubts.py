@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from beast_ledger import sql
 from beast_ledger.pipelines.core.config import Config, Price
+from beast_ledger.pipelines.features.judge.wish import in_last
 from beast_ledger.pipelines.llm.budget import likely_cost
 from beast_ledger.pipelines.warehouse.reader import records, scalar
 from beast_ledger.reports.report.model import JudgeOffer
@@ -52,7 +53,7 @@ def within_share(
     room = min(_room(connection, sent, period) for period in {None, days})
     chosen, new = [], set[str]()
     for doubt in doubts:
-        if days and doubt.days_ago >= days:
+        if days and not 0 <= doubt.days_ago < days:
             continue
         if doubt.turn_id not in sent and len(new) < room:
             new.add(doubt.turn_id)
@@ -62,7 +63,7 @@ def within_share(
 
 
 def _room(connection: DuckDBPyConnection, sent: Collection[str], days: int | None) -> int:
-    turns = f"from turns where {f'started_at::date > current_date - {days}' if days else 'true'}"
+    turns = f"from turns where {in_last(days)}"
     finished = scalar(connection, f"select count(*) {turns} and status = 'finished' and kind != 'shell'")
     known = connection.execute(f"select turn_id {turns}").fetchall() if sent else []
     return int(finished * MOST_SHARE + 1e-9) - sum(turn_id in sent for (turn_id,) in known)

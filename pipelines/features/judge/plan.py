@@ -18,7 +18,7 @@ from beast_ledger.pipelines.core.journal import JournalRow
 from beast_ledger.pipelines.features.judge.docket import Docket
 from beast_ledger.pipelines.features.judge.history import History
 from beast_ledger.pipelines.features.judge.turns import excerpts_of
-from beast_ledger.pipelines.features.judge.wish import UNATTENDED_DAYS, Wish
+from beast_ledger.pipelines.features.judge.wish import UNATTENDED_DAYS, Wish, in_last
 from beast_ledger.pipelines.features.live.constitution_file import saved_bytes
 from beast_ledger.pipelines.llm.budget import STREAM, Spending, likely_cost, price_of
 from beast_ledger.pipelines.llm.interface import Request
@@ -96,9 +96,9 @@ class Plan:
 
     def _finished_turns(self, days: int | None) -> list[Candidate]:
         """In order of draw, so that a run which stops early has still judged a random sample."""
-        since = f"and started_at::date > current_date - {days}" if days else ""
         rows = self._connection.execute(
-            f"select turn_id, session_id from turns where status = 'finished' and kind != 'shell' {since}"
+            "select turn_id, session_id from turns where status = 'finished' and kind != 'shell' "
+            f"and {in_last(days)}"
         ).fetchall()
         return sorted((Candidate(row[0], row[1], draw(row[0])) for row in rows), key=lambda each: each.draw)
 

@@ -16,7 +16,7 @@ from beast_ledger.pipelines.features.judge.wish import Wish
 from beast_ledger.pipelines.llm.budget import STREAM, worst_cost
 from beast_ledger.pipelines.llm.calls import backend_for, checked_answer, payment
 from beast_ledger.pipelines.llm.interface import SERVICE_FAULTS, Backend, ModelError, Request, Usage
-from beast_ledger.pipelines.warehouse.reader import open_ledger
+from beast_ledger.pipelines.warehouse.exclusions import open_shareable
 
 _BUDGET = "the monthly budget"
 _MOST_FAILURES_RUNNING = 5  # Then the fault is hardly the turns', and more tries only cost more.
@@ -39,7 +39,7 @@ def run_judge(context: Context, wish: Wish | None) -> Outcome:
     """One run at a time, or two would pay for the same turn."""
     with (
         locked(context.home.spending_lock, lambda: context.progress("Waiting for another run", 0, 0)),
-        open_ledger(context.home, context.config.timezone) as connection,
+        open_shareable(context) as connection,
     ):
         plan = Plan(context, connection, wish)
         decided = decide(context, plan.docket)

@@ -6,6 +6,8 @@ from beast_ledger.models.text.clipping import digest as fingerprint
 from beast_ledger.pipelines.core import journal
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.llm.interface import REQUEST_FAULTS, ModelError, Request
+from beast_ledger.pipelines.outputs.digest.gather import gather_digest
+from beast_ledger.pipelines.warehouse.exclusions import open_shareable
 from beast_ledger.reports.digest import Digest, activity_lines, scores_table
 from beast_ledger.reports.shared.text import one_line
 
@@ -27,16 +29,18 @@ _MARKUP = re.compile(r"[\[\]<>*`\\]|\w+://\S*")
 
 def add_headline(context: Context, digest: Digest, why_not: str | None) -> None:
     """The same figures are never paid for twice."""
-    message = "\n".join([f"Day: {digest.day}", scores_table(digest), *activity_lines(digest)])
+    if why_off := _why_off(context):
+        digest.why_stats_only = why_off
+        return
+    with open_shareable(context) as connection:
+        shared = gather_digest(context, connection, digest.day)
+    if shared.is_idle:
+        digest.why_stats_only = "the day's work was in excluded projects."
+        return
+    message = "\n".join([f"Day: {shared.day}", scores_table(shared), *activity_lines(shared)])
     key = fingerprint(message)
     kept = {row.body.get("key"): row.body.get("headline") for row in journal.read(context.home, STREAM)}
-    if not context.config.digest.headline:
-        why_not = "`digest.headline` is off in config.yaml."
-    elif context.home.side:
-        why_not = "a model is asked only about your own ledger."
-    elif not context.config.judge.enabled:
-        why_not = "no model is turned on (`beast judge enable`)."
-    elif key in kept:
+    if key in kept:
         digest.headline, digest.lm_status = kept[key], "ok"
         return
     if why_not:
@@ -48,6 +52,14 @@ def add_headline(context: Context, digest: Digest, why_not: str | None) -> None:
     except ModelError as error:
         digest.lm_status = "malformed" if error.fault in REQUEST_FAULTS else "unavailable"
         digest.why_stats_only = str(error)
+
+
+def _why_off(context: Context) -> str | None:
+    if not context.config.digest.headline:
+        return "`digest.headline` is off in config.yaml."
+    if context.home.side:
+        return "a model is asked only about your own ledger."
+    return None if context.config.judge.enabled else "no model is turned on (`beast judge enable`)."
 
 
 def _ask(context: Context, message: str) -> str:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from beast_ledger.hooks.exclusion import hashed, marker_name
-from beast_ledger.hooks.repositories import is_excluded
+from beast_ledger.hooks.exclusion import hashed
 from beast_ledger.pipelines.core.config import Config
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.warehouse.erasures import Erasures
+from beast_ledger.pipelines.warehouse.exclusions import sessions_in
 from beast_ledger.pipelines.warehouse.loading import spooled
 from beast_ledger.pipelines.warehouse.reader import quote, read_state
 from beast_ledger.pipelines.warehouse.writer import Staging
@@ -46,9 +46,7 @@ class Screen:
             # A project was let back in, and we no longer know which files were its own.
             staging.execute("update internal.source_files set stamp = '', cursor = null")
             self._excluded.clear()
-        for folder in self._folders:
-            seen = context.home.main.markers.glob(marker_name(folder, "*"))
-            self._excluded |= {path.suffix[1:] for path in seen}
+        self._excluded |= sessions_in(context.home, self._folders)
         staging.set_state(
             {"excluded_folders": json.dumps(marks), "excluded_sessions": json.dumps(sorted(self._excluded))}
         )
@@ -67,11 +65,7 @@ class Screen:
                 union select session_id, unnest([cwd, project]) from internal.entries where kind = 'prompt'
                 union select session_id, cwd from {hook_rows}"""
             ).fetchall()
-            places = {path for _, path in visits if path}
-            # Gemini CLI may record only a hash of the folder, which is then the project's name.
-            folders = [*self._folders, *(f"gemini-{hashed(each)[:12]}" for each in self._folders)]
-            excluded = {path for path in places if is_excluded(path, folders)}
-            self._excluded |= {hashed(key) for key, path in visits if path in excluded}
+            self._excluded |= sessions_in(self._home, self._folders, visits)
             staging.set_state({"excluded_sessions": json.dumps(sorted(self._excluded))})
         Erasures(self._erasures.ids | self._excluded, self._erasures.before).declare(staging.connection)
         staging.execute(

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
-from beast_ledger.cli.fresh import fresh_ledger, refreshed
+from beast_ledger.cli.fresh import refreshed
 from beast_ledger.cli.output import say, warn
 
 if TYPE_CHECKING:
@@ -44,8 +44,9 @@ def _own_context() -> Context:
 def _planned(context: Context, wish: Wish) -> Iterator[Plan]:
     from beast_ledger.claude_code.installer import DEFAULT_CONSTITUTION
     from beast_ledger.pipelines.features.judge.plan import Plan
+    from beast_ledger.pipelines.warehouse.exclusions import open_shareable
 
-    with fresh_ledger(context) as connection:
+    with open_shareable(refreshed(context)) as connection:
         yield Plan(context, connection, wish, DEFAULT_CONSTITUTION.read_bytes())
 
 
