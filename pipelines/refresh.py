@@ -12,8 +12,9 @@ from beast_ledger.pipelines.features.blocklist.tables import fill_blocklist
 from beast_ledger.pipelines.features.forensics.tables import fill_history_models, fill_session_models
 from beast_ledger.pipelines.features.judge.calibration import fill_calibration
 from beast_ledger.pipelines.outputs import follow_ups
+from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
 from beast_ledger.pipelines.steps.draft import Draft
-from beast_ledger.pipelines.steps.freshness import look_at, problems_with_inputs
+from beast_ledger.pipelines.steps.freshness import look_at
 from beast_ledger.pipelines.steps.from_sql import sql_step
 from beast_ledger.pipelines.steps.identity import settle_owners
 from beast_ledger.pipelines.steps.ingest.archive import ingest
@@ -209,6 +210,7 @@ def refresh(context: Context, request: RefreshRequest = RefreshRequest()) -> Ref
     """Bring the ledger and the snapshot up to date. With nothing new, that takes no lock and no copy."""
     context, home = replace(context, as_of=request.rewind_to), context.home
     look = look_at(context, request)
+    so_far = look.so_far
     is_read_only = home.ledger.exists() and not os.access(home.root, os.W_OK)
     if not look.is_up_to_date:
         if is_read_only:
@@ -216,10 +218,12 @@ def refresh(context: Context, request: RefreshRequest = RefreshRequest()) -> Ref
                 f"{home.root} is read-only, so the ledger is as it was at its last refresh."
             )
         with recording_failure(home, "refresh"), closing(Draft(TABLE_STEPS, context, look)) as draft:
+            draft.run(TABLE_STEPS[0])  # Which files could not be read is known after ingest.
+            so_far = ReadSoFar.of(draft.staging.connection, "problem is not null")
             draft.publish(request.is_full)
     if not (is_read_only or follow_ups.is_snapshot_current(home)):
         follow_up(context, FOLLOW_UPS["drift_snapshot"])
-    return Refreshed(not look.is_up_to_date, problems_with_inputs(home, look))
+    return Refreshed(not look.is_up_to_date, so_far.problems(look.listing))
 
 
 def follow_up(context: Context, step: FollowUp) -> Metadata | None:

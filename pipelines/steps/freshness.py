@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,12 +41,17 @@ def list_inputs(home: Home, so_far: ReadSoFar, paths: Sequence[Path] = ()) -> Li
     return list_sources([*places_of(home), home.raw_hooks, home.journal, *named], so_far.files)
 
 
+@cache
+def _definitions_mark() -> str:
+    return fingerprint([path.read_bytes() for path in sorted(sql.FOLDER.glob("[mt]*/**/*.*"))])
+
+
 def settled_mark(context: Context, connection: duckdb.DuckDBPyConnection) -> str:
     """Everything other than the input files that the tables depend on."""
     return fingerprint(
         __version__,
         REDACTION_VERSION,
-        [path.read_bytes() for path in sorted(sql.FOLDER.glob("[mt]*/**/*.*"))],
+        _definitions_mark(),
         detector_versions(context.config),
         context.config.blocklist,
         context.config.exclude_projects,
@@ -64,11 +70,3 @@ def look_at(context: Context, request: RefreshRequest) -> Look:
     listing = list_inputs(home, so_far, request.paths)
     has_news = so_far.changed(listing) or (home.side and so_far.has_lost_files(listing))
     return Look(request.paths, so_far, listing, is_settled and not has_news)
-
-
-def problems_with_inputs(home: Home, look: Look) -> list[str]:
-    """The files and folders that the last refresh could not read."""
-    if look.is_up_to_date:
-        return look.so_far.problems(look.listing)
-    with open_ledger(home) as connection:
-        return ReadSoFar.of(connection, "problem is not null").problems(look.listing)

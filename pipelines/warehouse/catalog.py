@@ -31,6 +31,7 @@ class Table(msgspec.Struct, forbid_unknown_fields=True):
     mode: Mode
     key: list[str] = []
     unique: list[str] = []  # Like a key, but any number of rows may have a null in it.
+    rows_of: str | None = None  # A table that this view only adds columns to, and so has the grain of.
     columns: dict[str, Column] = {}
     columns_from: str | None = None
     is_internal: bool = False

@@ -18,8 +18,11 @@ class Contract(NamedTuple):
     name: str
     description: str
     query: str  # For each thing that it guards: its name, how many rows break it, and one such value.
+    proof: str = ""  # A quicker query, which is true only if nothing breaks it.
 
     def problems(self, execute: Callable[[str], DuckDBPyConnection]) -> list[str]:
+        if self.proof and execute(self.proof).fetchall()[0][0]:
+            return []
         return [
             f"{what}: {count} unexpected, such as {example}"
             for what, count, example in execute(self.query).fetchall()
@@ -46,7 +49,10 @@ def grain(table: Table) -> Contract | None:
         select concat_ws(', ', {columns}) as example
         from {table.relation} group by {columns} having {is_wrong}
     )"""
-    return Contract(table.name, "grain", f"One row per {', '.join(names)}.", query)
+    counted = "count(*)" if table.key else f"count(*) filter (not ({has_null}))"
+    proof = f"""select {counted} = count(distinct hash({columns})) filter (not ({has_null}))
+        from {catalog.table(table.rows_of or table.name).relation}"""
+    return Contract(table.name, "grain", f"One row per {', '.join(names)}.", query, proof)
 
 
 def _rows_that_break(

@@ -2,10 +2,13 @@
 
 import os
 import shutil
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 import duckdb
@@ -20,6 +23,7 @@ from beast_ledger.pipelines.warehouse.loading import spooled
 from beast_ledger.pipelines.warehouse.reader import OFFLINE, quote, unusable_ledger
 
 _THREADS = min(4, os.cpu_count() or 1)
+_CAN_SHARE_FILES = sys.platform != "win32"  # There, an open file blocks DuckDB and renames.
 _MEMORY_MB = 256  # DuckDB spills to disk beyond this.
 _MOST_MEMORY_MB = 8192
 _MANY_ROWS = 500_000
@@ -36,6 +40,13 @@ class Staging:
         self._timezone = timezone
         self._megabytes = _MEMORY_MB
         self._connection: DuckDBPyConnection | None = None
+        self._syncing: Future[None] | None = None
+
+    def copy_from(self, ledger: Path) -> None:
+        """The copy goes to disk while the steps run, so that publishing waits only for their changes."""
+        shutil.copyfile(ledger, self.path)
+        if _CAN_SHARE_FILES:
+            self._syncing = ThreadPoolExecutor(1).submit(_sync, self.path)
 
     @property
     def connection(self) -> DuckDBPyConnection:
@@ -117,6 +128,8 @@ class Staging:
 
     def release(self) -> None:
         """Write everything to the file and close it, so that other processes can read it."""
+        if self._syncing:
+            self._syncing.result()
         if self._connection is not None:
             self._connection.execute("checkpoint")
             self.abandon()
@@ -124,7 +137,8 @@ class Staging:
     def publish(self, home: Home) -> None:
         self.release()
         _set_aside_stray_log(home)
-        _publish(self.path, home.ledger)
+        with _freed_later(home.ledger):
+            _publish(self.path, home.ledger)
 
     def abandon(self) -> None:
         if self._connection is not None:
@@ -148,6 +162,17 @@ def staged_ledger(home: Home, timezone: str | None, on_wait: Callable[[], None])
             shutil.rmtree(home.staging, ignore_errors=True)
 
 
+@contextmanager
+def _freed_later(path: Path) -> Iterator[None]:
+    """To free a large file is slow. It falls to whoever closes it last, which need not be the rename."""
+    held = os.open(path, os.O_RDONLY) if _CAN_SHARE_FILES and path.exists() else None
+    try:
+        yield
+    finally:
+        if held is not None:
+            Thread(target=os.close, args=(held,)).start()
+
+
 def _set_aside_stray_log(home: Home) -> None:
     """We publish only whole files. A log beside the ledger is another program's, and would be replayed
     into whichever file has that name next."""
@@ -162,7 +187,7 @@ def _prepare(home: Home, staging: Staging) -> None:
         migrations.initialise(staging.connection)
         migrations.migrate(staging.connection, 0)
         return
-    shutil.copyfile(home.ledger, staging.path)
+    staging.copy_from(home.ledger)
     try:
         applied = migrations.applied_count(staging.connection, home.ledger)
     except duckdb.Error as error:
@@ -176,10 +201,14 @@ def _prepare(home: Home, staging: Staging) -> None:
         migrations.migrate(staging.connection, applied)
 
 
+def _sync(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+
+
 def _publish(finished: Path, target: Path) -> None:
     os.chmod(finished, 0o600)
-    with finished.open("rb+") as file:
-        os.fsync(file.fileno())
+    _sync(finished)
     try:
         replace_file(finished, target)
     except PermissionError:

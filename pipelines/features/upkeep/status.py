@@ -10,8 +10,22 @@ from beast_ledger.pipelines.sources.discovery import places_of
 from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
 from beast_ledger.pipelines.steps.freshness import list_inputs
 from beast_ledger.pipelines.steps.scoring.detectors import detector_versions
-from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state, records
+from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state, scalar
 from beast_ledger.reports.status import Status
+
+# As one query, these would take DuckDB several times longer to plan.
+_FIGURES = {
+    "sessions": "select count(*) from sessions",
+    "turns": "select count(*) from turns",
+    "tool_calls": "select count(*) from internal.call_index",
+    "scores": "select count(*) from scores",
+    "unscored_sessions": "select count(*) from hook_sessions where not has_transcript",
+    "rejected_lines": "select count(*) from rejected_lines",
+    "files_read": "select count(*) from internal.source_files",
+    "future_turns": "select count(*) from turns where started_at::date > current_date",
+    "last_turn_day": """select max(started_at)::date::varchar from turns
+        where started_at::date <= current_date""",
+}
 
 
 def gather_status(context: Context, looks_at_files: bool = True) -> Status:
@@ -31,22 +45,8 @@ def gather_status(context: Context, looks_at_files: bool = True) -> Status:
         status.files_waiting = len(list_inputs(home, ReadSoFar.of(None)).files)
         return status
     with open_ledger(home, context.config.timezone) as connection:
-        (counts,) = records(
-            connection,
-            """select
-                (select count(*) from sessions) as sessions,
-                (select count(*) from turns) as turns,
-                (select count(*) from internal.call_index) as tool_calls,
-                (select count(*) from scores) as scores,
-                (select count(*) from hook_sessions where not has_transcript) as unscored_sessions,
-                (select count(*) from rejected_lines) as rejected_lines,
-                (select count(*) from internal.source_files) as files_read,
-                (select count(*) from turns where started_at::date > current_date) as future_turns,
-                (select max(started_at)::date::varchar from turns where started_at::date <= current_date)
-                    as last_turn_day""",
-        )
-        for name, value in counts.items():
-            setattr(status, name, value)
+        for name, query in _FIGURES.items():
+            setattr(status, name, scalar(connection, query))
         if looks_at_files:
             so_far = ReadSoFar.of(connection)
             listing = list_inputs(home, so_far)

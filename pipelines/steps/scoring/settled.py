@@ -32,7 +32,7 @@ def skip_settled(staging: Staging, sessions: list[list[PlannedTurn]]) -> list[li
     memories = dict(staging.execute(saved).fetchall())
     method = code_digest() + read_state(staging.connection)["method:detectors"]
     for session_id, turns in long.items():
-        described = (repr((turn, contents[turn.turn_id])) for turn in turns[:-1])
+        described = (repr((turn, contents.get(turn.turn_id))) for turn in turns[:-1])
         before = list(accumulate(described, _chained, initial=method))
         start = next((number for number, digest in enumerate(before) if digest in memories), 0)
         end = max(start, len(turns) - _UNSETTLED_TURNS)

@@ -76,6 +76,7 @@ rounds as (
         corrected_turn_id in (
             select turn_id from internal.offline_scores
             where dimension = 'verification_by_evidence' and source = 'structural'
+            and session_id in (select session_id from pending)
         ) as follows_claim,
     from links
 ),

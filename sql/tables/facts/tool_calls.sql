@@ -2,6 +2,7 @@
 description: One row per tool call, subagents included, with its result.
 mode: view
 key: [tool_call_id]
+rows_of: call_index
 columns:
   tool_call_id: {type: varchar, about: The API's id for the call.}
   session_id: {type: varchar, about: "Its session. For a subagent whose parent is absent, `sessions` has no such row."}

@@ -30,7 +30,9 @@ select
     call.error,
     call.health,
     call.alert_kind,
-    call.id in (select tool_call_id from internal.call_index) as is_in_transcript,
+    call.id in (
+        select tool_call_id from internal.call_index where tool_call_id in (select call.id from calls)
+    ) as is_in_transcript,
 from calls
 -- Hooks that are installed twice see each call twice.
 qualify row_number() over (partition by session_id, call.id order by occurred_at, event_id) = 1
