@@ -238,5 +238,6 @@ def test_any_order_of_refreshes_and_selections_equals_a_build_from_scratch(ledge
                     draft.publish(is_full=False)
     fresh = Ledger(tmp_path / "fresh")
     fresh.configure(config)
-    shutil.copytree(ledger.home.root / "raw", fresh.home.root / "raw")
+    if ledger.home.journal.exists():
+        shutil.copytree(ledger.home.journal, fresh.home.journal)
     assert current(ledger.refresh(is_full=True)) == current(fresh.refresh(is_full=True))
