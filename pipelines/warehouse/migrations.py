@@ -44,4 +44,5 @@ def migrate(connection: DuckDBPyConnection, applied: int) -> None:
             "insert into internal.migrations values (?, ?, ?)", [number, path.stem, __version__]
         )
     if 0 < applied < len(available()):
-        connection.execute("checkpoint")  # Or DuckDB cannot append to a large table that it has altered.
+        # Or DuckDB cannot append to an altered table to which another program gave larger row groups.
+        connection.execute("checkpoint")

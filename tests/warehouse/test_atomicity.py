@@ -184,6 +184,18 @@ def test_a_migration_runs_once_after_a_backup(behind, tmp_path, monkeypatch):
     assert [backup.read_bytes() for backup in behind.home.backups.glob("*format*")] == [before]
 
 
+def test_a_table_that_another_program_wrote_can_be_migrated_and_added_to(behind, tmp_path, monkeypatch):
+    with duckdb.connect(behind.home.ledger) as connection:
+        connection.execute("create table internal.notes as from range(20000)")
+    known, later = migrations.available(), tmp_path / "0999_notes.sql"
+    later.write_text("alter table internal.notes add column note varchar")
+    monkeypatch.setattr(migrations, "available", lambda: [*known, later])
+    with writer.staged_ledger(behind.home, None, lambda: None) as staging:
+        staging.execute("insert into internal.notes values (0, 'new')")
+        staging.publish(behind.home)
+    assert behind.rows("select count(*), count(note) from internal.notes") == [(20001, 1)]
+
+
 def test_a_refused_rename_is_retried_and_then_explained(behind, monkeypatch):
     refusals, replace = [PermissionError()] * 8, os.replace
 
