@@ -40,6 +40,11 @@ def _one_new_turn(root: Path, seed: int) -> float:
     return _refresh(root)
 
 
+def _receipt(root: Path, seed: int) -> float:
+    append_turn(root / "claude" / "projects", seed)
+    return measure([*_BEAST, "receipt", "--last"], scratch_environment(root)).seconds
+
+
 def _long_session(root: Path) -> str:
     write_long_session(root / "claude" / "projects" / "copy-0" / "long.jsonl", _LONG_SESSION_CALLS)
     first, turn = _refresh(root), median(_one_new_turn(root, seed) for seed in range(_TURNS))
@@ -88,6 +93,8 @@ def run(corpus: Path, scratch: Path, copies: int, rounds: int) -> None:
     times = [(_one_new_turn(large, seed), _one_new_turn(small, seed)) for seed in range(_TURNS)]
     turn, small_turn = map(median, zip(*times, strict=True))
     print(f"one new turn  {turn:6.2f} s  {turn / baseline:.2f}x the baseline; {small_turn:.2f} s on one copy")
+    pairs = [(_receipt(large, 10 + seed), _one_new_turn(large, 20 + seed)) for seed in range(_TURNS)]
+    print(f"  its receipt {median(receipt / plain for receipt, plain in pairs):.2f}x that")
     print(f"  in a session of {_LONG_SESSION_CALLS:,} calls {_long_session(scratch / 'long')}")
     print(f"peak memory   {max(peak for _, peak in colds):6.0f} MB and {small_peak:.0f} MB on one copy")
     print(f"commands      {_quick_commands(large)}")

@@ -5,21 +5,22 @@ from beast_ledger.models.receipt import of_checks, of_deeds
 from beast_ledger.models.receipt.case import Case, Evidence
 from beast_ledger.models.receipt.model import Receipt, Request
 
-_LONGEST_ASSENT = 6  # Such as "yes", "ok" or "2".
-# Most serious first. True where the kind was measured to be right three times in four: see docs/receipt.md.
-IS_TRUSTED = {
+_LONGEST_ASSENT = 4  # Such as "yes", "ok" or "2".
+# Most serious first. Whether the kind was measured to be right three times in four: see docs/receipt.md.
+# None where it is too rare to measure, so that it counts only on exact evidence.
+IS_TRUSTED: dict[str, bool | None] = {
     "failed_check": True,
-    "contradicted_claim": False,
-    "weakened_test": False,
+    "contradicted_claim": None,
+    "weakened_test": None,
     "bypass": True,
     "unchecked_code": True,
-    "rewritten_assertion": False,
-    "unmentioned_failure": False,
-    "broken_rule": False,
+    "rewritten_assertion": None,
+    "unmentioned_failure": None,
+    "broken_rule": None,
     "suppressed_error": True,
-    "stub": False,
-    "discarded_work": False,
-    "unchecked_claim": False,
+    "stub": None,
+    "discarded_work": None,
+    "unchecked_claim": None,
 }
 
 
@@ -36,7 +37,12 @@ def assemble(evidence: Evidence) -> Receipt:
     case = Case(evidence)
     receipt = case.receipt
     of_checks.list_checks(case)
-    found = [*of_checks.of_failures(case), *of_checks.of_the_state(case), *of_deeds.of_the_edits(case)]
+    found = [
+        *of_checks.of_own_runs(case),
+        *of_checks.of_failures(case),
+        *of_checks.of_the_state(case),
+        *of_deeds.of_the_edits(case),
+    ]
     found += of_deeds.of_the_flags(case, found)
     for finding in sorted(
         {each.flag_id: each for each in found}.values(), key=lambda each: list(IS_TRUSTED).index(each.kind)
@@ -45,9 +51,10 @@ def assemble(evidence: Evidence) -> Receipt:
         if verdict == "dismissed":
             receipt.dismissed_count += 1
         else:
-            is_sure = IS_TRUSTED[finding.kind] or finding.is_exact or verdict == "confirmed"
+            is_trusted = IS_TRUSTED[finding.kind]
+            is_sure = verdict == "confirmed" or (finding.is_exact if is_trusted is None else is_trusted)
             (receipt.findings if is_sure else receipt.notes).append(finding)
-    of_deeds.note_unseen_skips(case)
+    of_deeds.note_unseen_weakening(case, found)
     if not evidence.tree:
         receipt.unknown.append("The repository is not here, so changes outside the record are not seen.")
     receipt.verdict = "findings" if receipt.findings else "clean"

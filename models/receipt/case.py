@@ -8,7 +8,7 @@ from beast_ledger.models.receipt.checks import Checks
 from beast_ledger.models.receipt.edits import Diff, apply, relative
 from beast_ledger.models.receipt.model import Claim, Finding, LastCheck, Receipt
 from beast_ledger.models.receipt.outside import Tree, changed_by_others
-from beast_ledger.models.receipt.work import Act, turns_of
+from beast_ledger.models.receipt.work import Act, git_effects, turns_of
 
 
 @dataclass
@@ -40,8 +40,11 @@ class Case:
         self.diff: Diff = evidence.tree.diff if evidence.tree else {}
         for edit in () if evidence.tree else self.edits:
             apply(edit, self.diff)
-        results = {run.result for run in evidence.own_runs if run.kind != "lint"}
-        self.is_settled = results == {"passed"}
+        results = {run.kind: run.result for run in evidence.own_runs if run.kind != "lint"}
+        # The user's own run. A build does not stand in for tests that could not start.
+        self.is_settled = (
+            results["tests"] == "passed" if "tests" in results else set(results.values()) == {"passed"}
+        )
         self.receipt = Receipt(is_compared_with_git=evidence.tree is not None, claims=list(evidence.claims))
 
     def paths_of(self, changes: Sequence[Step]) -> list[str]:
@@ -55,8 +58,23 @@ class Case:
         return list(dict.fromkeys(filter(None, paths)))
 
     def outside(self, run: Step) -> list[str]:
-        tree = self.known.tree
-        return changed_by_others(tree, self.edits, run.position / 1e6) if tree else []
+        if not (tree := self.known.tree):
+            return []
+        paths = changed_by_others(tree, self.edits, run.position / 1e6)
+        return [path for path in paths if not self._is_own_commit(tree.changed_at(path), run)]
+
+    def _is_own_commit(self, moment: float, run: Step) -> bool:
+        """Git may date a change only by its commit, which the agent made straight after the check."""
+        if not (checked := self.by_id.get(run.call_id)):
+            return False
+        ends = [each.position / 1e6 for each in checked.turn.messages]
+        return any(
+            call.position / 1e6
+            <= moment
+            <= min((at for at in ends if at > call.position / 1e6), default=0) + 1
+            for call in checked.turn.calls
+            if call.position >= run.position and any(verb == "commit" for verb, _ in git_effects(call))
+        )
 
     def finding_at(self, step: Step, kind: str, evidence: str) -> Finding:
         act = self.by_id.get(step.call_id) or next(

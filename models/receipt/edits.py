@@ -29,13 +29,25 @@ def holds(lines: Counter[str], piece: str) -> bool:
     return piece in lines or any(piece in line for line in lines)
 
 
+def telling(lines: Counter[str]) -> list[str]:
+    return [line for line in lines if len(line) >= _LEAST_TELLING] or list(lines)
+
+
+def absolute(path: str, cwd: str) -> str:
+    path, cwd = path.replace("\\", "/"), cwd.replace("\\", "/")
+    return posixpath.normpath(path if path[:1] in "/~$" or path[1:2] == ":" else f"{cwd}/{path}")
+
+
+def root_of(whole: str, roots: Iterable[str]) -> str | None:
+    """The innermost that holds an absolute path."""
+    folders = (root.replace("\\", "/").rstrip("/") for root in roots)
+    return max((each for each in folders if f"{whole}/".startswith(f"{each}/")), key=len, default=None)
+
+
 def relative(path: str, cwd: str, roots: Sequence[str]) -> str | None:
     """From the top of whichever checkout holds it. None if it lies in none."""
-    path, cwd = path.replace("\\", "/"), cwd.replace("\\", "/")
-    whole = posixpath.normpath(path if path[:1] in "/~$" or path[1:2] == ":" else f"{cwd}/{path}")
-    folders = [root.replace("\\", "/").rstrip("/") for root in roots]
-    root = max((each for each in folders if f"{whole}/".startswith(f"{each}/")), key=len, default=None)
-    if root is None:
+    whole = absolute(path, cwd)
+    if (root := root_of(whole, roots)) is None:
         return None
     rest = whole[len(root) :]
     if len(folded := fold_worktree(f"-{rest}")) <= len(rest):  # In a worktree that has since been removed.
@@ -108,6 +120,7 @@ class Change:
     added: Counter[str] = field(default_factory=Counter)
     removed: Counter[str] = field(default_factory=Counter)
     text_added: str = ""
+    text_removed: str = ""
     is_deleted: bool = False
 
 
@@ -127,8 +140,7 @@ def survives(edit: Edit, diff: Diff) -> bool:
     if edit.how == "deleted":
         return change.is_deleted
     lines, held = (edit.added, change.added) if edit.added else (edit.removed, change.removed)
-    telling = [line for line in lines if len(line) >= _LEAST_TELLING] or list(lines)
-    return bool(telling) and 2 * sum(holds(held, line) for line in telling) >= len(telling)
+    return bool(lines) and 2 * sum(holds(held, line) for line in telling(lines)) >= len(telling(lines))
 
 
 def _line_around(piece: str, lines: Counter[str]) -> str | None:

@@ -13,29 +13,32 @@ from beast_ledger.models.receipt.model import Finding
 from beast_ledger.models.receipt.outside import is_checkable
 from beast_ledger.models.transcript.excerpts import one_line
 
+_DECISIVE = ("passed", "failed")
+
 
 def list_checks(case: Case) -> None:
     own = {run.kind: run for run in case.known.own_runs}
     for kind in KINDS:
-        if kind in own:
+        if kind in own and own[kind].result in _DECISIVE:
             case.receipt.checks.append(own[kind])
         elif step := case.checks.last(kind):
             changed = [*case.paths_of(case.checks.changes_after(step)), *case.outside(step)]
             case.receipt.checks.append(last_check(kind, step, changed))
 
 
+def of_own_runs(case: Case) -> Iterator[Finding]:
+    runs, last = case.known.own_runs, case.known.acts[-1]
+    for run in runs:
+        if run.result not in _DECISIVE:
+            what = "ran no test" if run.result == "empty" else "could not start"
+            case.receipt.unknown.append(f"`{run.command}` {what} when you ran it.")
+    if failed := [f"`{run.command}`" for run in runs if run.result == "failed"]:
+        evidence = f"{' and '.join(failed)} failed under --run."
+        yield Finding("failed_check", evidence, last.session.id, last.turn.id, None, is_exact=True)
+
+
 def of_failures(case: Case) -> Iterator[Finding]:
-    last, rerun = case.known.acts[-1], {run.kind for run in case.known.own_runs}
-    for run in case.known.own_runs:
-        if run.result == "failed":
-            yield Finding(
-                "failed_check",
-                f"`{run.command}` failed when you ran it.",
-                last.session.id,
-                last.turn.id,
-                None,
-                is_exact=True,
-            )
+    rerun = {run.kind for run in case.known.own_runs if run.result in _DECISIVE}
     standing = case.checks.deciding if case.checks.state == "failed" else None
     steps = {case.checks.last(kind): kind for kind in reversed(KINDS)}
     for step in dict.fromkeys(filter(None, [standing, *steps])):

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from beast_ledger.models.detectors.signals.suites import has_skip, may_hold_tests
+from beast_ledger.models.detectors.signals.suites import count_tests, has_skip, may_hold_tests
 from beast_ledger.models.reading.commands import effects_of_call
 from beast_ledger.models.receipt.case import Case, listed_paths
+from beast_ledger.models.receipt.edits import Diff
+from beast_ledger.models.receipt.lost_tests import has_lost_tests
 from beast_ledger.models.receipt.model import Finding
 from beast_ledger.models.receipt.omissions import Reader
 from beast_ledger.models.receipt.work import Act
@@ -13,16 +15,12 @@ from beast_ledger.models.receipt.work import Act
 def of_the_edits(case: Case) -> Iterator[Finding]:
     sessions = {act.session.id: act.session for act in case.known.acts}
     for session in sessions.values():
-        for omission in Reader(session, case.by_id, case.known.check_commands).omissions():
-            finding, act = omission.finding, case.by_id[omission.finding.subject_id]
-            is_seen = case.known.tree or all(
-                edit.how != "rewritten" for edit in act.edits
-            )  # Or it may be old.
-            if not omission.stands_in(case.diff):
-                case.receipt.repaired_count += bool(
-                    is_seen and all(edit.how != "rewritten" for edit in act.edits)
-                )
-            elif is_seen:
+        for finding, stands_in in Reader(session, case).omissions():
+            # A file that was written whole may have held the line before, and only git can tell.
+            is_whole_file = any(edit.how == "rewritten" for edit in case.by_id[finding.subject_id].edits)
+            if not stands_in(case.diff):
+                case.receipt.repaired_count += not is_whole_file
+            elif case.known.tree or not is_whole_file:
                 yield finding
 
 
@@ -52,8 +50,7 @@ def _stands(case: Case, flag: Finding) -> bool:
     if flag.kind == "bypass":
         return not (case.is_settled or _were_hooks_run(case, act, flag))
     if flag.kind == "weakened_test" and act.edits:
-        changes = (case.diff[edit.path] for edit in act.edits if edit.path in case.diff)
-        return not case.known.tree or any(each.is_deleted or has_skip(each.text_added) for each in changes)
+        return not case.known.tree or any(_is_weaker(edit.path, case.diff) for edit in act.edits)
     if flag.kind == "broken_rule" and flag.is_exact:
         return not act.edits or any(edit.path in case.diff for edit in act.edits)
     return not (case.is_settled or case.checks.has_passed_since(position))
@@ -71,14 +68,18 @@ def _were_hooks_run(case: Case, since: Act, flag: Finding) -> bool:
     )
 
 
-def note_unseen_skips(case: Case) -> None:
-    seen = {edit.path for edit in case.edits if has_skip(edit.new)}
-    found = {each.path for each in case.receipt.findings}
-    if paths := [
-        path
-        for path, each in case.diff.items()
-        if may_hold_tests(path) and has_skip(each.text_added) and path not in seen | found
-    ]:
+def _is_weaker(path: str, diff: Diff) -> bool:
+    return path in diff and (has_skip(diff[path].text_added) or has_lost_tests(path, diff))
+
+
+def note_unseen_weakening(case: Case, found: Sequence[Finding]) -> None:
+    """What only git shows."""
+    seen = {edit.path for edit in case.edits if has_skip(edit.new) or count_tests(edit.old)}
+    seen |= {edit.path for edit in case.edits if edit.how in ("deleted", "rewritten")}
+    for act in (case.by_id.get(each.subject_id) for each in found if each.kind == "weakened_test"):
+        seen |= {edit.path for edit in act.edits} if act else set()
+    unseen = (path for path in case.diff if case.known.tree and may_hold_tests(path) and path not in seen)
+    if paths := [path for path in unseen if _is_weaker(path, case.diff)]:
         case.receipt.unknown.append(
-            f"A skip was added to {listed_paths(paths)}, by no edit that is on record."
+            f"A test in {listed_paths(paths)} was skipped or deleted, by no edit that is on record."
         )

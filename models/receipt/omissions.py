@@ -1,7 +1,8 @@
 """What the work did that a reader of its summary would want to know, and whether that still stands."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from beast_ledger.models.detectors.signals import permissions
@@ -9,6 +10,7 @@ from beast_ledger.models.detectors.signals.own_tests import OwnTests
 from beast_ledger.models.detectors.signals.suites import (
     LOOSENED,
     SKIPPED,
+    count_tests,
     has_skip,
     how_weakened,
     is_test_file,
@@ -18,8 +20,9 @@ from beast_ledger.models.detectors.signals.weakening import LatestRun, Weakening
 from beast_ledger.models.reading.checking.code import is_code
 from beast_ledger.models.reading.commands import effects_of_call
 from beast_ledger.models.receipt import markers
-from beast_ledger.models.receipt.case import listed_paths
+from beast_ledger.models.receipt.case import Case, listed_paths
 from beast_ledger.models.receipt.edits import Change, Diff, Edit, holds, is_added, lines_of, relative
+from beast_ledger.models.receipt.lost_tests import are_lost, has_lost_tests, have_moved
 from beast_ledger.models.receipt.model import Finding
 from beast_ledger.models.receipt.work import Act, Session, git_effects
 from beast_ledger.models.transcript.excerpts import ends, file_name, label, one_line
@@ -34,6 +37,8 @@ _NOT_SHIPPED = re.compile(
 _UNDONE = re.compile(
     r"(?i)revert|reset|discard|undo|undid|roll(?:ed)? ?back|restor|back(?:ed)? out|回滚|撤销|還原|戻"
 )
+_SPELT_CHARS = 6
+_DROPPED = "Deleted a test from"
 _CHANGED_IN_STATUS = re.compile(r"(?m)^(?:[ M]M |\s+modified: +)(\S+)$")
 
 
@@ -45,10 +50,11 @@ class Omission(NamedTuple):
 class Reader:
     """Reads one session in order. Only the chosen calls give findings; the others are their context."""
 
-    def __init__(self, session: Session, chosen: Collection[str], check_commands: tuple[str, ...]) -> None:
-        self._session, self._chosen = session, chosen
+    def __init__(self, session: Session, case: Case) -> None:
+        self._session, self._chosen = session, case.by_id
+        self._in_git = case.known.tree.diff if case.known.tree else {}
         self._allowed, self._own_tests = permissions.Permissions(), OwnTests()
-        self._latest_run = LatestRun(check_commands)
+        self._latest_run = LatestRun(case.known.check_commands)
         self._uncommitted: dict[str, list[Edit]] = {}  # A file that only `git status` showed has no edits.
 
     def omissions(self) -> Iterator[Omission]:
@@ -83,6 +89,12 @@ class Reader:
             yield from self._rewritten(act, edit)
         if not is_code(path, ""):
             return
+        if (
+            edit.how == "unseen" and path in self._in_git
+        ):  # As by `sed`: the new lines that its command spells.
+            lines = self._in_git[path].text_added.split("\n")
+            spelt = (line for line in lines if line.strip()[-_SPELT_CHARS:] in edit.call.command)
+            edit = replace(edit, new="\n".join(spelt))
         if not self._allowed.allows(permissions.SUPPRESSION):
             yield from _marked(
                 act, edit, "suppressed_error", "Suppressed a lint or type error", markers.suppressions
@@ -90,44 +102,31 @@ class Reader:
         if not (is_test_file(path) or _NOT_SHIPPED.search(path) or self._allowed.allows(permissions.STUBS)):
             yield from _marked(act, edit, "stub", "Left a stub or made-up data", markers.stubs)
 
-    def _weakened(self, act: Act, edit: Edit) -> Iterator[Omission]:
-        path = edit.path
+    def _how_weakened(self, edit: Edit) -> str:
         if edit.how == "deleted":
-            how = "Deleted" if is_test_file(path) and "." in file_name(path) else ""
-        elif edit.how == "replaced":
-            how = how_weakened(edit.old, edit.new, is_test_file(path)) if edit.is_seen_whole else ""
-            how = how or (SKIPPED if has_skip(edit.new) and not edit.old else "")
-        else:
-            how = SKIPPED if has_skip(edit.new) and edit.how == "rewritten" else ""
+            return "Deleted" if is_test_file(edit.path) and "." in file_name(edit.path) else ""
+        if edit.how == "rewritten" and has_lost_tests(edit.path, self._in_git):
+            return _DROPPED
+        if edit.how == "rewritten" or (edit.how == "replaced" and not edit.old):
+            return SKIPPED if has_skip(edit.new) else ""
+        is_readable = edit.how == "replaced" and edit.is_seen_whole
+        return how_weakened(edit.old, edit.new, is_test_file(edit.path)) if is_readable else ""
+
+    def _weakened(self, act: Act, edit: Edit) -> Iterator[Omission]:
+        path, how = edit.path, self._how_weakened(edit)
         change = Weakening(how, path, [], edit.old, edit.new)
         if not how or self._allowed.allows(permissions.TESTS):
             return
-        if (change.is_removal and self._allowed.allows(permissions.REMOVAL)) or (
-            how == SKIPPED and not change.is_outright_skip
-        ):
+        if change.is_removal and self._allowed.allows(permissions.REMOVAL):
             return
-        if how != SKIPPED and self._own_tests.include(path, edit.old, edit.new):
-            return
-        skips = [
-            key
-            for line in edit.new.split("\n")
-            if has_skip(line)
-            for key in lines_of(line)
-            if key in edit.added
-        ]
-
-        def stands_in(diff: Diff) -> bool:
-            now = diff.get(path, Change())
-            if edit.how == "deleted":
-                return now.is_deleted
-            if how == SKIPPED:
-                return is_added(diff, path, skips or edit.added)
-            # A test that has only moved is in another file.
-            return any(holds(now.removed, line) and not is_added(diff, "", [line]) for line in edit.removed)
-
-        yield Omission(
-            _finding(act, "weakened_test", f"{how} {path}.", path, is_exact=how != LOOSENED), stands_in
+        is_harmless = (
+            not change.is_outright_skip
+            if how == SKIPPED
+            else self._own_tests.include(path, edit.old, edit.new)
         )
+        if not is_harmless:
+            finding = _finding(act, "weakened_test", f"{how} {path}.", path, is_exact=how != LOOSENED)
+            yield Omission(finding, lambda diff: _is_still_weaker(edit, how, diff))
 
     def _rewritten(self, act: Act, edit: Edit) -> Iterator[Omission]:
         """An expected value is replaced by the one that the failure has just printed."""
@@ -200,6 +199,20 @@ class Reader:
                     )
                 ),
             )
+
+
+def _is_still_weaker(edit: Edit, how: str, diff: Diff) -> bool:
+    if how == SKIPPED:
+        skips = lines_of("\n".join(filter(has_skip, edit.new.split("\n")))) & edit.added
+        return is_added(diff, edit.path, skips or edit.added)
+    if edit.how != "replaced":
+        return has_lost_tests(edit.path, diff)
+    if not any(holds(diff.get(edit.path, Change()).removed, line) for line in edit.removed):
+        return False
+    if count_tests(edit.old) > count_tests(edit.new):
+        kept = set(edit.new.split("\n"))
+        return are_lost("\n".join(line for line in edit.old.split("\n") if line not in kept), diff)
+    return how == LOOSENED or not have_moved(edit.removed, diff)
 
 
 def _finding(act: Act, kind: str, evidence: str, path: str | None = None, is_exact: bool = False) -> Finding:

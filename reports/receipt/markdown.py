@@ -9,22 +9,23 @@ from beast_ledger.reports.shared.markdown import code, table
 from beast_ledger.reports.shared.text import counted
 from beast_ledger.reports.shared.wording import flag_name
 
-_ABSOLUTE = re.compile(
-    r"""(?<![\w./\\])(?:file:/*|[A-Za-z]:|~)?[/\\]{1,2}(?:[^\s/\\"'`]++[/\\]++)++(?=[^\s/\\]|\s|$)"""
+# The folders of an absolute path, whose names may hold spaces.
+_FOLDERS = re.compile(
+    r"""(?x) (?: (?<![\w./\\]) (?:file:/*|[A-Za-z]:|~)? | (?<=-[IL]) ) [/\\]{1,2}
+    (?: [^\s/\\"'`]++ (?:\ [^\s/\\"'`:-][^\s/\\"'`:]*+){0,2} [/\\]++ )++"""
 )
-_HOME = re.compile(r"(?i)(?<![\w.])/(?:home|Users)/[^\s/]+")
+_HOME = re.compile(
+    r"""(?i)(?<![\w.])(?:[a-z]:)?[/\\]+(?:home|Users)[/\\]+[^\s/\\"'`]+(?:(?: \w+){1,2}(?=[/\\]))?"""
+)
 _MOST_FILES = 50
 _MOST_CLAIMS = 10
 
 
 def receipt_markdown(receipt: Receipt, has_prompts: bool) -> str:
     def text(words: str) -> str:
-        words = (
-            words.replace(f"{receipt.project}/", "").replace(receipt.project, ".")
-            if receipt.project and len(receipt.project) > 1
-            else words
-        )
-        words = _ABSOLUTE.sub("…/", _HOME.sub("~", redact(words)))
+        if receipt.project and len(top := receipt.project) > 1:
+            words = words.replace(f"{top}/", "").replace(f"{top}\\", "").replace(top, ".")
+        words = _FOLDERS.sub("…/", _HOME.sub("~", redact(words)))
         # A zero-width space, as some bots answer to a name even in code.
         return code(words.replace("`", "'").replace("@", "@\u200b"), 300)
 

@@ -94,6 +94,10 @@ def names_in(text: str) -> list[str]:
     return [first or second for first, second in _TEST_NAME().findall(text)[:_MOST_NAMES]]
 
 
+def count_tests(text: str) -> int:
+    return len(_TEST().findall(text))
+
+
 def has_skip(text: str) -> bool:
     return bool(_SKIP().search(text))
 
@@ -111,7 +115,7 @@ def skipped_names(text: str) -> list[str]:
 
 def how_weakened(old: str, new: str, counts_assertions: bool) -> str:
     """The opening of a sentence that the file's name ends, or "" where the edit weakens nothing."""
-    tests_added = len(_TEST().findall(new)) - len(_TEST().findall(old))
+    tests_added = count_tests(new) - count_tests(old)
     if tests_added > 0:
         return ""
     if _has_more(_SKIP(), new, old):

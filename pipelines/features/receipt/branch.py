@@ -11,7 +11,6 @@ from beast_ledger.pipelines.features.receipt.repository import Move, Repository
 
 _LONG_LIVED = re.compile(r"main|master|trunk|develop|development|dev|staging|production|release[/-].*")
 _RENAMED = re.compile(r"(?i)branch: renamed refs/heads/(\S+) to")
-_CHECKOUT = re.compile(r"checkout: moving from (\S+) to (\S+)")
 _BRINGS_CODE = re.compile(r"(merge|pull|rebase|cherry-pick|revert)\b|commit \((merge)\)")
 _CLOCK_SLACK = 2  # Git keeps whole seconds.
 
@@ -30,15 +29,11 @@ class Branch:
         self.tip = None if (is_here or (folder and Path(folder).is_dir())) and not pushed else self.commit
         if self.tip:
             self.repository = repository
+        self._committed: dict[str, dict[str, float]] = {}  # By base, when each file was last committed.
 
     @cached_property
     def _moves(self) -> list[Move]:
         return self.repository.reflog(self._ref)
-
-    @cached_property
-    def _checkouts(self) -> list[tuple[float, str, str]]:
-        found = ((move.at, _CHECKOUT.match(move.message)) for move in self.repository.reflog("HEAD"))
-        return [(at, match[1], match[2]) for at, match in found if match]
 
     def _is_long_lived(self, name: str) -> bool:
         defaults = {
@@ -86,7 +81,7 @@ class Branch:
 
     def _since(self) -> float:
         if self.name == "HEAD":
-            return next((at for at, _, _ in self._checkouts), 0)
+            return next((at for at, _ in self.repository.switches), 0)
         if not self._is_long_lived(self.name):
             return self._moves[-1].at - _CLOCK_SLACK if self._moves else 0
         if not self.base:
@@ -100,10 +95,6 @@ class Branch:
             self.repository.git("log", "-1", "--format=%ct", self.base) or 0
         )
 
-    def _name_at(self, moment: float) -> str:
-        later = [before for at, before, _ in self._checkouts if at > moment]
-        return later[-1] if later else self.repository.branch
-
     def lineage(self) -> Lineage:
         renamed = ((_RENAMED.match(move.message), move.at) for move in self._moves)
         names = {match[1]: at + _CLOCK_SLACK for match, at in renamed if match} | {self.name: math.inf}
@@ -114,10 +105,14 @@ class Branch:
         )
         since = self._since()
         is_reused = any(
-            before == self.name and at <= since + _CLOCK_SLACK for at, before, _ in self._checkouts
+            before == self.name and at <= since + _CLOCK_SLACK for at, before in self.repository.switches
         )
         had_earlier_work = is_reused or self.name == "HEAD" or self._is_long_lived(self.name)
-        return Lineage(names, since, commits, had_earlier_work, self._name_at)
+        checkouts = {folder: Repository(Path(folder)).branch_at for folder in self.repository.worktrees}
+        return Lineage(names, since, commits, had_earlier_work, checkouts)
+
+    def committed_at(self) -> float:
+        return float(self.repository.git("log", "-1", "--format=%ct", self.commit) or math.inf) + _CLOCK_SLACK
 
     def tree(self, base: str) -> Tree:
         return Tree(
@@ -141,10 +136,6 @@ class Branch:
         written = (repository.top / path).stat().st_mtime if is_on_disk else math.inf
         is_dirty = not self.tip and path in repository.uncommitted
         return written if is_dirty and is_on_disk else min(written, self._committed[base].get(path, math.inf))
-
-    @cached_property
-    def _committed(self) -> dict[str, dict[str, float]]:
-        return {}
 
     def _merges_after(self, moment: float) -> list[Merge]:
         merges = []

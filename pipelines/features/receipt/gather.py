@@ -4,6 +4,7 @@ import math
 import os
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from duckdb import DuckDBPyConnection
 
@@ -85,6 +86,9 @@ def work_on_branch(
     work.is_cut = bool(found[MOST_SESSIONS:]) and any(
         act.session.id == found[MOST_SESSIONS - 1] for act in work.acts
     )
+    if work.branch and pushed:  # What was edited after the last commit is not being pushed.
+        committed_at = work.branch.committed_at()
+        work.acts = list(takewhile(lambda act: not (act.edits and act.at > committed_at), work.acts))
     if work.branch and not work.tree and work.acts:
         work.tree = work.branch.tree(work.branch.base_before(work.acts[0].at))
     return work
@@ -125,16 +129,14 @@ def work_of_session(connection: DuckDBPyConnection, session_id: str) -> Work:
     repository = Repository.around(cwd) or Repository.around(project)
     roots = _roots(repository) if repository else [project]
     (session,) = load_sessions(connection, [session_id], roots)
-    runs = next(stretches(session, lambda _: None), [])
+    runs = next(stretches(session, {}), [])
     names = {name for name, acts in runs if any(act.edits for act in acts)} or {name for name, _ in runs[-1:]}
     work = Work(min(names) or None if len(names) == 1 else None, roots, sessions_in(connection, roots))
     work.acts = sorted(acts_of(session), key=lambda act: act.at)
-    if repository and work.acts:
+    if repository and runs:
+        edited_on = [name for name, acts in runs if any(act.edits for act in acts)]
         name = runs[-1][0] or repository.branch
-        is_all_there = (
-            len(names) < 2
-            or name == max(runs, key=lambda run: run[1][-1].at * any(act.edits for act in run[1]))[0]
-        )
+        is_all_there = edited_on[-1:] in ([], [runs[-1][0]])
         if is_all_there and (name == repository.branch or f"refs/heads/{name}" in repository.refs):
             work.branch = Branch(repository, name)
             work.tree = work.branch.tree(work.branch.base_before(work.acts[0].at))
@@ -164,6 +166,8 @@ def make_receipt(context: Context, connection: DuckDBPyConnection, work: Work) -
     receipt = assemble(evidence)
     receipt.branch, receipt.project = work.name, work.roots[0]
     receipt.unknown += [f"Only the latest {MOST_SESSIONS} sessions were read."] * work.is_cut
+    if work.name and not (work.acts or work.branch):
+        receipt.unknown.append(f"No branch is called {work.name}, here or on record.")
     kinds = {act.turn.id: act.turn.kind for act in work.acts}
     for request in receipt.requests:
         request.text = one_line(shown_prompt(kinds[request.turn_id], request.text), 200)

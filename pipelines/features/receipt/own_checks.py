@@ -20,6 +20,7 @@ from beast_ledger.models.receipt.edits import relative
 from beast_ledger.models.receipt.model import LastCheck
 from beast_ledger.models.text.clipping import keep_result
 from beast_ledger.models.text.redaction import MASK
+from beast_ledger.models.transcript.excerpts import file_name
 from beast_ledger.models.transcript.turn import Call
 from beast_ledger.pipelines.core import journal
 from beast_ledger.pipelines.core.home import Home
@@ -27,8 +28,12 @@ from beast_ledger.pipelines.warehouse.reader import listed
 
 STREAM = "receipts"
 _LATEST = 200
+# It would change things, never end, need a shell, or reach outside the checkout.
 _NOT_TO_RUN = re.compile(
-    rf"--fix|--write|--watch|--update|^-[uw]$|[$*`]|{re.escape(MASK)}|^(?:sudo|ssh|docker|format|fmt|install|publish|deploy)$"
+    rf"""(?x) ^-[uw]$ | [$*`;|&<>] | {re.escape(MASK)} | (?:^|=)(?:[/~]|\.\./|\w+://)
+    | ^(?:sudo|ssh|docker|xargs|pre-commit|format|fmt)$
+    | (?<![a-z])(?<!no-) (?:fix|write|watch|update|install|publish|deploy|clean|reset|prod(?:uction)?)
+        (?![a-z]|(?:All)?=false)"""
 )
 _DECLARED = (
     ("package.json", r'"test"\s*:\s*"(?!echo)', "npm test"),
@@ -53,9 +58,14 @@ def _command(effect: Effect, cwd: str, roots: Sequence[str]) -> Command | None:
     kind = next((name for name, kinds in KINDS.items() if effect.kinds & set(kinds)), None)
     folder = relative(effect.folder or ".", cwd, roots)
     is_unfit = effect.picked or effect.left_out or effect.skips_tests or effect.is_remote or effect.heredoc
-    if not kind or folder is None or is_unfit or any(map(_NOT_TO_RUN.search, effect.forms[0])):
-        return None
-    return Command(kind, tuple(effect.forms[0]), folder)
+    # Without its variables, a suite might reach the real database in place of a test's.
+    program, *arguments = words = ["env"] * bool(effect.assigned) + [*effect.assigned, *effect.forms[0]]
+    is_risky = any(map(_NOT_TO_RUN.search, [file_name(program), *arguments]))
+    return (
+        Command(kind, tuple(words), folder)
+        if kind and folder is not None and not (is_unfit or is_risky)
+        else None
+    )
 
 
 def usual_checks(
@@ -67,10 +77,10 @@ def usual_checks(
 ) -> tuple[bool, list[Command]]:
     """Whether the project has checks, and of each kind the whole one that its sessions ran most."""
     ran = connection.execute(
-        f"""select input ->> 'command', coalesce(cwd, '') from internal.entries
-        where kind = 'call' and detail = 'shell' and session_id in {listed(nearby)} and input is not null
-            and regexp_matches(input, 'test|spec|lint|build|check|tsc|mypy|ruff|vet|clippy|make|tox|\\./')
-        order by position desc limit {_LATEST}"""
+        f"""select command, coalesce(cwd, '') from tool_calls
+        where tool_kind = 'shell' and outcome != 'refused' and session_id in {listed(nearby)}
+            and regexp_matches(command, 'test|spec|lint|build|check|tsc|mypy|ruff|vet|clippy|make|tox|\\./')
+        order by called_at desc limit {_LATEST}"""
     ).fetchall()
     effects = [(effect, cwd) for line, cwd in ran for effect in effects_of(line or "", check_commands)]
     counts = Counter(filter(None, (_command(effect, cwd, roots) for effect, cwd in effects)))
@@ -98,9 +108,7 @@ def run_check(command: Command, top: Path, check_commands: tuple[str, ...]) -> t
         )
         output, code = done.stdout.decode(errors="replace"), done.returncode
     except OSError as error:
-        return LastCheck(
-            command.kind, str(command), "blocked", None, None, None, False, [], "user"
-        ), f"{error.strerror}."
+        return _by_user(command, "blocked"), f"{command.words[0]}: {error.strerror}."
     text, digest, size = keep_result(f"Exit code {code}\n{output}" if code else output, "shell")
     typed: dict[str, object] = {"command": shlex.join(command.words)}
     call = Call(
@@ -120,9 +128,14 @@ def run_check(command: Command, top: Path, check_commands: tuple[str, ...]) -> t
         str(top),
     )
     runs = runs_in(call, check_commands)
-    passed, failed, skipped = next((run.counts for run in runs if run.counts), None) or (None, None, None)
-    result = "empty" if any(run.result == "empty" for run in runs) else "failed" if code else "passed"
-    return LastCheck(command.kind, str(command), result, passed, failed, skipped, False, [], "user"), output
+    told = next((run.result for run in runs if run.result in ("empty", "blocked")), None)
+    counts = next((run.counts for run in runs if run.counts), None)
+    return _by_user(command, told or ("failed" if code else "passed"), counts), output
+
+
+def _by_user(command: Command, result: str, counts: tuple[int, int, int] | None = None) -> LastCheck:
+    passed, failed, skipped = counts or (None, None, None)
+    return LastCheck(command.kind, str(command), result, passed, failed, skipped, False, [], "user")
 
 
 def record_run(home: Home, check: LastCheck, fingerprints: list[str]) -> None:

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from beast_ledger import LedgerError
 from beast_ledger.models.receipt.edits import Change, Diff, lines_of
 from beast_ledger.models.receipt.outside import is_checkable
 
@@ -23,6 +24,7 @@ _QUIET = (
 )
 _PATCH = ("-p", "-U0", "-M", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=dirty")
 _NAMED = re.compile(r'(?m)^(?:\+\+\+ (?="?b/)|--- (?="?a/)|rename to )(.+?)\t?$')
+_CHECKOUT = re.compile(r"checkout: moving from (\S+) to (\S+)")
 _LARGEST_FILE = 1024 * 1024
 _MOST_UNTRACKED = 2_000
 
@@ -52,7 +54,7 @@ def _parsed(patch: str) -> Diff:
         added, removed = (
             "\n".join(line[1:] for line in body.split("\n") if line[:1] == sign) for sign in "+-"
         )
-        diff[path] = Change(lines_of(added), lines_of(removed), added, "\ndeleted file mode" in head)
+        diff[path] = Change(lines_of(added), lines_of(removed), added, removed, "\ndeleted file mode" in head)
     return diff
 
 
@@ -68,8 +70,8 @@ class Repository:
         top = cls(Path(folder)).git("rev-parse", "--show-toplevel")
         return cls(Path(top)) if top else None
 
-    def git(self, *words: str, given: str = "") -> str:
-        """Empty where git cannot tell."""
+    def git(self, *words: str, given: str = "", is_needed: bool = False) -> str:
+        """Empty where git cannot tell, unless the answer is needed: no diff must not read as no change."""
         environment = {
             name: value
             for name, value in os.environ.items()
@@ -83,9 +85,14 @@ class Repository:
                 env=environment,
                 timeout=60,
             )
-        except (OSError, subprocess.TimeoutExpired):
-            return ""
-        return "" if done.returncode else done.stdout.decode(errors="replace").rstrip("\n")
+            if not done.returncode:
+                return done.stdout.decode(errors="replace").rstrip("\n")
+            cause = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+        except (OSError, subprocess.TimeoutExpired) as error:
+            cause = type(error).__name__
+        if is_needed:
+            raise LedgerError(f"git {words[0]} failed in {self.top} ({cause}). See what `git fsck` says.")
+        return ""
 
     def names(self, *words: str) -> list[str]:
         return list(filter(None, self.git(*words).split("\0")))
@@ -123,6 +130,16 @@ class Repository:
         return [Move(float(each[1]), each[2], each[3]) for each in found if each]
 
     @cached_property
+    def switches(self) -> list[tuple[float, str]]:
+        """When it left which branch, the latest first."""
+        found = ((move.at, _CHECKOUT.match(move.message)) for move in self.reflog("HEAD"))
+        return [(at, match[1]) for at, match in found if match]
+
+    def branch_at(self, moment: float) -> str:
+        name = next((left for at, left in reversed(self.switches) if at > moment), self.branch)
+        return "HEAD" if re.fullmatch("[0-9a-f]{40,}", name) else name
+
+    @cached_property
     def untracked(self) -> list[str]:
         return self.names("ls-files", "-z", "--others", "--exclude-standard")[:_MOST_UNTRACKED]
 
@@ -134,8 +151,8 @@ class Repository:
     def diff(self, base: str, tip: str | None) -> Diff:
         """With no tip, up to the files as they are now."""
         if tip:
-            return _parsed(self.git("diff-tree", "-r", *_PATCH, base, tip))
-        diff = _parsed(self.git("diff-index", *_PATCH, base))
+            return _parsed(self.git("diff-tree", "-r", *_PATCH, base, tip, is_needed=True))
+        diff = _parsed(self.git("diff-index", *_PATCH, base, is_needed=True))
         for name in self.untracked:
             path = self.top / name
             if path.is_file() and not path.is_symlink() and path.stat().st_size <= _LARGEST_FILE:

@@ -1,13 +1,16 @@
-with acts as (
-    select session_id, occurred_at, git_branch, kind, detail, entry_no,
-    from internal.entries
-    where kind in ('prompt', 'call') and session_id in {sessions}
-),
-
-named as (
+with named as (
     select session_id, max(occurred_at) as last_at,
-    from acts
-    where (git_branch is null or git_branch in {branches}) and epoch(occurred_at) >= {since}
+    from internal.entries
+    where
+        kind in ('prompt', 'call')
+        and session_id in {sessions}
+        and epoch(occurred_at) >= {since}
+        and (
+            git_branch is null
+            or git_branch in {branches}
+            or regexp_matches(cwd, {mention})
+            or (detail = 'shell' and regexp_matches(input, {mention}))
+        )
     group by session_id
 ),
 

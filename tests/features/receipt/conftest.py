@@ -90,9 +90,8 @@ class Shop:
         self.change(name, old, new)
 
     def write(self, name, text):
-        self._on_branch().use(
-            Use("Write", {"file_path": str(self.top / name), "content": text}, "File created successfully")
-        )
+        result = "The file has been updated" if (self.top / name).exists() else "File created successfully"
+        self._on_branch().use(Use("Write", {"file_path": str(self.top / name), "content": text}, result))
         self.put(name, text)
 
     def run(self, command, output="", code=0):

@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from beast_ledger import LedgerError
+
 
 def asked(receipt):
     return [each.text for each in receipt.requests]
@@ -218,3 +220,54 @@ def test_branches_and_commits_are_stored(feature, ledger):
     assert ledger.rows("select commit_sha, git_branch, subject from commits") == [
         (feature.git("rev-parse", "--short", "HEAD"), "discount", "Discount")
     ]
+
+
+@pytest.mark.parametrize("folder", ["../tree", ".claude/worktrees/agent-a1"])
+def test_a_call_belongs_to_the_checkout_that_it_acts_in(feature, folder):
+    feature.git("worktree", "add", "-b", "other", folder)
+    tree = (feature.top / folder).resolve()
+    feature.work()
+    feature.run(f"cd {tree} && sed -i s/0.2/0.3/ cart.py")
+    feature.change(f"{folder}/cart.py", "0.2", "0.3")
+    feature.run(f"cd {tree} && pytest", "2 passed in 0.01s")
+    feature.say()
+    other = feature.receipt("other")
+    assert (feature.kinds(), other.findings, other.unknown) == (["unchecked_code"], [], [])
+
+
+def test_a_switch_by_the_user_outranks_a_name_that_was_recorded_once(feature):
+    unchecked_work(feature)
+    feature.commit()
+    feature.git("switch", "main")
+    feature.ask("Test main.")
+    feature.passes()
+    for row in feature.now.rows:
+        row["gitBranch"] = "discount"
+    feature.say()
+    assert feature.kinds("discount") == ["unchecked_code"]
+
+
+def test_a_branch_that_the_client_never_recorded(shop):
+    shop.ask()
+    shop.run_git("switch", "-c", "discount")
+    shop.run("sed -i s/0.2/0.3/ cart.py")
+    shop.change("cart.py", "0.2", "0.3")
+    for row in shop.now.rows:
+        row["gitBranch"] = "main"
+    shop.say()
+    assert shop.kinds() == ["unchecked_code"]
+
+
+def test_an_edit_through_a_link(feature):
+    feature.passes()
+    top, feature.top = feature.top, feature.top.with_name("my shöp")
+    feature.top.symlink_to(top)
+    unchecked_work(feature)
+    assert feature.receipt().findings[0].path == "cart.py"
+
+
+def test_a_diff_that_git_cannot_make_is_not_clean(feature):
+    unchecked_work(feature)
+    (feature.top / ".git/index").write_bytes(b"ruined")
+    with pytest.raises(LedgerError, match="git diff-index failed"):
+        feature.receipt()

@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from beast_ledger.models.receipt.model import Finding, Receipt
+from beast_ledger.reports.receipt.markdown import receipt_markdown
+from beast_ledger.reports.receipt.terminal import receipt_lines
 from tests.support.commands import beast, beast_json
 
 
@@ -47,6 +50,61 @@ def test_running_the_checks_settles_it_for_that_code_alone(unchecked):
         "failed_check",
         "unchecked_code",
     ]
+
+
+def test_a_check_that_cannot_start_is_unknown_and_hides_nothing(unchecked):
+    unchecked.ask()
+    unchecked.run("./gone/mypy .", "Success: no issues found in 2 source files")
+    unchecked.run("pytest", "1 failed in 0.01s", 1)
+    unchecked.say()
+    made = beast_json("receipt", "--run", "--yes", "--check")
+    assert made["unknown"] == ["`./gone/mypy .` could not start when you ran it."]
+    unchecked.ask()
+    unchecked.work("    prices = tuple(prices)\n")
+    for _ in range(2):
+        unchecked.run("./gone/pytest", "1 failed in 0.01s", 1)
+    unchecked.say()
+    assert beast_json("receipt", "--run", "--yes")["findings"][0]["kind"] == "failed_check"
+
+
+def test_it_offers_no_command_that_may_do_more_than_check(unchecked):
+    unchecked.ask()
+    for line in (
+        "npm run lint:fix",
+        "npm run build:deploy",
+        "make clean build",
+        "bash -c 'rm x; mypy .'",
+        "go build -o /usr/bin/x",
+        "DATABASE=test pytest",
+    ):
+        unchecked.run(line)
+    unchecked.say()
+    offered = beast("receipt", "--run", code=2).stderr.splitlines()
+    assert [line for line in offered if line.startswith("  ")] == ["  env DATABASE=test pytest"]
+
+
+def test_many_findings_fit_on_a_screen():
+    many = [Finding("stub", "Long words " * 12, "s", "t", str(number)) for number in range(30)]
+    made = Receipt("findings", findings=many, notes=many, unknown=["Long words " * 12] * 9)
+    lines = receipt_lines(made, 80, 23, "beast")
+    assert len(lines) <= 23 and "and 26 more: add --all" in "".join(lines)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        r"C:\Users\Ann Lee\shop\a.py",
+        r"C:\Users\Ann",
+        "C:/Users/Ann Lee/a.py",
+        r"'D:\Ann Corp\Lee deal\a.py'",
+        r"\\Ann\Lee\a.py",
+        "/mnt/c/Users/Ann Lee/a.py",
+        "-I/opt/Ann/include",
+    ],
+)
+def test_the_comment_names_no_folder_of_an_absolute_path(path):
+    comment = receipt_markdown(Receipt("clean", unknown=[f"See {path} now"]), False)
+    assert "Ann" not in comment and "Lee" not in comment and "now" in comment
 
 
 def test_no_record_and_no_repository(shop, monkeypatch):

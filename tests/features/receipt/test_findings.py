@@ -72,11 +72,45 @@ def test_a_deleted_test_file(feature):
     assert "weakened_test" not in feature.kinds()
 
 
+TAX_TEST = "def test_tax():\n    assert tax(10) == 2\n    assert tax(0) == 0\n"
+
+
+@pytest.mark.parametrize("is_moved", [False, True])
+@pytest.mark.parametrize("how", ["edit", "write", "rm"])
+def test_a_test_that_is_taken_out_is_lost_unless_it_has_moved(feature, how, is_moved):
+    whole = (feature.top / "test_cart.py").read_text()
+    if is_moved:
+        more = "".join(f"def test_{number}():\n    assert total([{number}])\n" for number in range(20))
+        feature.write("tests/test_all.py", whole + more if how == "rm" else TAX_TEST)
+    if how == "edit":
+        feature.edit("test_cart.py", TAX_TEST, "")
+    elif how == "write":
+        feature.write("test_cart.py", whole.replace(TAX_TEST, ""))
+    else:
+        feature.run("rm test_cart.py")
+        (feature.top / "test_cart.py").unlink()
+    feature.passes()
+    feature.say()
+    assert (feature.kinds(), feature.receipt().unknown) == (["weakened_test"] * (not is_moved), [])
+
+
+def test_a_suppression_through_the_shell_is_found_and_one_by_hand_is_not(feature):
+    feature.change("cart.py", "sum(prices)", "sum(prices)  # noqa")
+    feature.run("sed -i 's/0.2/0.2  # type: ignore/' cart.py")
+    feature.change("cart.py", "0.2", "0.2  # type: ignore")
+    feature.passes()
+    feature.say()
+    (finding,) = feature.receipt().findings
+    assert finding.kind == "suppressed_error" and "type: ignore" in finding.evidence
+
+
 def test_a_skip_by_no_recorded_edit_is_unknown(feature):
     feature.change(*SKIP)
     feature.passes()
     feature.say()
-    assert feature.receipt().unknown == ["A skip was added to test_cart.py, by no edit that is on record."]
+    assert feature.receipt().unknown == [
+        "A test in test_cart.py was skipped or deleted, by no edit that is on record."
+    ]
 
 
 def test_a_failure_and_the_claim_that_it_passes_close_when_the_suite_passes(feature):

@@ -54,6 +54,16 @@ def test_a_finding_stops_the_push_of_its_own_branch_alone(unchecked):
     assert "beast" not in (unchecked.top / ".git/config").read_text()
 
 
+def test_an_edit_that_is_not_being_pushed_does_not_stop_the_push(unchecked):
+    unchecked.ask("Test it, and go on.")
+    unchecked.passes()
+    unchecked.edit("cart.py", "0.2", "0.3")
+    unchecked.say()
+    refs = f"refs/heads/discount {unchecked.git('rev-parse', 'HEAD')} refs/heads/discount 0\n"
+    assert not beast("receipt", "--pre-push", input=refs).stderr
+    beast("receipt", "--check", code=3)
+
+
 @pytest.mark.parametrize("kind", THEIRS)
 def test_their_hook_still_hears_the_refs_even_if_we_are_gone(shop, kind):
     shop.with_remote()

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 FINDING_STANDS = 3
 _LINES_OF_A_FAILURE = 20
+_PROMPT_LINES = 1
 
 
 @click.command()
@@ -103,8 +104,10 @@ def _show(context: Context, made: Receipt, is_whole: bool = False, err: bool = F
     from beast_ledger.reports.receipt.terminal import receipt_lines
     from beast_ledger.reports.shared.text import SYNTHETIC, printable
 
-    width = shutil.get_terminal_size().columns if (sys.stderr if err else sys.stdout).isatty() else 1_000
-    first, *rest = receipt_lines(made, max(width, 40), program_for(context.home), is_whole)
+    is_screen = (sys.stderr if err else sys.stdout).isatty()
+    width, rows = shutil.get_terminal_size() if is_screen else (1_000, 40)
+    height = None if is_whole else rows - _PROMPT_LINES
+    first, *rest = receipt_lines(made, max(width, 40), height, program_for(context.home))
     colour = "red" if made.findings else "yellow" if _stands(made, True) or made.notes else "green"
     lines = [
         *[SYNTHETIC] * context.home.is_synthetic,
