@@ -1,5 +1,6 @@
 """Every data-quality check passes on good data, and can fail."""
 
+import re
 import shutil
 
 import duckdb
@@ -34,7 +35,10 @@ def faults(check):
 @pytest.mark.parametrize("check", GENERATED, ids=lambda check: f"{check.table}.{check.name}")
 def test_each_generated_check_can_fail(demo_ledger, check):
     relation = catalog.table(check.table).relation
-    check = check._replace(query=check.query.replace(f"from {relation} ", "from spoilt "))
+    check = check._replace(
+        query=check.query.replace(f"from {relation} ", "from spoilt "),
+        proof=re.sub(r"from \S+$", "from spoilt", check.proof),
+    )
     with open_ledger(demo_ledger.home) as connection:
         connection.execute(f"create temp table spoilt as from {relation}")
         assert check.problems(connection.execute) == []
