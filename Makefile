@@ -2,7 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := $(shell command -v uv 2>/dev/null)
-INSTALL := $(if $(UV),uv pip install --quiet --compile-bytecode --python $(BIN)/python,$(BIN)/python -m pip install --quiet)
+COMPILE ?= --compile-bytecode
+INSTALL := $(if $(UV),uv pip install --quiet $(COMPILE) --python $(BIN)/python,$(BIN)/python -m pip install --quiet)
 
 CLIENT_VERSION := 2.1.358
 

@@ -8,9 +8,10 @@ from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.core.startup import tune_process
 from beast_ledger.pipelines.features.demo import write_demo
 from beast_ledger.pipelines.features.live.pattern_cache import write_pattern_cache
+from tests.support.clock import Clock
 from tests.support.habits import history_with_habit
 from tests.support.hooks import Hooks
-from tests.support.ledger import CORPUS, Ledger
+from tests.support.ledger import CORPUS, Ledger, quick_builds
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.register_profile("long", deadline=None, database=None, max_examples=3_000)
@@ -41,6 +42,12 @@ def _scratch_session(tmp_path_factory):
     """Covers the fixtures that outlive one test."""
     with pytest.MonkeyPatch.context() as patch:
         scratch_environment(patch, tmp_path_factory.mktemp("session"))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quick_builds(_scratch_session):
+    with quick_builds():
         yield
 
 
@@ -79,6 +86,12 @@ def pytest_configure(config):
     tune_process()
     # Set before DuckDB loads, and inherited by every command that a test starts.
     os.environ["TZ"] = "UTC"
+    config.pluginmanager.register(Clock())
+
+
+def pytest_collection_modifyitems(items):
+    """The tests of the Dagster server come first, so that one worker has them all, and starts it once."""
+    items.sort(key=lambda item: item.path.name != "test_dev_server.py")
 
 
 @pytest.fixture(scope="session")

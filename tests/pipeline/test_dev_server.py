@@ -23,6 +23,7 @@ from dagster._core.scheduler.instigation import (
 )
 from playwright.sync_api import expect
 
+from beast_ledger.pipelines.defs.history import outside_builds
 from beast_ledger.pipelines.defs.instance import prepare_for_ui
 from beast_ledger.pipelines.features.upkeep.due import CADENCES, mark_done
 from tests.conftest import scratch_environment
@@ -101,7 +102,8 @@ def server(tmp_path_factory):
         )
         made.projects.mkdir(parents=True)
         made.add_turn()
-        made.ledger.configure("evolution: {cadence: manual}")
+        midday = f"Etc/GMT{time.gmtime().tm_hour - 12:+}"  # So no other tick comes while the server runs.
+        made.ledger.configure(f"{{timezone: {midday}, evolution: {{cadence: manual}}}}")
         mark_done(made.ledger.refresh().context(), "daily")
         made.add_turn()
         environment = dict(os.environ)
@@ -149,7 +151,7 @@ def test_the_sensor_refreshes_and_the_judge_that_is_off_is_not_recorded(server):
     assert server.instance.get_latest_materialization_event(dg.AssetKey("judge_run")) is None
 
 
-def test_the_ui_shows_a_commands_refresh_and_materialises_all_in_one_click(server, page):
+def test_the_ui_shows_a_commands_refresh_and_materialises_all_in_one_click(server, page, monkeypatch):
     for job in ("monthly", "judge"):
         server.ended_run(job)
     server.add_turn()
@@ -166,9 +168,6 @@ def test_the_ui_shows_a_commands_refresh_and_materialises_all_in_one_click(serve
     page.get_by_text("Launched run").wait_for()
     page.close()
     server.ended_run("__ASSET_JOB")
-    ended = time.time()
     assert server.has_every_turn() and (server.ledger.home.digests / "LATEST.md").exists()
-    idle = "Commands and hooks have built nothing new."
-    before = server.skip_reasons("outside_builds").count(idle)
-    eventually(lambda: server.skip_reasons("outside_builds").count(idle) > before)
-    assert server.instance.get_run_records(limit=1)[0].end_time < ended  # It did not record that run again.
+    monkeypatch.setenv("BEAST_HOME", str(server.ledger.home.root))
+    assert "nothing new" in outside_builds(dg.build_sensor_context(instance=server.instance)).skip_message

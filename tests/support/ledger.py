@@ -1,14 +1,16 @@
 """Builds and queries real ledgers."""
 
 import tempfile
-from contextlib import closing, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
+import duckdb
+
 from beast_ledger.pipelines.core.config import Config, load_config
 from beast_ledger.pipelines.core.context import Context, RefreshRequest
-from beast_ledger.pipelines.core.home import Home, write_private
+from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.refresh import TABLE_STEPS, refresh
 from beast_ledger.pipelines.steps.draft import Draft
 from beast_ledger.pipelines.steps.freshness import look_at
@@ -18,25 +20,45 @@ from tests.support.places import ROOT
 
 SHARED = ROOT.parent / "shared"
 CORPUS = SHARED / "corpus" / "claude-code"
+_PREPARE, _THREADS = writer._prepare, writer._THREADS
 
 
 @cache
 def _empty_ledger():
-    """Defining the tables is a third of a small build, so most tests start from this."""
     with tempfile.TemporaryDirectory() as folder, patch.dict(writer.OFFLINE, default_block_size=16_384):
         context = Context(Home(Path(folder, "beast")), Config())
-        refresh(context, RefreshRequest((Path(folder),)))
+        with patch.object(writer, "_prepare", _PREPARE):
+            refresh(context, RefreshRequest((Path(folder),)))
+        with duckdb.connect(context.home.ledger) as connection:  # It must not say that any work was done.
+            connection.execute("delete from internal.state where key not similar to '(shape|method):.*'")
         return context.home.ledger.read_bytes()
 
 
+def _prepare_from_empty(home, staging):
+    if home.ledger.exists():
+        _PREPARE(home, staging)
+    else:
+        staging.path.write_bytes(_empty_ledger())
+
+
+@contextmanager
+def quick_builds():
+    """Halves each first build in this process: its tables are already defined, and it has one thread.
+
+    A command in a process of its own builds as a user's does.
+    """
+    with patch.object(writer, "_prepare", _prepare_from_empty), patch.object(writer, "_THREADS", 1):
+        yield
+
+
 def build(context, paths=(), is_full=False):
-    """Even with nothing new. A few made-up turns build a quarter faster on one thread."""
-    is_small = not any(path.is_relative_to(SHARED.resolve()) for path in map(Path.resolve, paths))
-    if is_small and not context.home.ledger.exists():
-        context.home.create()
-        write_private(context.home.ledger, _empty_ledger())
+    """Even with nothing new. The corpus is built as a user's history is."""
+    is_corpus = any(path.is_relative_to(SHARED.resolve()) for path in map(Path.resolve, paths))
     draft = Draft(TABLE_STEPS, context, look_at(context, RefreshRequest(paths)))
-    with closing(draft), patch.object(writer, "_THREADS", 1) if is_small else nullcontext():
+    with (
+        closing(draft),
+        patch.multiple(writer, _prepare=_PREPARE, _THREADS=_THREADS) if is_corpus else nullcontext(),
+    ):
         draft.publish(is_full)
 
 

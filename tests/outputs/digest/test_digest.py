@@ -13,8 +13,6 @@ from tests.support.habits import days_ago
 from tests.support.judge import serving
 from tests.support.transcripts import save, session, unchecked_fix
 
-YESTERDAY = days_ago(1).date()
-
 
 def read(ledger, name):
     _, front, body = (ledger.home.digests / f"{name}.md").read_text().split("---\n", 2)
@@ -23,7 +21,7 @@ def read(ledger, name):
 
 def test_a_day_is_set_against_the_week_before_under_the_legacy_keys(habit):
     beast("digest", "--since", days_ago(4).date())
-    front, body = read(habit, YESTERDAY)
+    front, body = read(habit, days_ago(1).date())
     assert read(habit, "LATEST") == (front, body)
     assert (front["beast_index"], front["leak_rate"], front["turns_audited"]) == ("2/6", 0.6667, 6)
     assert (front["idle"], front["lm_status"], front["sonnet_used"]) == (False, "skipped", False)
@@ -36,7 +34,7 @@ def test_a_day_is_set_against_the_week_before_under_the_legacy_keys(habit):
     front, body = read(habit, days_ago(4).date())
     assert front["idle"] and "leak_rate" not in front and "\n" not in body
     beast("digest", "--as-of", days_ago(3).date())
-    assert read(habit, "LATEST")[0]["date"] == str(YESTERDAY)
+    assert read(habit, "LATEST")[0]["date"] == str(days_ago(1).date())
 
 
 def test_a_change_of_clocks_neither_loses_nor_repeats_a_turn_and_quotes_stay_text(ledger, projects):
@@ -62,7 +60,7 @@ def test_days_with_no_digest_or_half_of_one_are_made_up(ledger):
         path = ledger.home.digests / f"{days_ago(back).date()}.md"
         path.touch()
         os.utime(path, (days_ago(written).timestamp(),) * 2)
-    assert days_missed(ledger.context(), YESTERDAY) == [days_ago(4).date(), days_ago(3).date()]
+    assert days_missed(ledger.context(), days_ago(1).date()) == [days_ago(4).date(), days_ago(3).date()]
 
 
 def test_a_headline_is_paid_for_once_and_its_model_sees_no_transcript(habit, monkeypatch):
