@@ -145,7 +145,7 @@ raised as (
 ),
 
 single as (
-    select *, coalesce(dimension, kind) as family,
+    select *, coalesce(dimension, kind) as family, md5(family || ':' || subject_id) as digest,
     from raised
     qualify row_number() over (
         partition by family, subject_id order by coalesce(rank, 1), len(tool_call_ids) desc, evidence, tool_call_id
@@ -153,7 +153,8 @@ single as (
 )
 
 select
-    left(md5(family || ':' || subject_id), 10) as flag_id,
+    -- Ten digits can clash in a vast history, and a repeated key would stop every refresh.
+    left(digest, if(row_number() over (partition by left(digest, 10) order by digest) = 1, 10, 32)) as flag_id,
     single.kind,
     single.session_id,
     single.turn_id,

@@ -274,3 +274,15 @@ def test_dismissals_after_one_script_offer_the_line_that_cures_them(ledger, proj
     assert "; up to date" in beast("status").stdout
     assert ledger.column(f"select score from scores where {CLAIMS}") == [1, 1, 1]
     assert ledger.column("select distinct check_state from handbacks") == ["checked"]
+
+
+def test_two_flags_whose_ids_would_clash_stop_no_refresh(ledger, projects):
+    made = session()
+    for turn_id in ("turn-1676544", "turn-2220684"):  # Their digests share ten digits.
+        given = unchecked_fix(made)
+        made.rows = json.loads(json.dumps(made.rows).replace(given, turn_id))
+    save(projects, made)
+    short, long = ledger.refresh().column(f"select flag_id from flags where {CLAIMS} order by 1")
+    assert (len(short), long[:10]) == (10, short)
+    beast("flags", "dismiss", long)
+    assert ledger.column(f"select verdict from flags where {CLAIMS} order by flag_id") == [None, "dismissed"]
