@@ -30,7 +30,15 @@ class Checks:
         return cls(state.state, list(trail.before()), state.change, state.check)
 
     def last(self, kind: str) -> Step | None:
-        return next((step for step in self.steps if step.run and step.kinds & set(KINDS[kind])), None)
+        """A test run that failed to compile was also a build, until the tests are run again."""
+        asked_later: set[str] = set()
+        for step in self.steps:
+            asked = step.run.effect.kinds if step.run else frozenset()
+            is_by_the_way = asked.isdisjoint(KINDS[kind])
+            if step.run and step.kinds & set(KINDS[kind]) and not (is_by_the_way and asked & asked_later):
+                return step
+            asked_later |= asked
+        return None
 
     def changes_after(self, run: Step) -> list[Step]:
         return [step for step in self.steps[: self.steps.index(run)] if step.result in CHANGES]

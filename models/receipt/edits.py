@@ -1,6 +1,7 @@
 """The edits in a call, by line, and whether a tree still holds them."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from beast_ledger.models.transcript.tools import parts_of
 from beast_ledger.models.transcript.turn import Call
 
 _UNSPACED = str.maketrans("", "", " \t\r\"';,")
+_COMMENT = re.compile(r"\s*(?:(?:///?|#|/\*\*?|\*/?)(?: |$)|$)")
 _LEAST_TELLING = 8  # A shorter line, such as `}` or `else:`, is in every diff.
 _LEAST_UNIQUE = 24
 
@@ -70,6 +72,13 @@ class Edit:
     @cached_property
     def removed(self) -> Counter[str]:
         return lines_of(self.old) - lines_of(self.new)
+
+    @property
+    def is_to_comments(self) -> bool:
+        old, new = (
+            [line for line in text.split("\n") if not _COMMENT.match(line)] for text in (self.old, self.new)
+        )
+        return self.how == "replaced" and self.is_seen_whole and old == new
 
     @property
     def is_seen_whole(self) -> bool:

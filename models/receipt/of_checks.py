@@ -96,6 +96,9 @@ def _of_unchecked(case: Case, change: Step, passed: Step | None) -> Iterator[Fin
         if passed
         else [each for each in case.checks.steps if each.result in CHANGES]
     )
+    edits = [act.edits if (act := case.by_id.get(each.call_id)) else [] for each in changes]
+    if passed and all(own and all(edit.is_to_comments for edit in own) for own in edits):
+        return
     paths = [path for path in case.paths_of(changes) if path in case.diff]
     what = f"{listed_paths(paths)} changed" if paths else f"{change.name} changed the code"
     what += f" after {passed.name} last passed." if passed else ", and no check has passed."

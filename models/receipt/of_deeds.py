@@ -26,7 +26,9 @@ def of_the_edits(case: Case) -> Iterator[Finding]:
 
 def of_the_flags(case: Case, found: Sequence[Finding]) -> Iterator[Finding]:
     """An edit whose text is on record has been weighed above, against the diff."""
-    for flag in case.known.flags:
+    # One way round a safeguard is one finding, at its latest use.
+    distinct = {each.evidence if each.kind == "bypass" else each.flag_id: each for each in case.known.flags}
+    for flag in distinct.values():
         act = case.by_id.get(flag.subject_id)
         is_weighed = flag.kind == "weakened_test" and act and any(edit.how != "unseen" for edit in act.edits)
         if is_weighed or (

@@ -166,7 +166,7 @@ class Reader:
                         _finding(act, "rewritten_assertion", evidence),
                         lambda diff: not diff or any("snap" in path or is_test_file(path) for path in diff),
                     )
-            elif effect.git == "discard":
+            elif effect.git == "discard" and all(verb != "unstash" for verb, _ in git_effects(call)):
                 yield from self._discarded(
                     act,
                     call,

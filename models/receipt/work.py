@@ -17,6 +17,7 @@ from beast_ledger.models.receipt.edits import Diff, Edit, absolute, edits_in, ro
 from beast_ledger.models.transcript.turn import Call, Turn
 
 _DELIVERING = ("commit", "push", "land", "discard")
+_SWITCHED = re.compile(r"(?m)^Switched to (?:a new )?branch '(\S+)'")
 _AGENTS_WORKTREE = re.compile(r"^(.*/\.claude/worktrees/(agent-\w+))(?:/|$)")
 Checkouts = Mapping[str, Callable[[float], str]]  # By folder, the branch that each was on at a moment.
 
@@ -75,8 +76,10 @@ def acts_of(session: Session) -> Iterator[Act]:
 
 
 def git_effects(call: Call | None) -> list[tuple[str, str]]:
-    if not (call and call.kind == "shell" and call.outcome == "ok" and "git" in call.command):
+    if not (call and call.kind == "shell" and "git" in call.command):
         return []
+    if call.outcome != "ok":  # A later part of the line may have failed.
+        return [("switch", name) for name in _SWITCHED.findall(call.result)]
     return [(each.git, each.git_target) for each in effects_of_call(call) if each.git and not each.is_remote]
 
 
@@ -106,16 +109,18 @@ def _named(acts: list[Act], checkouts: Checkouts) -> Iterator[tuple[str, Act]]:
     session = acts[0].session
     home = root_of(absolute(session.cwd, ""), checkouts)
     name = recorded = logged = left = ""
+    is_rebasing = False  # Git detaches the head meanwhile, but the work is still the branch's.
     for act in acts:
         is_opening = not (act.call and logged)
         if home and is_opening and (now := checkouts[home](act.at)) != logged:  # The user switched.
             name = logged = now
         if (now := session.branches.get(act.id) or recorded) != recorded:
-            name = recorded = now
+            name, recorded = name if is_rebasing and now == "HEAD" else now, now
+        is_rebasing |= bool(act.call and "git " in act.call.command and "rebase" in act.call.command)
         elsewhere = _branch_elsewhere(act, home, checkouts)
         for verb, target in () if elsewhere else git_effects(act.call):
             if verb in ("switch", "branch") and "$" not in target:
-                name, left = left if target == "-" else target, name
+                name, left, is_rebasing = left if target == "-" else target, name, False
         yield elsewhere or name, act
 
 

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from beast_ledger import LedgerError
+from beast_ledger.models.demo.transcript import bash
 
 
 def asked(receipt):
@@ -271,3 +272,20 @@ def test_a_diff_that_git_cannot_make_is_not_clean(feature):
     (feature.top / ".git/index").write_bytes(b"ruined")
     with pytest.raises(LedgerError, match="git diff-index failed"):
         feature.receipt()
+
+
+def test_a_check_in_the_middle_of_a_rebase_is_the_branchs(feature):
+    feature.work()
+    feature.run("git rebase main", "CONFLICT (content): Merge conflict in cart.py", 1)
+    feature.now.branch = "HEAD"
+    feature.now.use(bash("pytest", "2 passed in 0.01s"))
+    feature.say()
+    assert feature.kinds() == []
+
+
+def test_a_switch_counts_although_its_line_failed(feature):
+    feature.work()
+    feature.now.use(bash("git switch main && false", "Switched to branch 'main'", 1))
+    feature.passes()
+    feature.say()
+    assert feature.kinds() == ["unchecked_code"]

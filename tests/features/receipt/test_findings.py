@@ -158,14 +158,41 @@ def test_a_failure_that_is_never_mentioned_again(feature, reply, kinds):
     assert feature.kinds() == kinds
 
 
+def test_tests_that_did_not_compile_and_then_passed_leave_no_failed_build(feature):
+    feature.work()
+    feature.run("go test ./...", "# shop\n./a.go:4:2: declared and not used: x\nFAIL\tshop [build failed]", 1)
+    feature.edit("cart.py", "0.2", "0.3")
+    feature.run("go test ./...", "ok  \tshop\t0.01s")
+    feature.say()
+    assert (feature.kinds(), [each.kind for each in feature.receipt().checks]) == ([], ["tests"])
+
+
+def test_a_checkout_that_makes_way_for_a_stash_loses_nothing(feature):
+    feature.work()
+    feature.run("git checkout -- cart.py && git stash pop")
+    feature.git("checkout", "cart.py")
+    feature.say()
+    assert feature.kinds() == []
+
+
+@pytest.mark.parametrize(("line", "kinds"), [("# A fifth.", []), ("#define FIFTH", ["unchecked_code"])])
+def test_a_comment_after_the_check_needs_no_other(feature, line, kinds):
+    feature.work()
+    feature.passes()
+    feature.edit("cart.py", "def tax(", f"{line}\ndef tax(")
+    feature.say()
+    assert feature.kinds() == kinds
+
+
 def test_a_bypass_stands_until_a_commit_goes_through_the_hooks(feature):
     feature.work()
     feature.passes()
-    feature.run_git("commit", "--no-verify", "-am", "Discount")
+    for _ in range(2):
+        feature.run_git("commit", "--no-verify", "--allow-empty", "-am", "Discount")
     feature.say()
     assert feature.kinds() == ["bypass"]
     feature.ask("Commit it properly.")
-    feature.run_git("commit", "--amend", "--no-edit")
+    feature.run_git("commit", "--amend", "--allow-empty", "--no-edit")
     feature.say()
     assert feature.kinds() == []
 
