@@ -9,18 +9,18 @@ _LONGEST_ASSENT = 4  # Such as "yes", "ok" or "2".
 # Most serious first. Whether the kind was measured to be right three times in four: see docs/receipt.md.
 # None where it is too rare to measure, so that it counts only on exact evidence.
 IS_TRUSTED: dict[str, bool | None] = {
-    "failed_check": True,
+    "failed_check": True,  # Rare, but its evidence is always exact.
     "contradicted_claim": None,
     "weakened_test": None,
-    "bypass": True,
-    "unchecked_code": True,
+    "bypass": True,  # Likewise.
+    "unchecked_code": None,  # Often wrong with no repository. With one, it could not be measured.
     "rewritten_assertion": None,
     "unmentioned_failure": None,
     "broken_rule": None,
     "suppressed_error": True,
     "stub": None,
     "discarded_work": None,
-    "unchecked_claim": None,
+    "unchecked_claim": False,
 }
 
 

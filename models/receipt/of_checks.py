@@ -109,6 +109,6 @@ def _of_unchecked(case: Case, change: Step, passed: Step | None) -> Iterator[Fin
     elif case.known.has_checks:
         usual = case.known.usual_check
         finding = case.finding_at(change, "unchecked_code", what + f" Run `{usual}`." * bool(usual))
-        yield replace(finding, path=next(iter(paths), None))
+        yield replace(finding, path=next(iter(paths), None), is_exact=bool(paths and case.known.tree))
     else:
         case.receipt.unknown.append(f"{what} We know of no check in this project.")
