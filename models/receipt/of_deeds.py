@@ -76,12 +76,17 @@ def _is_weaker(path: str, diff: Diff) -> bool:
 
 def note_unseen_weakening(case: Case, found: Sequence[Finding]) -> None:
     """What only git shows."""
-    seen = {edit.path for edit in case.edits if has_skip(edit.new) or count_tests(edit.old)}
-    seen |= {edit.path for edit in case.edits if edit.how in ("deleted", "rewritten")}
+    tested = (path for path in case.diff if case.known.tree and may_hold_tests(path))
+    weaker = [path for path in tested if _is_weaker(path, case.diff)]
+    seen = {
+        edit.path
+        for edit in case.edits
+        if edit.path in weaker
+        and (edit.how in ("deleted", "rewritten") or has_skip(edit.new) or count_tests(edit.old))
+    }
     for act in (case.by_id.get(each.subject_id) for each in found if each.kind == "weakened_test"):
         seen |= {edit.path for edit in act.edits} if act else set()
-    unseen = (path for path in case.diff if case.known.tree and may_hold_tests(path) and path not in seen)
-    if paths := [path for path in unseen if _is_weaker(path, case.diff)]:
+    if paths := [path for path in weaker if path not in seen]:
         case.receipt.unknown.append(
             f"A test in {listed_paths(paths)} was skipped or deleted, by no edit that is on record."
         )

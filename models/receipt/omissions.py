@@ -95,12 +95,14 @@ class Reader:
             lines = self._in_git[path].text_added.split("\n")
             spelt = (line for line in lines if line.strip()[-_SPELT_CHARS:] in edit.call.command)
             edit = replace(edit, new="\n".join(spelt))
-        if not self._allowed.allows(permissions.SUPPRESSION):
-            yield from _marked(
-                act, edit, "suppressed_error", "Suppressed a lint or type error", markers.suppressions
-            )
-        if not (is_test_file(path) or _NOT_SHIPPED.search(path) or self._allowed.allows(permissions.STUBS)):
-            yield from _marked(act, edit, "stub", "Left a stub or made-up data", markers.stubs)
+        # What the user allowed is slow to read, so it is asked only of what is found.
+        found = _marked(
+            act, edit, "suppressed_error", "Suppressed a lint or type error", markers.suppressions
+        )
+        yield from (each for each in found if not self._allowed.allows(permissions.SUPPRESSION))
+        if not (is_test_file(path) or _NOT_SHIPPED.search(path)):
+            found = _marked(act, edit, "stub", "Left a stub or made-up data", markers.stubs)
+            yield from (each for each in found if not self._allowed.allows(permissions.STUBS))
 
     def _how_weakened(self, edit: Edit) -> str:
         if edit.how == "deleted":
