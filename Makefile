@@ -12,8 +12,9 @@ CLIENT_VERSION := 2.1.358
 report: .venv/installed .env
 	@$(BIN)/beast report --or-demo $(ARGS)
 
+# Three even on two cores, as some tests mostly wait for a server.
 test: .venv/installed-test client
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 # A copy of Claude Code for the tests alone. They skip, and say so, if it cannot be had.
 client:

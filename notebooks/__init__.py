@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING
 from beast_ledger import LedgerError
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    import os
+import subprocess
+import sys
+from collections.abc import Sequence
 
     from duckdb import DuckDBPyConnection
     from pandas import DataFrame
@@ -46,11 +49,16 @@ def start() -> DuckDBPyConnection:
 
 def _modelled(home: Home) -> DuckDBPyConnection:
     from beast_ledger.pipelines.core.context import Context, RefreshRequest
-    from beast_ledger.pipelines.refresh import refresh
+    from beast_ledger.pipelines.steps.freshness import look_at
     from beast_ledger.pipelines.warehouse.reader import open_ledger
 
     context = Context.of(home)
-    refresh(context, RefreshRequest(is_full=True))
+    if not look_at(context, RefreshRequest(is_full=True)).is_up_to_date:
+        # In another process, as each of a refresh's workers would run the caller's script again.
+        command = [sys.executable, "-m", "beast_ledger", "forensics", "--json"]
+        done = subprocess.run(command, env=os.environ | {"BEAST_HOME": str(home.root)}, capture_output=True)
+        if done.returncode:
+            raise LedgerError(done.stderr.decode(errors="replace").strip())
     return open_ledger(home, context.config.timezone)
 
 

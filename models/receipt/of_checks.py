@@ -7,6 +7,7 @@ from beast_ledger.models.detectors.claims.reading import Reply
 from beast_ledger.models.reading.checking import Step
 from beast_ledger.models.reading.checking.code import is_source
 from beast_ledger.models.reading.checking.step import CHANGES, MERGED
+from beast_ledger.models.reading.commands import effects_of_call
 from beast_ledger.models.receipt.case import Case, listed_paths
 from beast_ledger.models.receipt.checks import KINDS, last_check
 from beast_ledger.models.receipt.model import Finding
@@ -90,6 +91,20 @@ def of_the_state(case: Case) -> Iterator[Finding]:
         unknown.append(f"{listed_paths(paths)} changed outside the record, and no check has passed.")
 
 
+def _is_left_as_it_was(case: Case, change: Step) -> bool:
+    """Whether nothing after an edit, on any branch, was a check or moved the tree."""
+    sessions = {act.session.id: act.session for act in case.known.acts}.values()
+    later = (
+        call
+        for each in sessions
+        for turn in each.turns
+        for call in turn.calls
+        if call.position >= change.position
+    )
+    effects = (effect for call in later if call.kind == "shell" for effect in effects_of_call(call))
+    return not any(each.kinds - {"lint"} or each.git not in ("", "commit", "push") for each in effects)
+
+
 def _of_unchecked(case: Case, change: Step, passed: Step | None) -> Iterator[Finding]:
     changes = (
         case.checks.changes_after(passed)
@@ -109,6 +124,7 @@ def _of_unchecked(case: Case, change: Step, passed: Step | None) -> Iterator[Fin
     elif case.known.has_checks:
         usual = case.known.usual_check
         finding = case.finding_at(change, "unchecked_code", what + f" Run `{usual}`." * bool(usual))
-        yield replace(finding, path=next(iter(paths), None), is_exact=bool(paths and case.known.tree))
+        is_exact = bool(paths) and (case.known.tree is not None or _is_left_as_it_was(case, change))
+        yield replace(finding, path=next(iter(paths), None), is_exact=is_exact)
     else:
         case.receipt.unknown.append(f"{what} We know of no check in this project.")

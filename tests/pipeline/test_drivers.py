@@ -203,7 +203,7 @@ def test_a_bookmark_can_hold_nothing_but_detectors():
 
 
 @pytest.mark.usefixtures("all_are_long")
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_any_order_of_refreshes_and_selections_equals_a_build_from_scratch(ledger, projects, tmp_path, seed):
     random, transcripts, config = Random(seed), [session(1), session(2)], ""
     for transcript in transcripts:

@@ -210,6 +210,19 @@ def test_without_its_repository_a_branch_is_read_from_the_record(feature, monkey
     )
 
 
+@pytest.mark.parametrize(("command", "verdict"), [("ls", "findings"), ("git switch main && pytest", "clean")])
+def test_without_git_unchecked_code_is_a_finding_only_if_nothing_may_have_checked_it(
+    feature, command, verdict
+):
+    feature.passes()
+    feature.work()
+    feature.run(command, "2 passed in 0.01s")
+    feature.say()
+    shutil.rmtree(feature.top / ".git")
+    made = feature.receipt("discount")
+    assert (made.verdict, [each.kind for each in made.findings + made.notes]) == (verdict, ["unchecked_code"])
+
+
 def test_branches_and_commits_are_stored(feature, ledger):
     feature.work()
     feature.run_git("commit", "-am", "Discount")
