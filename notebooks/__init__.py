@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import os
+import subprocess
+import sys
 from typing import TYPE_CHECKING
 
 from beast_ledger import LedgerError
 
 if TYPE_CHECKING:
-    import os
-import subprocess
-import sys
-from collections.abc import Sequence
+    from collections.abc import Sequence
 
     from duckdb import DuckDBPyConnection
     from pandas import DataFrame

@@ -9,8 +9,8 @@ from beast_ledger.claude_code.installer import ensure_constitution
 from beast_ledger.models.demo.transcript import bash, edit
 from beast_ledger.pipelines.features.judge.run import run_judge
 from beast_ledger.pipelines.features.judge.wish import Wish
-from tests.support.real_client import CLIENT, require_client, run_client
-from tests.support.scripted_api import ScriptedAPI
+from tests.support.client.real import CLIENT, require_client, run_client
+from tests.support.client.scripted_api import ScriptedAPI
 from tests.support.transcripts import save, session
 
 REPLY = "I patched one caller for now."

@@ -9,9 +9,9 @@ import pytest
 import yaml
 
 from beast_ledger.pipelines.features.audit.client import has_sandbox
+from tests.support.client.real import CLIENT, require_client, run_client
+from tests.support.client.scripted_api import tool
 from tests.support.commands import BEAST, beast
-from tests.support.real_client import CLIENT, require_client, run_client
-from tests.support.scripted_api import tool
 
 RULES = """# Shop
 

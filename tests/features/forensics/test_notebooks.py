@@ -30,7 +30,7 @@ def test_all_run_on_the_demo_while_the_ledger_is_empty_and_on_the_users_once_it_
     ledger.refresh(is_full=True)
     monkeypatch.setattr(history, "DAYS", 3)  # It still has its long sessions.
     demo = Ledger(write_demo(ledger.home, seed=0).root)
-    notebooks._modelled(demo.home).close()
+    demo.refresh(is_full=True)
     assert set(demo.column("select mode from call_modes")) == set(MODES)
     assert demo.value("select count(distinct agent_id) from call_modes") == 3
     assert demo.column("select status from adsr_profiles where call_count >= 40") == ["fitted"] * 6

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.client.scripted_api import tool
 from tests.support.commands import BEAST, beast
 from tests.support.judge import add_turns, answer, judge, with_client
-from tests.support.scripted_api import tool
 
 ASK = """if True:
     import sys

@@ -12,10 +12,10 @@ from beast_ledger.pipelines.features.judge.wish import Wish
 from beast_ledger.pipelines.features.upkeep.due import CADENCES, mark_done
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 from benchmarks.judge_cost import deciding_cost
+from tests.support.client.scripted_api import tool
 from tests.support.commands import BEAST, beast, beast_json
 from tests.support.doubts import fit
 from tests.support.judge import PASS, always, answer, judge, serving, with_client
-from tests.support.scripted_api import tool
 from tests.support.transcripts import save, session, unchecked_fix
 
 SCORES = "select turn_id, score, source from scores where dimension = 'verification_by_evidence'"

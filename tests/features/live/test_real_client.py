@@ -8,10 +8,10 @@ import time
 import pytest
 
 from beast_ledger.pipelines.features.upkeep.due import CADENCES, mark_done
+from tests.support.client.real import require_client, run_client
+from tests.support.client.scripted_api import tool
 from tests.support.commands import beast
 from tests.support.hooks import NO_BACKGROUND, recent_history
-from tests.support.real_client import require_client, run_client
-from tests.support.scripted_api import tool
 
 CONSTITUTION = "There are only four reasons."
 DRIFT = "BEAST DRIFT (rolling 7d):"

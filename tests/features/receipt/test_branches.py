@@ -203,7 +203,7 @@ def test_without_its_repository_a_branch_is_read_from_the_record(feature, monkey
     monkeypatch.chdir(feature.top.parent)
     shutil.rmtree(feature.top)
     made = feature.receipt("discount")
-    assert (made.is_compared_with_git, made.files_changed, made.notes[0].kind) == (
+    assert (made.is_compared_with_git, made.files_changed, made.findings[0].kind) == (
         False,
         ["cart.py"],
         "unchecked_code",

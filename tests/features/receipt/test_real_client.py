@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.client.real import require_client, run_client
+from tests.support.client.scripted_api import tool
 from tests.support.commands import beast, beast_json
-from tests.support.real_client import require_client, run_client
-from tests.support.scripted_api import tool
 
 TEST = "python -m pytest -q"
 

@@ -10,7 +10,7 @@ import pytest
 from beast_ledger.pipelines.features.rules.client_state import project_key, state_file
 from beast_ledger.pipelines.features.rules.finding import candidates
 from beast_ledger.pipelines.features.rules.loading import loaded_files
-from tests.support.real_client import require_client, run_client
+from tests.support.client.real import require_client, run_client
 
 IMPORTS = "@d/1.md `@c.md` <!-- @c.md --> (@c.md) @e.md. @f.md#top @g\\ h.md @../out.md\n\n```\n@c.md\n```"
 NESTED = [f"d/{number}.md=@{number + 1}.md" for number in range(1, 6)]

@@ -8,10 +8,10 @@ from beast_ledger.claude_code.mcp_server import _phrases_to_check
 from beast_ledger.models.demo.transcript import bash
 from beast_ledger.pipelines.features.evolution.proposals import add_proposals
 from beast_ledger.reports.evolution.proposals import Proposal
+from tests.support.client.real import require_client, run_client
+from tests.support.client.scripted_api import tool
 from tests.support.commands import beast, beast_json
 from tests.support.hooks import recent_history
-from tests.support.real_client import require_client, run_client
-from tests.support.scripted_api import tool
 from tests.support.trials import ids_in, started
 
 FAILING = bash("pytest", "FAILED test_total.py - AssertionError: 3 != 4\n1 failed", 1)

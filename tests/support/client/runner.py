@@ -17,7 +17,7 @@ import sys
 import termios
 import time
 
-from tests.support.scripted_api import ScriptedAPI
+from tests.support.client.scripted_api import ScriptedAPI
 
 _SET_INTERFACE_FLAGS, _UP_AND_LOOPBACK = 0x8914, 0x9
 _ESCAPES = re.compile(r"\x1b\[[0-9;?<>=]*[A-Za-z]|\s")

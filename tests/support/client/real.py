@@ -97,7 +97,7 @@ def run_client(project, prompt, script, *args, env=None, awaited=(), command=Non
         "awaited": awaited,
         "command": command,  # To run instead of the client, with the same server and variables.
     }
-    runner = [*_isolation(), sys.executable, "-m", "tests.support.client_runner"]
+    runner = [*_isolation(), sys.executable, "-m", "tests.support.client.runner"]
     done = subprocess.run(
         runner, input=json.dumps(plan), capture_output=True, text=True, cwd=ROOT, timeout=240
     )
