@@ -95,6 +95,8 @@ def _hook_row(row: Row, selection: Selection) -> Row | None:
 
 def _journal_row(row: Row, selection: Selection) -> Row | None:
     body, covers = row.get("body", {}), selection.erasures.covers
+    if row["type"] == "check_run":  # Its command came from a transcript, and it does not say which.
+        return None
     if row["type"] == "blocklist":
         details = body["details"]
         if body["event"] == "triggered" and covers(details.get("session"), row["at"]):

@@ -39,7 +39,7 @@ insert into internal.journal by name
 from old.internal.journal
 anti join erased_turns using (turn_id)
 where
-    type not in ('blocklist', 'proposal')
+    type not in ('blocklist', 'proposal', 'check_run')
     and not is_erased(session_id, case
         when type like 'legacy%' and type != 'legacy_constitution' then epoch(occurred_at)
         when type = 'mark' and turn_id is null then try_cast(body ->> '$.flag.at' as double)

@@ -107,6 +107,13 @@ def test_the_comment_names_no_folder_of_an_absolute_path(path):
     assert "Ann" not in comment and "Lee" not in comment and "now" in comment
 
 
+def test_forget_takes_the_commands_that_were_run(unchecked, ledger):
+    (session_id,) = beast_json("receipt", "--run", "--yes")["session_ids"]
+    beast("forget", "--session", session_id, "--yes")
+    assert ledger.rows("from internal.journal where type = 'check_run'") == []
+    assert not any("pytest" in path.read_text() for path in ledger.home.journal.iterdir())
+
+
 def test_no_record_and_no_repository(shop, monkeypatch):
     assert beast_json("receipt", "--check")["verdict"] == "no_record"
     assert beast_json("receipt", "--strict", "--last", code=3)["verdict"] == "no_record"
