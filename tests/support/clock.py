@@ -20,9 +20,10 @@ class Clock:
 
     def __init__(self):
         self._turn = next_turn()
+        self._session = None  # Under xdist, only the workers collect and run tests.
 
     def pytest_runtest_logstart(self):
-        if (left := self._turn - time.time()) < _LONG_TEST_SECONDS:
+        if self._session and (left := self._turn - time.time()) < _LONG_TEST_SECONDS:
             self._session._setupstate.teardown_exact(None)  # pytest has no public call for this.
             time.sleep(max(0, left + 1))
             self._turn = next_turn()
