@@ -6,8 +6,9 @@ COMPILE ?= --compile-bytecode
 INSTALL := $(if $(UV),uv pip install --quiet $(COMPILE) --python $(BIN)/python,$(BIN)/python -m pip install --quiet)
 
 CLIENT_VERSION := 2.1.358
+AGENT_CLIENTS := @openai/codex@0.177.3 @google/gemini-cli@0.72.0 @github/copilot@1.0.102 opencode-ai@1.19.5
 
-.PHONY: report test client lint dev docs benchmark refit accuracy .env
+.PHONY: report test test-agents client agent-clients lint dev docs benchmark refit accuracy .env
 
 report: .venv/installed .env
 	@$(BIN)/beast report --or-demo $(ARGS)
@@ -21,6 +22,14 @@ client:
 	@grep -qs '"version": "$(CLIENT_VERSION)"' .client/node_modules/@anthropic-ai/claude-code/package.json \
 	  || npm install --silent --no-audit --no-fund --prefix .client @anthropic-ai/claude-code@$(CLIENT_VERSION) \
 	  || echo "Could not install Claude Code with npm, so the tests that run it will be skipped."
+
+# Too large and slow for every change: the tests that run the other agents' real programs.
+test-agents: .venv/installed-test agent-clients
+	BEAST_TEST_ALL=1 $(BIN)/python -m pytest -m real_agents $(ARGS)
+
+agent-clients:
+	@npm ls --prefix .agent-clients/ --parseable --long 2>/dev/null | grep -cF $(AGENT_CLIENTS:%=-e :%) | grep -qx $(words $(AGENT_CLIENTS)) \
+	  || npm install --silent --no-audit --no-fund --save-exact --prefix .agent-clients/ $(AGENT_CLIENTS)
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

@@ -17,6 +17,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.register_profile("long", deadline=None, database=None, max_examples=3_000)
 settings.load_profile("seeded")
 
+_AGENTS_VARIABLES = ("CODEX_", "GEMINI_", "COPILOT_", "OPENCODE_", "XDG_DATA_HOME", "XDG_CONFIG_HOME")
+
 
 def scratch_environment(patch, root):
     for name, folder in {"HOME": "home", "CLAUDE_CONFIG_DIR": "claude", "BEAST_HOME": "beast"}.items():
@@ -27,7 +29,7 @@ def scratch_environment(patch, root):
         name
         for name in os.environ
         if name.startswith(
-            ("ANTHROPIC_", "DAGSTER_HOME", "CODEX_", "GEMINI_", "BEAST_TEAM_KEY", "CLAUDE_JOB_DIR")
+            ("ANTHROPIC_", "DAGSTER_HOME", "BEAST_TEAM_KEY", "CLAUDE_JOB_DIR", *_AGENTS_VARIABLES)
         )
     ]:
         patch.delenv(name)
@@ -89,8 +91,12 @@ def pytest_configure(config):
     config.pluginmanager.register(Clock())
 
 
-def pytest_collection_modifyitems(items):
-    """The tests of the Dagster server come first, so that one worker has them all, and starts it once."""
+def pytest_collection_modifyitems(config, items):
+    if "real_agents" not in config.option.markexpr:
+        for item in items:
+            if item.get_closest_marker("real_agents"):
+                item.add_marker(pytest.mark.skip(reason="`make test-agents` runs the other agents' programs"))
+    # The tests of the Dagster server come first, so that one worker has them all, and starts it once.
     items.sort(key=lambda item: item.path.name != "test_dev_server.py")
 
 

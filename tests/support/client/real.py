@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.client.runner import SERVER
 from tests.support.places import ROOT
 
 CLIENT = ROOT / ".client" / "node_modules" / ".bin" / "claude"
@@ -25,10 +26,10 @@ def _isolation():
     return None
 
 
-def require_client():
+def require_client(program=CLIENT, target="client"):
     give_up = pytest.fail if os.environ.get("BEAST_TEST_ALL") else pytest.skip
-    if not CLIENT.exists():
-        give_up("the real client is not installed: `make client` needs npm")
+    if not program.exists():
+        give_up(f"the real client is not installed: `make {target}` needs npm")
     if not _isolation():
         give_up("the real client is run only in a network namespace, and `unshare` cannot make one here")
 
@@ -69,6 +70,7 @@ def run_client(project, prompt, script, *args, env=None, awaited=(), command=Non
         "TMPDIR": os.environ["HOME"],
         "CLAUDE_CONFIG_DIR": str(config),
         "ANTHROPIC_API_KEY": "dummy",
+        "ANTHROPIC_BASE_URL": SERVER,
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         "TERM": "xterm-256color",
         "TZ": "UTC",
@@ -97,11 +99,15 @@ def run_client(project, prompt, script, *args, env=None, awaited=(), command=Non
         "awaited": awaited,
         "command": command,  # To run instead of the client, with the same server and variables.
     }
+    return run_plan(plan, code)
+
+
+def run_plan(plan, code=0):
     runner = [*_isolation(), sys.executable, "-m", "tests.support.client.runner"]
     done = subprocess.run(
         runner, input=json.dumps(plan), capture_output=True, text=True, cwd=ROOT, timeout=240
     )
     assert done.returncode == 0, done.stderr
     run = Run(**json.loads(done.stdout))
-    assert run.code == code, run.stdout[-3000:] + run.stderr
+    assert code in (None, run.code), run.stdout[-3000:] + run.stderr
     return run

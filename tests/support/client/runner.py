@@ -1,4 +1,4 @@
-"""Runs the real client against the scripted API. It is started in a network namespace of its own.
+"""Runs a real client against the scripted API. It is started in a network namespace of its own.
 
 The plan comes as JSON on stdin, and what happened goes as JSON to stdout.
 """
@@ -19,6 +19,7 @@ import time
 
 from tests.support.client.scripted_api import ScriptedAPI
 
+SERVER = "<scripted server>"  # In a plan, this stands for its address.
 _SET_INTERFACE_FLAGS, _UP_AND_LOOPBACK = 0x8914, 0x9
 _ESCAPES = re.compile(r"\x1b\[[0-9;?<>=]*[A-Za-z]|\s")
 
@@ -77,7 +78,8 @@ def main():
     plan = json.load(sys.stdin)
     bring_up_loopback()
     with ScriptedAPI(plan["script"]) as api:
-        options = {"cwd": plan["cwd"], "env": plan["env"] | {"ANTHROPIC_BASE_URL": api.url}}
+        plan = json.loads(json.dumps(plan).replace(SERVER, api.url))
+        options = {"cwd": plan["cwd"], "env": plan["env"]}
         outcome = (interactive if plan["awaited"] else headless)(plan, options)
     json.dump(outcome | {"requests": api.requests}, sys.stdout)
 

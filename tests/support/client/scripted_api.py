@@ -1,4 +1,4 @@
-"""A scripted Messages API on loopback, for driving the real Claude Code client.
+"""A scripted model on loopback, for real clients. It speaks the Messages API, and those in `dialects`.
 
 It plays back assistant turns in order and records every request (never the
 credential headers). Standard library only.
@@ -28,6 +28,8 @@ import uuid
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.support.client.dialects import dialect_of
+
 EXHAUSTED = "[script exhausted]"
 ERROR_TYPES = {
     400: "invalid_request_error",
@@ -55,6 +57,10 @@ def tool(name: str, /, **arguments) -> dict:
 
 def _new_id(prefix: str) -> str:
     return f"{prefix}_{uuid.uuid4().hex[:24]}"
+
+
+def _is_for_the_model(path: str) -> bool:
+    return path == "/v1/messages" or dialect_of(path) is not None
 
 
 def _first_user_text(body: dict) -> str:
@@ -140,6 +146,11 @@ class _Handler(BaseHTTPRequestHandler):
         )
         self._event({"type": "message_stop"})
 
+    def _stream_data(self, events) -> None:
+        self._head(200, "text/event-stream")
+        for event in events:
+            self.wfile.write(f"data: {json.dumps(event)}\n\n".encode())
+
     def _serve(self) -> None:
         api = self.server.api
         raw = self.rfile.read(int(self.headers.get("content-length") or 0))
@@ -151,13 +162,15 @@ class _Handler(BaseHTTPRequestHandler):
         api.record({"time": time.time(), "method": self.command, "path": self.path, "body": body})
         if path == "/v1/messages/count_tokens":
             return self._json(200, {"input_tokens": len(raw) // 4})
-        if path != "/v1/messages" or self.command != "POST":
+        if not _is_for_the_model(path) or self.command != "POST":
             return self._error(404, "not scripted")
         turn = api.next_turn(body)
         time.sleep(turn.get("delay", 0))
         if "status" in turn:
             return self._error(turn["status"], turn.get("message", "scripted error"), turn.get("headers"))
         message = _message(turn, body.get("model", "scripted"))
+        if dialect := dialect_of(path):
+            return self._stream_data(dialect(message))
         if body.get("stream"):
             return self._stream(message, turn.get("block_delay", 0))
         return self._json(200, message)
@@ -182,7 +195,7 @@ class ScriptedAPI:
     @property
     def requests(self) -> list[dict]:
         """The bodies of the model requests, in order of arrival."""
-        return [e["body"] for e in self.log if e["path"].split("?")[0] == "/v1/messages"]
+        return [e["body"] for e in self.log if _is_for_the_model(e["path"].split("?")[0])]
 
     def record(self, entry: dict) -> None:
         with self._lock:
