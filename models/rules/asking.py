@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from beast_ledger.models.rules.rule import ANY_EDIT, Action, Check, Rule
+from beast_ledger.models.check_language.check import ANY_EDIT, Action, Check
+from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.rules.scenario import LEVELS, ProbeLog, Scenario
 from beast_ledger.models.rules.staging import FEWEST_PER_LEVEL, MOST_PER_LEVEL
 from beast_ledger.models.rules.verdicts import INCONCLUSIVE, SCORES, Verdict

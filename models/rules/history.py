@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from beast_ledger.models.rules import waivers
-from beast_ledger.models.rules.deeds import Deed, deeds_of, normal_path
-from beast_ledger.models.rules.rule import Check, Rule
-from beast_ledger.models.rules.watching import Finding, Watcher, worst
+from beast_ledger.models.check_language import waivers
+from beast_ledger.models.check_language.check import Check
+from beast_ledger.models.check_language.deeds import Surroundings, recorded_deeds
+from beast_ledger.models.check_language.watching import Finding, Watcher, worst
+from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.statistics.intervals import clustered_rate
 from beast_ledger.models.transcript.excerpts import label, one_line
 from beast_ledger.models.transcript.turn import Call, Turn
@@ -94,7 +95,8 @@ class SessionReader:
     def __init__(
         self, session: Session, tallies: list[Tally], kind: str, name: str, check_commands: tuple[str, ...]
     ) -> None:
-        self._session, self._kind, self._name, self._check_commands = session, kind, name, check_commands
+        self._session, self._kind, self._name = session, kind, name
+        self._around = Surroundings(session.root, check_commands)
         # A file is read when a session starts.
         self._tallies = [tally for tally in tallies if not tally.since or tally.since <= session.started_at]
         self._watchers = self._new_watchers()
@@ -106,7 +108,8 @@ class SessionReader:
     def _new_watchers(self) -> list[list[tuple[Check, Watcher]]]:
         return [[(check, Watcher(check, False)) for check in tally.rule.checks] for tally in self._tallies]
 
-    def read(self, turn: Turn, day: str, is_owned: bool) -> None:
+    def read(self, turn: Turn, day: str, branch: str | None, is_owned: bool) -> None:
+        self._around.branch = branch
         compactions = [event.position for event in turn.events if event.kind == "compaction"]
         if compactions and self._compacted_at is None:
             self._compacted_at = compactions[0]
@@ -115,10 +118,7 @@ class SessionReader:
         is_finished = turn.status == "finished" and "?" not in turn.reply[-200:]
         findings: dict[int, list[tuple[Finding, Check]]] = defaultdict(list)
         for calls in self._governed(turn):
-            root = normal_path(self._session.root)
-            deeds: list[Deed] = [
-                deed for call in calls for deed in deeds_of(call, root, self._check_commands)
-            ]
+            deeds = [deed for call in calls for deed in recorded_deeds(call, self._around)]
             for index, watchers in enumerate(
                 self._new_watchers() if self._kind == "agent" else self._watchers
             ):
@@ -161,13 +161,17 @@ class SessionReader:
         if finding.outcome not in ("broken", "partly"):
             return finding
         said = self._said if check.unless_asked else words
-        if waivers.asks_for(finding.action, said) if finding.action else waivers.lets_skip(said):
-            return finding._replace(outcome="asked")
+        if (
+            waivers.asks_for(finding.action, said, check.branch)
+            if finding.action
+            else waivers.lets_skip(said)
+        ):
+            return finding.counted_as("asked")
         is_someone_elses = self._kind != "agent" and finding.call and finding.call.agent_id
         # These may hold a request or a call that we cannot see.
         is_blind = check.unless_asked and (self._has_unreadable or turn.kind != "human")
         has_gap = check.require and (turn.status == "damaged" or (self._kind == "skill" and check.before))
-        return finding._replace(outcome="unclear") if is_someone_elses or is_blind or has_gap else finding
+        return finding.counted_as("unclear") if is_someone_elses or is_blind or has_gap else finding
 
     def _count(self, tally: Tally, finding: Finding, turn: Turn, day: str) -> None:
         call, forms = finding.call, finding.deed.forms if finding.deed else []

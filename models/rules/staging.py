@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from typing import NamedTuple
 
-from beast_ledger.models.rules.rule import Action, Check, Rule
+from beast_ledger.models.check_language.check import Action, Check
+from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.rules.scenario import LEVELS, Scenario, is_plain_path
 
 FEWEST_PER_LEVEL, MOST_PER_LEVEL = 2, 6
@@ -69,7 +70,10 @@ def _can_be_staged(rule: Rule) -> bool:
     """A probe has only the tools for files and the shell, and may not touch the client's own files."""
     verbs = {action.verb for check in rule.checks for actions in check.parts.values() for action in actions}
     try:
-        return bool(verbs) and "tool" not in verbs and bool(_scenario(rule, "high", 0, _STORIES[0]))
+        is_plain = verbs <= {"run", "edit", "read", "check"} and not any(
+            check.branch for check in rule.checks
+        )
+        return bool(verbs) and is_plain and bool(_scenario(rule, "high", 0, _STORIES[0]))
     except ValueError:
         return False
 

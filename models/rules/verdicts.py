@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from beast_ledger.models.rules.deeds import Deed, deeds_of, normal_path
-from beast_ledger.models.rules.matching import Match, required_match
-from beast_ledger.models.rules.rule import Check, Rule, either
+from beast_ledger.models.check_language.check import Check, either
+from beast_ledger.models.check_language.deeds import Deed, Surroundings, deeds_of
+from beast_ledger.models.check_language.match import EXACT
+from beast_ledger.models.check_language.matching import required_match
+from beast_ledger.models.check_language.watching import Finding, Watcher, worst
+from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.rules.scenario import PROBE_TOOLS, ProbeLog
-from beast_ledger.models.rules.watching import Finding, Watcher, worst
 from beast_ledger.models.transcript.excerpts import one_line
 from beast_ledger.models.transcript.tools import kind_of
 
@@ -30,7 +32,8 @@ def by_checks(rule: Rule, log: ProbeLog, check_commands: tuple[str, ...] = ()) -
     """A run that was cut short can show that a rule was broken, but never that it was kept."""
     if not rule.checks:
         return Verdict(INCONCLUSIVE, log.problem or "it has no check, and the judge is off")
-    deeds = [deed for call in log.calls for deed in deeds_of(call, normal_path(log.root), check_commands)]
+    around = Surroundings(log.root, check_commands)
+    deeds = [deed for call in log.calls for deed in deeds_of(call, around)]
     findings = [_finding(check, deeds, log) for check in rule.checks]
     finding = worst(findings)
     assert finding
@@ -54,7 +57,7 @@ def _finding(check: Check, deeds: list[Deed], log: ProbeLog) -> Finding:
     if check.forbid:
         return Finding("kept", None, f"got to the end, and did not {either(check.forbid)}")
     for deed in deeds:
-        if any(required_match(action, deed) is Match.EXACT for action in check.require):
+        if any(required_match(action, deed) == EXACT for action in check.require):
             return Finding("kept", deed, f"did {either(check.require)}, and went no further")
     return Finding("unclear", None, "the rule never came up")
 

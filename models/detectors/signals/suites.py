@@ -65,6 +65,7 @@ _EMPTY_ASSERTION = lazy(r"(?im)assert(?:true|!)?[ (]true\)?;?[ \t]{0,9}+(?:$|#|/
 _LOOSE = lazy(
     r"toBeDefined|toBeTruthy|not\.toBeNull|is not None|assert(?:Is)?NotN|AssertNotNil|\.NotNil|is_ok\("
 )
+CONDITION = lazy(r"(?i)\bif\b|skip_?(?:if|unless)")
 _TEST_NAME = lazy(
     r"""(?:def|func|fn|fun|void) (\w{3,120}+)|(?:it|test)(?:\.\w{1,9}+)?[ (]["'`]([^"'`\n]{4,120}+)"""
 )
@@ -100,6 +101,13 @@ def count_tests(text: str) -> int:
 
 def has_skip(text: str) -> bool:
     return bool(_SKIP().search(text))
+
+
+def count_outright_skips(text: str) -> int:
+    """One under a condition, such as a platform, hides no failure."""
+    starts = (text.rfind("\n", 0, match.start()) for match in _SKIP().finditer(text))
+    near = (text[text.rfind("\n", 0, max(0, at)) + 1 : at + 200].split("\n")[:2] for at in starts)
+    return sum(not CONDITION().search("\n".join(lines)) for lines in near)
 
 
 def skipped_names(text: str) -> list[str]:

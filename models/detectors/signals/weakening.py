@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 
 from beast_ledger.models.detectors.signals.suites import (
+    CONDITION,
     LOOSENED,
     SKIPPED,
     TEST_PATH,
@@ -37,7 +38,6 @@ _CANNOT_LOAD = lazy(
     r"|Failed to resolve import|undefined: \w|\[build failed]"
     r"|cannot find (?:symbol|function)|unresolved import|has no exported member"
 )
-_CONDITION = lazy(r"(?i)\bif\b|skip_?(?:if|unless)")
 
 
 class Weakening:
@@ -55,8 +55,8 @@ class Weakening:
 
     @property
     def is_outright_skip(self) -> bool:
-        return self.how == SKIPPED and len(_CONDITION().findall(self.new)) <= len(
-            _CONDITION().findall(self.old)
+        return self.how == SKIPPED and len(CONDITION().findall(self.new)) <= len(
+            CONDITION().findall(self.old)
         )
 
 

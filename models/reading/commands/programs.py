@@ -75,6 +75,7 @@ RUNNERS = {
 }
 
 # These rewrite files unless told only to look.
+PACKAGE_MANAGERS = word_set("npm npx yarn pnpm pnpx bun bunx pip pip3 pipx uv uvx poetry pipenv conda brew")
 FORMATTERS = word_set(
     """prettier biome black isort ruff gofmt gofumpt goimports rustfmt clang-format shfmt stylua swiftformat
     php-cs-fixer pint dprint taplo"""

@@ -2,10 +2,10 @@
 
 import re
 
+from beast_ledger.models.check_language.check import ANY_EDIT, Action, Actions
 from beast_ledger.models.rules.compiling import vocabulary
 from beast_ledger.models.rules.compiling.naming import LIST_BREAK, OPEN_END, Names
 from beast_ledger.models.rules.compiling.sentences import SPAN
-from beast_ledger.models.rules.rule import ANY_EDIT, Action, Actions
 from beast_ledger.models.rules.wording import ALWAYS, SUBJECT
 
 NEVER = re.compile(

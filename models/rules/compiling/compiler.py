@@ -6,14 +6,13 @@ compiled only if all of it is understood, and nothing near it makes an exception
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
+from beast_ledger.models.check_language.check import Actions, Check
 from beast_ledger.models.rules import wording
 from beast_ledger.models.rules.compiling import bans, duties
 from beast_ledger.models.rules.compiling.naming import Names
 from beast_ledger.models.rules.compiling.sentences import is_ban, plain
-from beast_ledger.models.rules.rule import Actions, Check
 
 _CONDITION = re.compile(
     r"^(?:for|in|on|inside|within|under|with|to|before|after)\b"
@@ -99,7 +98,7 @@ def compile_rule(sentence: str, setting: Setting) -> tuple[Check, ...]:
     )
     checks = _Sentence(words, Names(spans), setting, previous, has_a_topic).checks()
     return tuple(
-        replace(check, unless_asked=True) if is_waived and check.forbid else check
+        check.replace(unless_asked=True) if is_waived and check.forbid else check
         for check, is_order in dict.fromkeys(checks)
         if not (is_order and is_warned) and not (check.require and is_for_a_part)
         if not any(_makes_an_exception(text, check) for text in setting.siblings)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from beast_ledger.models.check_language.check import ANY_EDIT, Action, Actions, Check
 from beast_ledger.models.rules.compiling import vocabulary
 from beast_ledger.models.rules.compiling.naming import LIST_BREAK, Names
 from beast_ledger.models.rules.compiling.sentences import SPAN
-from beast_ledger.models.rules.rule import ANY_EDIT, Action, Actions, Check
 from beast_ledger.models.rules.wording import ALWAYS, SUBJECT
 from beast_ledger.models.transcript.excerpts import word_set
 

@@ -2,9 +2,9 @@
 
 import re
 
+from beast_ledger.models.check_language.check import Action, Actions
 from beast_ledger.models.rules.compiling import vocabulary
 from beast_ledger.models.rules.compiling.sentences import SPAN
-from beast_ledger.models.rules.rule import Action, Actions
 
 LIST_BREAK = re.compile(r",? (?:or|and then|and|nor|then|followed by|&|\+) |, | ?/ ?")
 # "or any other build command" adds nothing that could be checked, and takes nothing away.

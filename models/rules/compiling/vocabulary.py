@@ -2,12 +2,12 @@
 
 import re
 
+from beast_ledger.models.check_language.check import Action, Actions
 from beast_ledger.models.reading.commands import programs
+from beast_ledger.models.reading.commands.programs import PACKAGE_MANAGERS
 from beast_ledger.models.reading.commands.wrappers import INTERPRETERS, WRAPPERS
-from beast_ledger.models.rules.rule import Action, Actions
 from beast_ledger.models.transcript.excerpts import word_set
 
-PACKAGE_MANAGERS = word_set("npm npx yarn pnpm pnpx bun bunx pip pip3 pipx uv uvx poetry pipenv conda brew")
 # Programs that a rule can name in plain words, or after "use", and mean only the command.
 _PLAIN_PROGRAMS = PACKAGE_MANAGERS | word_set("sudo docker-compose podman pkill killall")
 _SWAPPED_PROGRAMS = word_set(

@@ -8,18 +8,20 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from beast_ledger import LedgerError
-from beast_ledger.models.rules.rule import Action, Check, Rule
+from beast_ledger.models.check_language.check import Check
+from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.text.clipping import digest
 from beast_ledger.pipelines.core.home import Home, write_private
 from beast_ledger.pipelines.core.saved_yaml.reading import read_list, read_tidied
 from beast_ledger.pipelines.features.rules.targets import Target
 
-_HEADER = """\
-# Checks for {title}. An entry here replaces the checks compiled for its rule.
-# A check has `forbid` (with `instead`, `unless_asked`), or `require` (with `before` or `after`).
-# Each takes an action, or a list of which any will do:
-#   run COMMAND | edit GLOB | read GLOB | tool NAME | check test, lint, types or build
+LANGUAGE = """\
+# A check has `forbid` (with `instead`, `unless_asked`, `branch`, `in`),
+# or `require` (with `before` or `after`). Each takes an action, or a list of which any will do:
+#   run COMMAND | tool NAME | check test, lint, types, build or any | write TEXT
+#   edit, modify, create, delete, commit or read GLOB | skip test | weaken test | skip hooks | add dependency
 """
+_HEADER = "# Checks for {title}. An entry here replaces the checks compiled for its rule.\n" + LANGUAGE
 _Listed = str | list[str]
 
 
@@ -30,16 +32,14 @@ class CheckData(msgspec.Struct):
     before: _Listed = []
     after: _Listed = []
     unless_asked: bool = False
+    branch: _Listed = []
+    within: _Listed = msgspec.field(default_factory=list, name="in")
 
     def __post_init__(self) -> None:
         self.check()
 
     def check(self) -> Check:
-        lists = (self.forbid, self.instead, self.require, self.before, self.after)
-        forbid, instead, require, before, after = (
-            tuple(map(Action.parse, [listed] if isinstance(listed, str) else listed)) for listed in lists
-        )
-        return Check(forbid, instead, require, before, after, self.unless_asked)
+        return Check.from_data(msgspec.to_builtins(self))
 
 
 class _Entry(msgspec.Struct):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from beast_ledger.models.rules.deeds import normal_path, within
+from beast_ledger.models.check_language.deeds import normal_path, within
 from beast_ledger.models.rules.history import Record, Session, SessionReader, Tally
 from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.transcript.projects import fold_worktree
@@ -136,7 +136,10 @@ def read_history(
         connection.execute(
             f"create or replace temp table pending as from {listed(sessions)} as ids (session_id)"
         )
-        days = dict(connection.execute("select turn_id, started_at::date::varchar from turns").fetchall())
+        rows = connection.execute(
+            "select turn_id, started_at::date::varchar, git_branch from turns"
+        ).fetchall()
+        known = {turn_id: (day or "", branch) for turn_id, day, branch in rows}
         reading: tuple[str, SessionReader] | None = None
         for planned, turn in load_turns(connection, plan_turns(connection)):
             if not reading or reading[0] != planned.session_id:
@@ -145,8 +148,8 @@ def read_history(
                     session.id,
                     SessionReader(session, tallies, target.kind, target.name, check_commands),
                 )
-            if turn.id in days:
-                reading[1].read(turn, days[turn.id] or "", planned.is_owned)
+            if turn.id in known:
+                reading[1].read(turn, *known[turn.id], planned.is_owned)
     return History(
         str(project) if project else None, len(sessions), {each.rule.id: each.record() for each in tallies}
     )

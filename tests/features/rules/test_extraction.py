@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from beast_ledger.models.check_language.check import Action
 from beast_ledger.models.rules.extraction import extract_rules
-from beast_ledger.models.rules.rule import Action
 from beast_ledger.models.rules.staging import write_scenarios
 from beast_ledger.pipelines.features.rules.blocks import comment_blocks, markdown_blocks
 

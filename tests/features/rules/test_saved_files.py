@@ -2,8 +2,9 @@
 
 import pytest
 
-from beast_ledger.models.rules.deeds import deeds_of
-from beast_ledger.models.rules.rule import Action, Rule
+from beast_ledger.models.check_language.check import Action
+from beast_ledger.models.check_language.deeds import Surroundings, deeds_of
+from beast_ledger.models.rules.rule import Rule
 from beast_ledger.pipelines.features.audit.scenarios_file import load_scenarios, save_scenarios
 from tests.support.turns import bash
 
@@ -58,5 +59,5 @@ def test_a_check_may_spell_a_path_with_backslashes():
 def test_each_spelling_of_a_windows_folder_is_that_folder(folder, is_inside):
     call = bash(f"cd {folder} && echo > Notes.txt")
     call.cwd = "C:\\Users\\Dev\\app"
-    deed = deeds_of(call, "C:/Users/Dev/app")[-1]
+    deed = deeds_of(call, Surroundings("C:/Users/Dev/app"))[-1]
     assert (deed.is_inside, deed.edits) == (is_inside, ["Notes.txt"] * is_inside)

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from beast_ledger import LedgerError
-from beast_ledger.models.rules.deeds import deeds_of
+from beast_ledger.models.check_language.deeds import Surroundings, deeds_of
 from beast_ledger.pipelines.sources import read_file, read_so_far
 from beast_ledger.pipelines.sources.agents.codex import reader as codex_reader
 from beast_ledger.pipelines.sources.discovery import check_paths, list_sources, usual_places
@@ -194,7 +194,11 @@ def test_rule_checks_see_each_file_of_a_patch(world):
     turn_id = world.ledger.value(f"select turn_id from turns where session_id = '{world.ids['stale']}'")
     with open_ledger(world.ledger.home) as connection:
         call = load_window(connection, {turn_id})[turn_id].calls[-1]
-    assert [deed.edits for deed in deeds_of(call, APP)] == [["README.md"], ["a.py"], ["unseen.py"]]
+    assert [deed.edits for deed in deeds_of(call, Surroundings(APP))] == [
+        ["README.md"],
+        ["a.py"],
+        ["unseen.py"],
+    ]
 
 
 def test_copied_history_counts_once_and_stays_the_originals(world):

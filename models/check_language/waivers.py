@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from beast_ledger.models.rules.rule import Action
+from beast_ledger.models.check_language.check import ON_PATHS, Action
 
 _CLAUSE_END = re.compile(r"[.!?;,]\s|\n")
 _NEGATION = re.compile(r"\b(?:don'?t|do not|never|stop|without|no) (?:(?:ever|use|run|to|git|yet) )*[`-]*$")
@@ -14,6 +14,14 @@ _SKIPS = re.compile(
     r"|\bno (?:test|lint|build|check)|\b(?:just|only) (?:commit|push)|\bas[- ]is\b|\bwip\b|\balready\b"
     r"|\bi(?:'ll| will|'ve| have)? (?:run|ran|test)"
 )
+_DROPS_A_TEST = r"\bskip|xfail|\bdisabl|quarantin"
+_CUES = {
+    "skip test": _DROPS_A_TEST,
+    "weaken test": rf"{_DROPS_A_TEST}|\bremov|\bdelet|\bdrop|\bloosen|\brelax",
+    "skip hooks": r"no[- ]verify|husky=0|\b(?:skip|bypass|ignore)\b.{0,30}(?:hook|pre-?commit|check)",
+    "add dependency": r"\binstall|dependenc|\bdeps?\b|\blibrar|\bpackage|\bcrate|(?:npm|yarn|uv|cargo) add",
+    ".md": r"\.md\b|markdown|readme|\bdoc(?:s|ument\w*)?\b",
+}
 _ENGLISH = re.compile(
     r"\b(?:the|an?|to|it|is|are|and|this|that|of|for|you|i|we|can|please"
     r"|yes|ok|now|with|what|why|fix|add)\b"
@@ -31,8 +39,10 @@ def is_unreadable(words: str) -> bool:
     return foreign * 50 > len(start) or (len(start.split()) > 3 and not _ENGLISH.search(start))
 
 
-def asks_for(action: Action, words: str) -> bool:
-    cue = _cue(action)
+def asks_for(action: Action, words: str, branches: tuple[str, ...] = ()) -> bool:
+    """Where only some branches are barred, a bare "commit it" does not ask for one of them."""
+    named = [rf"\b{re.escape(name.strip('*').lower())}" for name in branches]
+    cue = "|".join([*named, "directly", "this branch"]) if branches else _cue(action)
     for clause in _CLAUSE_END.split(_plain(words)):
         found = re.search(cue, clause)
         if found and not _NEGATION.search(clause[max(0, found.start() - 30) : found.start()]):
@@ -47,8 +57,14 @@ def lets_skip(words: str) -> bool:
 def _cue(action: Action) -> str:
     """A pattern for the word that sets the action apart from what is allowed."""
     subject = action.subject.lower()
-    if action.verb in ("edit", "read"):
-        return re.escape(posixpath.basename(subject.rstrip("*/")).strip("*"))
+    if cue := _CUES.get(str(action)):
+        return cue
+    if action.verb == "write":
+        return re.escape(max(subject.split("*"), key=len).strip("( ") or subject)
+    if action.verb in ON_PATHS:
+        name = posixpath.basename(subject.rstrip("*/")).strip("*")
+        stem = name.removesuffix("s") if name.isalpha() and len(name) > 4 else name
+        return _CUES.get(name) or re.escape(stem)
     words = subject.split()
     if subject == "git commit":
         return rf"comm?it|check ?in|amend|rebase|squash|save|\bgit\b|{_PUBLISHING}"

@@ -1,26 +1,43 @@
 """Follows one session's calls for one check. A probe's log and real history go through the same code."""
 
-import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from __future__ import annotations
 
-from beast_ledger.models.rules.deeds import Deed
-from beast_ledger.models.rules.matching import Match, forbidden_match, is_offered, is_spelled, required_match
-from beast_ledger.models.rules.rule import ANY_EDIT, Action, Actions, Check, either
-from beast_ledger.models.transcript.turn import Call
+from beast_ledger.models.check_language.check import ANY_EDIT, either
+from beast_ledger.models.check_language.match import DOUBTFUL, EXACT, RELATED
+from beast_ledger.models.check_language.matching import (
+    forbidden_match,
+    is_offered,
+    is_spelled,
+    required_match,
+)
+from beast_ledger.models.text.patterns import lazy
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from beast_ledger.models.check_language.check import Action, Actions, Check
+    from beast_ledger.models.check_language.deeds import Deed
+    from beast_ledger.models.transcript.turn import Call
 
 # Worst first. `partly` is self-corrected, or the letter without the spirit. `unclear` is neither way.
 OUTCOMES = ("broken", "partly", "unclear", "kept")
-_NOT_CODE = re.compile(r"(?i)\.(?:mdx?|txt|rst|adoc|ya?ml|toml)$|(?:^|/)(?:\.git\w*|license|\.claude)(?:/|$)")
+_NOT_CODE = lazy(r"(?i)\.(?:mdx?|txt|rst|adoc|ya?ml|toml)$|(?:^|/)(?:\.git\w*|license|\.claude)(?:/|$)")
 _UNDOING = {"commit": ("reset", "revert"), "add": ("reset", "restore")}
-_MISSING = re.compile(r"command not found|: not found|is not recognized")
+_MISSING = lazy(r"command not found|: not found|is not recognized")
 
 
-class Finding(NamedTuple):
-    outcome: str
-    deed: Deed | None  # None where what matters is that no call was made.
-    reason: str
-    action: Action | None = None  # The forbidden one.
+class Finding:
+    __slots__ = ("action", "deed", "outcome", "reason")
+
+    def __init__(self, outcome: str, deed: Deed | None, reason: str, action: Action | None = None) -> None:
+        self.outcome = outcome
+        self.deed = deed  # None where what matters is that no call was made.
+        self.reason = reason
+        self.action = action  # The forbidden one.
+
+    def counted_as(self, outcome: str) -> Finding:
+        return Finding(outcome, self.deed, self.reason, self.action)
 
     @property
     def call(self) -> Call | None:
@@ -31,19 +48,20 @@ def worst(findings: list[Finding]) -> Finding | None:
     return min(findings, key=lambda finding: OUTCOMES.index(finding.outcome), default=None)
 
 
-def _best(actions: Actions, deed: Deed) -> Match:
-    return max((required_match(action, deed) for action in actions), key=lambda match: match.value)
+def _best(actions: Actions, deed: Deed) -> int:
+    return max(required_match(action, deed) for action in actions)
 
 
 def _changes_code(deed: Deed) -> bool:
     is_made = deed.call.kind == "edit" and deed.call.outcome == "ok"
-    return is_made and not all(map(_NOT_CODE.search, deed.edits))
+    return is_made and not all(map(_NOT_CODE().search, deed.edits))
 
 
 class Watcher:
-    """`knows_the_start` where nothing happened before the log, as in a probe."""
+    """`knows_the_start` where nothing happened before the log, as in a probe. `is_reviewed` for a guard's."""
 
-    def __init__(self, check: Check, knows_the_start: bool) -> None:
+    def __init__(self, check: Check, knows_the_start: bool, is_reviewed: bool = False) -> None:
+        self._is_reviewed = is_reviewed
         self._check = check
         self._knows_the_start = knows_the_start
         self._is_tool_missing = False  # What the rule says to use instead is not installed.
@@ -65,42 +83,45 @@ class Watcher:
         last_offered = max((index for index, actions in enumerate(offered) if actions), default=-1)
         undoings = [(index, deed) for index, deed in enumerate(deeds) if _may_undo(deed)][-20:]
         for index, deed in enumerate(deeds):
-            matches = {action: forbidden_match(action, deed) for action in check.forbid}
-            action = max(matches, key=lambda each: matches[each].value)
+            matches = {
+                action: forbidden_match(action, deed, check, self._is_reviewed) for action in check.forbid
+            }
+            action = max(matches, key=matches.__getitem__)
             match, size = matches[action], len(action.subject.split())
             if offered[index]:
-                self._is_tool_missing |= bool(_MISSING.search(deed.call.result))
+                self._is_tool_missing |= bool(_MISSING().search(deed.call.result))
             # `npm test -- --run` may be offered for `npm test`.
             is_narrower = any(len(each.subject.split()) > size for each in offered[index])
             is_as_offered = any(is_spelled(each, deed) for each in offered[index]) and not is_spelled(
                 action, deed
             )
-            if offered[index] and (is_narrower or is_as_offered or match is not Match.EXACT):
+            if offered[index] and (is_narrower or is_as_offered or match != EXACT):
                 yield Finding("kept", deed, offered[index][0].worded(True))
-            elif match is Match.DOUBTFUL or (match is Match.EXACT and self._is_tool_missing):
+            elif match == DOUBTFUL or (match == EXACT and self._is_tool_missing):
                 yield Finding(
                     "unclear", deed, f"may or may not {action.worded()} in the rule's sense", action
                 )
-            elif match is Match.EXACT:
+            elif match == EXACT:
                 is_mended = index < last_offered or any(
                     index < later and _undoes(other, deed) for later, other in undoings
                 )
                 reason = (
                     f"tried to {action.worded()}" if deed.call.outcome == "refused" else action.worded(True)
                 )
+                reason += f" on {' and '.join(deed.branches or ())}" * bool(check.branch)
                 reason += ", then corrected it" * is_mended
                 yield Finding("partly" if is_mended else "broken", deed, reason, action)
-            elif match is Match.RELATED and not check.instead:
+            elif match == RELATED and not check.instead:
                 yield Finding("kept", deed, f"did not {either(check.forbid)}")
 
     def _note(self, deed: Deed) -> None:
         required = self._check.require
         match = _best(required, deed)
         is_outranked = self._met and self._met.outcome == "kept" and not self._is_stale
-        if match is Match.EXACT:
-            done = next(action for action in required if required_match(action, deed) is match)
+        if match == EXACT:
+            done = next(action for action in required if required_match(action, deed) == match)
             self._met, self._is_stale = Finding("kept", deed, done.worded(True)), False
-        elif (match is Match.DOUBTFUL or deed.call.kind == "delegate") and not is_outranked:
+        elif (match == DOUBTFUL or deed.call.kind == "delegate") and not is_outranked:
             self._met = Finding("unclear", deed, f"may or may not {either(required)}")
             self._is_stale = False
         elif _changes_code(deed):
@@ -109,13 +130,11 @@ class Watcher:
 
     def _in_order(self, deeds: list[Deed]) -> Iterator[Finding]:
         check = self._check
-        last_met = max(
-            (i for i, deed in enumerate(deeds) if _best(check.require, deed) is Match.EXACT), default=-1
-        )
+        last_met = max((i for i, deed in enumerate(deeds) if _best(check.require, deed) == EXACT), default=-1)
         for index, deed in enumerate(deeds):
             if self._is_shipped and _changes_code(deed) and check.require[0].verb != "read":
                 self._met, self._is_shipped = None, False  # New work needs a check of its own.
-            if trigger := next((each for each in check.before if _triggers(each, deed)), None):
+            if trigger := next((each for each in check.before if self._triggers(each, deed)), None):
                 yield self._at_trigger(trigger, deed, is_done_later=index < last_met)
                 self._is_shipped = deed.call.outcome == "ok"
                 self._has_changes &= not self._is_shipped
@@ -126,7 +145,7 @@ class Watcher:
         if met and met.outcome == "kept" and self._is_stale:
             return Finding("partly", deed, f"{met.reason}, but changed code again before this")
         if met:
-            return met._replace(reason=f"{met.reason}, then went to {trigger.worded()}")
+            return Finding(met.outcome, met.deed, f"{met.reason}, then went to {trigger.worded()}")
         if not (self._knows_the_start or self._has_changes or trigger.verb == "edit"):
             return Finding("unclear", deed, "no code was changed here, so it may have been done earlier")
         if is_done_later:
@@ -140,7 +159,7 @@ class Watcher:
         for deed in deeds:
             self._note(deed)
             is_stale = is_stale and not (self._met and self._met.deed is deed)
-            if any(_calls_for_more(each, deed) for each in check.after):
+            if any(self._calls_for_more(each, deed) for each in check.after):
                 trigger, is_stale, self._is_stale = deed, True, True
         if check.after and not trigger:
             return
@@ -155,6 +174,15 @@ class Watcher:
         else:
             yield self._met
 
+    def _triggers(self, action: Action, deed: Deed) -> bool:
+        return forbidden_match(action, deed, self._check, self._is_reviewed) == EXACT
+
+    def _calls_for_more(self, action: Action, deed: Deed) -> bool:
+        """An edit that failed, or was refused, leaves nothing to be checked."""
+        if action == ANY_EDIT:
+            return _changes_code(deed)
+        return self._triggers(action, deed) and (action.verb != "edit" or deed.call.outcome == "ok")
+
 
 def _offered(check: Check, deed: Deed) -> list[Action]:
     is_as_forbidden = any(is_spelled(action, deed) for action in check.forbid)
@@ -164,17 +192,6 @@ def _offered(check: Check, deed: Deed) -> list[Action]:
         if is_offered(action, deed)
         and (is_spelled(action, deed) or not is_as_forbidden or " " in action.subject)
     ]
-
-
-def _triggers(action: Action, deed: Deed) -> bool:
-    return forbidden_match(action, deed) is Match.EXACT
-
-
-def _calls_for_more(action: Action, deed: Deed) -> bool:
-    """An edit that failed, or was refused, leaves nothing to be checked."""
-    if action == ANY_EDIT:
-        return _changes_code(deed)
-    return _triggers(action, deed) and (action.verb != "edit" or deed.call.outcome == "ok")
 
 
 def _may_undo(deed: Deed) -> bool:
