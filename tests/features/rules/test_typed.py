@@ -1,0 +1,45 @@
+import pytest
+
+from beast_ledger.models.rules.typed import compile_sentence, template_for
+
+TYPED = {
+    "never commit to main": "forbid: run git commit; branch: main",
+    "don't push to master": "forbid: run git push; branch: master",
+    "don't edit migrations/": "forbid: edit migrations/**",
+    "never skip tests": "forbid: skip test",
+    "run the tests before stopping": "require: check test; after: edit **",
+    "check before stopping": "require: check any; after: edit **",
+    "no console.log": "forbid: write console.log",
+    "no new dependencies": "forbid: add dependency",
+    "ask before adding dependencies": "forbid: add dependency; unless asked",
+    "don't create new markdown files": "forbid: create *.md",
+    "use pnpm not npm": "forbid: run npm; instead: run pnpm",
+    "never run rm -rf": "forbid: run rm -rf",
+    "never commit .env": "forbid: commit **/.env",
+    "run make lint before committing": "require: run make lint; before: run git commit",
+}
+
+
+@pytest.mark.parametrize(("text", "printed"), TYPED.items())
+def test_a_typed_rule_compiles_and_its_check_can_be_typed_back(text, printed):
+    checks = compile_sentence(text)
+    assert " | ".join(map(str, checks)) == printed
+    assert all(compile_sentence(str(check)) == (check,) for check in checks)
+
+
+def test_a_mistake_in_the_check_language_is_explained():
+    with pytest.raises(ValueError, match="Start with one of"):
+        compile_sentence("forbid: git push")
+
+
+@pytest.mark.parametrize(
+    ("text", "template"),
+    [
+        ("be tidy", {"forbid": "run COMMAND"}),
+        ("never touch the billing code", {"forbid": "edit PATH"}),
+        ("polish it before you push", {"require": "run COMMAND", "before": "run git push"}),
+    ],
+)
+def test_a_rule_that_does_not_compile_has_a_template(text, template):
+    assert compile_sentence(text) == ()
+    assert template_for(text) == template
