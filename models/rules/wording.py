@@ -14,7 +14,7 @@ ALWAYS = (
     rf"{SUBJECT}(?:(?:always|must|should|need to|have to|then|first|also|just|only"
     r"|(?:make sure|be sure|remember) (?:to|you)),? )*"
 )
-_FLAGS = r"(?: --?[A-Za-z][\w-]*)*"
+_FLAGS = r"(?:[ ]--?[A-Za-z][\w-]*)*"
 # Commands and paths that are plain enough to be known without their backticks.
 _BARE = re.compile(
     rf"""(?x){CODE.pattern}|\]\([^()]{{0,400}}\)
