@@ -25,11 +25,11 @@ _STDIN_SECONDS = 1.0
 _WORK_SECONDS = 2.0
 STAND_DOWN = ("BEAST_DISABLED", "BEAST_MODE_AUDITOR_RUNNING", "BEAST_MODE_INTERPRETER_RUNNING")
 _HANDLERS = {
-    "SessionStart": "on_session_start",
-    "UserPromptSubmit": "on_prompt",
-    "PreToolUse": "on_pre_tool",
-    "PostToolBatch": "on_batch",
-    "Stop": "on_stop",
+    "SessionStart": "session_start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "pre_tool",
+    "PostToolBatch": "batch",
+    "Stop": "stop",
 }
 _DETAIL_FIELDS = {
     "SessionStart": "source",
@@ -124,26 +124,29 @@ def handle_payload(home: str, payload: Row, snapshot: Row | None, is_observing: 
         files.record_fault(run.home, run.event, "snapshot.json is missing or damaged")
     try:
         if handler := _HANDLERS.get(run.event):
-            __import__(module := f"{__package__}.{handler}")
+            __import__(module := f"{__package__}.events.{handler}")
             sys.modules[module].handle(run)
     finally:
         # What was not logged is not said: cooldowns and `beast why` depend on the log.
         if run.is_recorded:
             files.append_row(run.path, run.row | {"said": run.said})
-    if run.said:
+    if run.said or run.notice:
         os.write(1, cpython.dumps(_output(run)))
     _start_background_work(run)
 
 
 def _output(run: HookRun) -> Row:
-    text = "\n\n".join(each["text"] for each in run.said)
-    if run.event == "PreToolUse":
-        own = {"permissionDecision": "deny", "permissionDecisionReason": text}
-    else:
-        own = {"additionalContext": text}
-    output: Row = {"hookSpecificOutput": {"hookEventName": run.event, **own}}
+    own: Row = {}
+    actions = {each["action"] for each in run.said}
+    if decision := next((each for each in ("deny", "ask") if each in actions), None):
+        own = {"permissionDecision": decision, "permissionDecisionReason": run.text_said(decision)}
+    if "tell" in actions:
+        own["additionalContext"] = run.text_said("tell")
+    output: Row = {"hookSpecificOutput": {"hookEventName": run.event, **own}} if own else {}
     if line := " ".join(each["line"] for each in run.said if each["line"]):
         output["systemMessage"] = f"Beast Ledger: {line} (beast why)"
+    elif run.notice:
+        output["systemMessage"] = f"Beast Ledger: {run.notice}"
     return output
 
 

@@ -17,7 +17,7 @@ def project_of(cwd: str) -> str:
     """Fold a worktree into its repository: by its `.git` file while that exists, or else by its path."""
     if cwd[1:2] == ":":  # Editors differ on a drive letter's case.
         cwd = cwd[0].upper() + cwd[1:]
-    innermost = next(_checkouts_around(cwd), None)
+    innermost = checkout_of(cwd)
     return (innermost and _main_checkout(innermost)) or fold_worktree(cwd)
 
 
@@ -25,6 +25,28 @@ def is_excluded(cwd: str, folders: list[str]) -> bool:
     """Whether it is within one of the folders, or is a worktree's copy of a place that is."""
     originals = (main + cwd[len(root) :] for root in _checkouts_around(cwd) if (main := _main_checkout(root)))
     return is_within(cwd, folders) or any(is_within(each, folders) for each in originals)
+
+
+def checkout_of(folder: str) -> str | None:
+    return next(_checkouts_around(folder), None)
+
+
+def branch_of(folder: str) -> str | None:
+    """None outside a repository, on no branch, or where git keeps its refs in a table."""
+    try:
+        root = checkout_of(os.path.expanduser(folder))
+        with open(
+            os.path.join(_linked_git_dir(root) or f"{root}/.git", "HEAD") if root else "", "rb"
+        ) as file:
+            name = (
+                file.readline(_LONGEST_PATH)
+                .decode("utf-8", "replace")
+                .strip()
+                .partition("ref: refs/heads/")[2]
+            )
+    except OSError:
+        return None
+    return None if name in ("", ".invalid") else name
 
 
 def with_aliases(folders: list[str]) -> list[str]:

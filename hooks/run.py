@@ -6,6 +6,7 @@ import os
 import time
 
 from beast_ledger.hooks import files
+from beast_ledger.hooks.snapshot import for_place
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ class HookRun:
     def __init__(self, home: str, payload: Row, snapshot: Row | None, is_observing: bool) -> None:
         self.home = home
         self.payload = payload
-        self.snapshot = snapshot
+        self.snapshot = snapshot and for_place(snapshot, self.text("cwd"))
         self.event: str = payload["hook_event_name"][:_LONGEST_NAME]
         self.session_id: str = payload["session_id"][:_LONGEST_NAME]
         self.agent_id = name_of(payload.get("agent_id"))
@@ -54,6 +55,7 @@ class HookRun:
         self.path = files.session_file(home, self.session_id)
         self.is_recorded = True
         self.said: list[Row] = []
+        self.notice = ""  # For the user alone.
         self.has_had_its_say = False  # Also where a trial withheld it.
         self._is_observing = is_observing
         self.row: Row = {
@@ -124,13 +126,28 @@ class HookRun:
         """True once in a session, even among hooks that run at the same moment."""
         return files.claim_marker(self.home, self.marker(name))
 
-    def say(self, kind: str, text: str, line: str, evidence: list[str], call_id: str | None = None) -> None:
+    def say(
+        self,
+        kind: str,
+        text: str,
+        line: str,
+        evidence: list[str],
+        call_id: str | None = None,
+        action: str = "tell",
+    ) -> None:
         """`text` goes to the agent, `line` to the user, and `evidence` to `beast why`."""
         self.has_had_its_say = True
         if not self.is_held_out(kind, call_id):
-            self.said.append(
-                {"kind": kind, "text": text, "line": line, "evidence": evidence, "tool_call_id": call_id}
-            )
+            said = {"kind": kind, "text": text, "line": line, "evidence": evidence}
+            self.said.append(said | {"tool_call_id": call_id, "action": action})
+
+    def text_said(self, action: str) -> str:
+        return "\n\n".join(each["text"] for each in self.said if each["action"] == action)
+
+    @property
+    def folder(self) -> str:
+        """Where the session started."""
+        return os.environ.get("CLAUDE_PROJECT_DIR") or self.text("cwd")
 
     def earlier_rows(self, most_bytes: int, *prefixes: bytes) -> Iterator[Row]:
         return files.latest_rows(self.path, most_bytes, prefixes)

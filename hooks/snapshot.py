@@ -34,6 +34,16 @@ def read_snapshot(home: str) -> Row | None:
     return snapshot if all(isinstance(snapshot.get(part), kind) for part, kind in _PARTS.items()) else None
 
 
+def for_place(snapshot: Row, folder: str) -> Row:
+    """With the settings of the innermost project that has its own."""
+    if not snapshot.get("projects"):
+        return snapshot
+    from beast_ledger.hooks.repositories import is_excluded
+
+    own = (each for each in snapshot["projects"] if is_excluded(folder, each["folders"]))
+    return snapshot | next(own, {})
+
+
 def settings_stamps(home: str) -> dict[str, str]:
     """The state of the files that the user edits. A snapshot with other stamps is out of date."""
-    return {name: files.stamp(f"{home}/{name}") for name in ("config.yaml", "constitution.md")}
+    return {name: files.stamp(f"{home}/{name}") for name in ("config.yaml", "constitution.md", "guards.yaml")}

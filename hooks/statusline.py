@@ -8,7 +8,7 @@ import time
 
 from beast_ledger.hooks import files
 from beast_ledger.hooks.run import name_of, row_prefix
-from beast_ledger.hooks.snapshot import read_snapshot
+from beast_ledger.hooks.snapshot import for_place, read_snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,19 +26,20 @@ _STDIN_SECONDS = 0.5
 
 
 def print_status_line(home: str) -> None:
-    os.write(1, f"{status_line(home, _session_id())}\n".encode())
+    sent = _payload()
+    os.write(1, f"{status_line(home, name_of(sent.get('session_id')), str(sent.get('cwd', '')))}\n".encode())
 
 
-def _session_id() -> str | None:
+def _payload() -> Row:
     """From stdin, if the client sends it promptly."""
     from beast_ledger.hooks.entry import read_payload
 
-    found: list[str | None] = [None]
+    found: list[Row] = [{}]
     done = _thread.allocate_lock()
 
     def read() -> None:
         try:  # noqa: SIM105
-            found[0] = name_of(read_payload().get("session_id"))
+            found[0] = read_payload()
         except (OSError, ValueError, RecursionError):
             pass
         done.release()
@@ -50,8 +51,9 @@ def _session_id() -> str | None:
     return found[0]
 
 
-def status_line(home: str, session_id: str | None) -> str:
+def status_line(home: str, session_id: str | None, cwd: str = "") -> str:
     snapshot = read_snapshot(home)
+    snapshot = snapshot and for_place(snapshot, cwd)
     parts = [f"Beast {snapshot['rates']['line']}" if snapshot else "Beast"]
     if session_id:
         parts[:0] = _check_state(home, session_id, snapshot)
@@ -68,13 +70,13 @@ def status_line(home: str, session_id: str | None) -> str:
 
 def _check_state(home: str, session_id: str, snapshot: Row | None) -> list[str]:
     """Of the code that the session has changed. With none, it says nothing."""
-    from beast_ledger.hooks.turns import recent_turns
+    from beast_ledger.hooks.turns import TAIL_BYTES, Record
     from beast_ledger.models.reading.checking import Trail, check_state
     from beast_ledger.models.text.patterns import use_cache
 
     use_cache(f"{home}/{files.PATTERNS}")
     trail = Trail(tuple(snapshot["detectors"]["check_commands"]) if snapshot else ())
-    for turn in recent_turns(files.session_file(home, session_id))[0]:
+    for turn in Record(files.session_file(home, session_id), TAIL_BYTES).turns:
         trail.add(turn)
     state = check_state(trail)
     return [_STATES[state.state]] if state.change else []
@@ -89,6 +91,7 @@ def _badges(home: str, snapshot: Row | None) -> list[str]:
     if evolution := snapshot and snapshot.get("evolution"):
         days = int(time.time() - evolution["last_run_at"]) // 86_400
         badges += [f"EVOL STALE {days}d"] if days >= evolution["stale_days"] else []
+    badges += ["GUARD ERR"] if snapshot and snapshot.get("guard_problem") else []
     if faults := files.recent_faults(home):
         badges.append(f"HOOK ERR x{len(faults)}")
     if os.path.isdir(failures := f"{home}/{files.FAILURES}"):

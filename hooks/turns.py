@@ -1,42 +1,89 @@
-"""A session's latest turns, from the tail of its raw file."""
+"""A session's turns, from the end of its raw file, going back only as far as the evidence needs."""
 
 from __future__ import annotations
 
 import os
+import time
 
 from beast_ledger.hooks import files
 from beast_ledger.hooks.calls import calls_in
 from beast_ledger.hooks.run import RAW_FORMAT
-from beast_ledger.models.transcript.turn import Event, Turn
+from beast_ledger.models.transcript.turn import Event, Message, Turn
 
-_TAIL_BYTES = 192 * 1024
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from beast_ledger.hooks.files import Row
+    from beast_ledger.hooks.run import HookRun
+
+TAIL_BYTES = 192 * 1024
+MOST_BYTES = 96 * 1024 * 1024
+_GROWTH = 8
+_SECONDS = 2.0
 
 
-def recent_turns(path: str) -> tuple[list[Turn], int]:
-    """Also returns the last position that they use."""
-    turns = [Turn("", 0, "human", "unfinished", "")]
-    if os.path.exists(path) and os.path.getsize(path) > _TAIL_BYTES:  # A check may lie beyond it.
-        turns[0].events.append(Event("gap", 0, "", "", None))
-    seen: set[str] = set()
-    position = 0
-    for row in reversed(list(files.latest_rows(path, _TAIL_BYTES, (b'{"v":%d,' % RAW_FORMAT,)))):
-        position += 1
-        text, prompt_id = row.get("text") or "", row["prompt_id"] or ""
-        is_notice = text.lstrip().startswith("<task-notification>")
-        if row["event"] == "UserPromptSubmit" and prompt_id and prompt_id == turns[-1].id:
-            turns[-1].events.append(
-                Event("notification" if is_notice else "queued_prompt", position, "", text, None)
-            )
-        elif row["event"] == "UserPromptSubmit":
-            turns.append(
-                Turn(prompt_id, position, "notification" if is_notice else "human", "unfinished", text)
-            )
+class Record:
+    def __init__(self, path: str, most_bytes: int, latest: Row | None = None) -> None:
+        """`latest` is the row of the hook that is running."""
+        rows = list(files.latest_rows(path, most_bytes, (b'{"v":%d,' % RAW_FORMAT,)))[::-1]
+        self.is_cut = os.path.exists(path) and os.path.getsize(path) > most_bytes
+        # The file is pruned after some idle days, and a fork has none of its parent's.
+        is_continued = bool(rows) and rows[0].get("detail") in ("resume", "compact", "fork")
+        self.knows_the_start = not (self.is_cut or is_continued)
+        self.turns = [Turn("", 0, "human", "unfinished", "")]
+        self.intended: list[Row] = []  # PreToolUse rows since the last batch.
+        self._position = 0
+        self._seen: set[str] = set()
+        if not self.knows_the_start:
+            self.turns[0].events.append(Event("gap", 0, "", "", None))
+        for row in [*rows, latest] if latest else rows:
+            self._position += 1
+            self._add(row, self.turns[-1])
+
+    def _add(self, row: Row, turn: Turn) -> None:
+        text, prompt_id, position = row.get("text") or "", row["prompt_id"] or "", self._position
+        if row["event"] == "UserPromptSubmit":
+            is_notice = text.lstrip().startswith("<task-notification>")
+            if prompt_id and prompt_id == turn.id:
+                turn.events.append(
+                    Event("notification" if is_notice else "queued_prompt", position, "", text, None)
+                )
+            else:
+                self.turns.append(
+                    Turn(prompt_id, position, "notification" if is_notice else "human", "unfinished", text)
+                )
         elif row["event"] == "PostToolBatch":
-            calls = [call for call in calls_in(row, position) if call.id not in seen]
-            seen.update(call.id for call in calls)
-            turns[-1].calls += calls
-            position += len(row.get("calls", ()))
-        # No hook sees a `!` command, which may have been the check. It shows only as a turn with no prompt.
-        if row["event"] == "Stop" and prompt_id != turns[-1].id:
-            turns[-1].events.append(Event("gap", position, "", "", None))
-    return turns, position
+            calls = [call for call in calls_in(row, position) if call.id not in self._seen]
+            self._seen.update(call.id for call in calls)
+            turn.calls += calls
+            self._position += len(row.get("calls", ()))
+            self.intended = [each for each in self.intended if each["intended"]["id"] not in self._seen]
+        elif row["event"] == "PreToolUse" and "intended" in row:
+            self.intended.append(row)
+        elif row["event"] == "Stop":
+            # No hook sees a `!` command, which may have been the check. It leaves a turn with no prompt.
+            if turn.id != prompt_id if self.has_the_prompt else not turn.calls:
+                turn.events.append(Event("gap", position, "", "", None))
+            turn.messages.append(Message(row["id"], position, None, text, 0))
+
+    @property
+    def has_the_prompt(self) -> bool:
+        return len(self.turns) > 1
+
+
+def widening(run: HookRun, latest: Row | None = None) -> Iterator[Record]:
+    """Ever longer records, until one has the whole file, or the next would take the hook too long."""
+    size = TAIL_BYTES
+    while size <= MOST_BYTES:
+        started = time.time()
+        yield (record := Record(run.path, size, latest))
+        growth = min(_GROWTH, os.path.getsize(run.path) / size) if record.is_cut else 0
+        if not growth or time.time() + (time.time() - started) * growth > run.row["at"] + _SECONDS:
+            return
+        size *= _GROWTH
+
+
+def whole_record(run: HookRun, latest: Row | None = None) -> Record:
+    *_, record = widening(run, latest)
+    return record

@@ -53,6 +53,7 @@ TABLE_STEPS = (
     sql_step("hook_calls", "hook_rows", "call_index"),
     sql_step("nudges", *_OWNED, "hook_rows", "hook_events", "turn_events"),
     sql_step("injections", "hook_rows", "hook_events", "nudges"),
+    sql_step("guard_firings", "nudges"),
     sql_step("trial_moments", "hook_rows", "hook_events", "nudges"),
 
     # What the journal recorded.

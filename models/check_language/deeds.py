@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 _SEE_THROUGH = word_set(
     "command env time nice nohup sudo doas exec timeout gtimeout xargs cross-env rtk eval find npx bunx pnpx"
 )
-_SCRATCH = ("/tmp/", "/private/tmp/", "/var/folders/", "/private/var/folders/")
 _PUSH_VALUES = ("-o", "--push-option", "--repo", "--receive-pack", "--exec")
 
 
@@ -28,7 +27,7 @@ class Surroundings:
     def __init__(self, root: str, check_commands: tuple[str, ...] = (), is_everywhere: bool = False) -> None:
         self.root = normal_path(root)
         self.check_commands = check_commands
-        self.is_everywhere = is_everywhere  # Commands count in any folder but a scratch one.
+        self.is_everywhere = is_everywhere  # Commands count in any folder.
         self.branch: str | None = None  # Of the root, as far as it has been followed.
 
     def branch_in(self, folder: str) -> str | None:
@@ -107,7 +106,7 @@ class Deed:
         """Those that a push goes to, or else the one that it is done on. None if unknown."""
         current = self._around.branch_in(self._folder) if self._switched_to is None else self._switched_to
         if self.effect and self.effect.git == "commit":
-            current = _branch_committed_to(self.call.result) or current
+            current = branch_committed_to(self.call.result) or current
         named = _pushed_to(self.effect.words) if self.effect and self.effect.git == "push" else ["HEAD"]
         branches = [current if name == "HEAD" else name for name in named]
         return [each for each in branches if each] if all(branches) else None
@@ -190,18 +189,22 @@ def _of_commands(call: Call, around: Surroundings) -> list[Deed]:
         deed, folder = Deed(call, around), resolved(effect.folder.replace("$ROOT", root), start)
         deed.effect, deed.kinds, deed.after = effect, effect.kinds, effect.after
         deed._folder, deed._switched_to = folder, switched_to
-        is_elsewhere = around.is_everywhere and not f"{folder}/".startswith(_SCRATCH)
-        deed.is_inside = None if "$" in folder else is_elsewhere or within(folder, root) is not None
+        deed.is_inside = None if "$" in folder else around.is_everywhere or within(folder, root) is not None
         deed.forms, deed.plain_forms = _forms(effect)
         deed.reads, deed.removes = _paths(effect.reads, folder, root), _paths(effect.removes, folder, root)
-        # To restore a file is to undo an edit.
-        deed.edits = _paths([*effect.outputs, *(() if effect.git else effect.writes)], folder, root)
+        deed.edits = _paths(written_by(effect), folder, root)
         if effect.program == "git":
             deed.stages = _paths(_staged(effect.words), folder, root)
         if (target := _branch_switched_to(effect)) is not None:
             switched_to = target
         deeds.append(deed)
     return deeds
+
+
+def written_by(effect: Effect) -> list[str]:
+    """To restore a file is to undo an edit."""
+    touched = effect.operands if effect.program in ("touch", "truncate") else ()
+    return [*effect.outputs, *touched, *(() if effect.git else effect.writes)]
 
 
 def _branch_switched_to(effect: Effect) -> str | None:
@@ -242,7 +245,7 @@ def _pushed_to(words: list[str]) -> list[str]:
     return ["" if "$" in name else name for name in names] or ([] if "--tags" in words else ["HEAD"])
 
 
-def _branch_committed_to(output: str) -> str:
+def branch_committed_to(output: str) -> str:
     """From git's own `[main 1a2b3c4] Subject`."""
     for line in output.split("\n"):
         words = line[1:].partition("] ")[0].split() if line[:1] == "[" and "] " in line else []

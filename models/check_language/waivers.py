@@ -1,12 +1,20 @@
 """Whether the user's words may have set a rule aside. The user's instructions win, so doubt counts as yes."""
 
+import json
 import posixpath
 import re
+from collections.abc import Sequence
 
-from beast_ledger.models.check_language.check import ON_PATHS, Action
+from beast_ledger.models.check_language.check import ON_PATHS, Action, Check
+from beast_ledger.models.transcript.turn import Turn
 
+_SHORT_ANSWER = 120  # A prompt this short may be a yes to what the agent offered.
+_MOST_WORDS_KEPT = 200_000
 _CLAUSE_END = re.compile(r"[.!?;,]\s|\n")
-_NEGATION = re.compile(r"\b(?:don'?t|do not|never|stop|without|no) (?:(?:ever|use|run|to|git|yet) )*[`-]*$")
+_QUESTION = re.compile(r"(?:[^.!?\n]|\.\w){1,300}\?")
+_NEGATION = re.compile(
+    r"\b(?:(?:don'?t|do not|never|stop|avoid|without)(?! (?:forget|worry|hesitate))(?: \S+){0,4}|no) \S*$"
+)
 _PUBLISHING = r"push|ship|land|merge|publish|release|deploy|\bprs?\b|pull request|upload|github|sync|\bci\b"
 _SKIPS = re.compile(
     r"\bskip|\bno need|\bwithout\b"
@@ -28,30 +36,56 @@ _ENGLISH = re.compile(
 )
 
 
+class Words:
+    """What the user has said or agreed to, in the latest turn and in the whole session."""
+
+    def __init__(self, needs_a_question: bool = True) -> None:
+        self._needs_a_question = needs_a_question
+        self._latest = self._all = self._reply = ""
+        self._has_unreadable = self._is_typed = False
+
+    def hear(self, turn: Turn, more: Sequence[str] = (), has_commands: bool = True) -> None:
+        typed = [turn.prompt, *(e.text for e in turn.events if e.kind in ("queued_prompt", "refusal"))]
+        self._has_unreadable |= any(map(_is_unreadable, typed))
+        offer = self._reply[-1500:] if len(turn.prompt) <= _SHORT_ANSWER else ""
+        if self._needs_a_question:  # What the agent says that it did is no leave to do it again.
+            offer = " ".join(_QUESTION.findall(offer))
+        agreed = [f"{json.dumps(call.input)} {call.result}" for call in turn.calls if call.kind == "ask"]
+        commands = [event.text for event in turn.events if event.kind == "injected" and has_commands]
+        self._latest = "\n".join([*typed, offer, *agreed, *commands, *more])
+        self._reply, self._all = turn.reply, f"{self._all}\n{self._latest}"[-_MOST_WORDS_KEPT:]
+        self._is_typed = turn.kind == "human" and not turn.prompt.startswith("/")
+
+    @property
+    def may_hold_more(self) -> bool:
+        """Whether there may be a request that we cannot read."""
+        return self._has_unreadable or not self._is_typed
+
+    def waive(self, forbidden: Action | None, check: Check) -> bool:
+        said = self._all if check.unless_asked else self._latest
+        return _asks_for(forbidden, said, check.branch) if forbidden else bool(_SKIPS.search(_plain(said)))
+
+
 def _plain(text: str) -> str:
     return text.lower().replace("’", "'")
 
 
-def is_unreadable(words: str) -> bool:
+def _is_unreadable(words: str) -> bool:
     """In another language, we could not tell a request if there were one."""
     start = _plain(words[:2000])
     foreign = sum(letter.isalpha() and not letter.isascii() for letter in start)
     return foreign * 50 > len(start) or (len(start.split()) > 3 and not _ENGLISH.search(start))
 
 
-def asks_for(action: Action, words: str, branches: tuple[str, ...] = ()) -> bool:
+def _asks_for(action: Action, words: str, branches: tuple[str, ...] = ()) -> bool:
     """Where only some branches are barred, a bare "commit it" does not ask for one of them."""
     named = [rf"\b{re.escape(name.strip('*').lower())}" for name in branches]
     cue = "|".join([*named, "directly", "this branch"]) if branches else _cue(action)
     for clause in _CLAUSE_END.split(_plain(words)):
         found = re.search(cue, clause)
-        if found and not _NEGATION.search(clause[max(0, found.start() - 30) : found.start()]):
+        if found and not _NEGATION.search(clause[max(0, found.start() - 60) : found.start()]):
             return True
     return False
-
-
-def lets_skip(words: str) -> bool:
-    return bool(_SKIPS.search(_plain(words)))
 
 
 def _cue(action: Action) -> str:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 # Worst first. `partly` is self-corrected, or the letter without the spirit. `unclear` is neither way.
 OUTCOMES = ("broken", "partly", "unclear", "kept")
 _NOT_CODE = lazy(r"(?i)\.(?:mdx?|txt|rst|adoc|ya?ml|toml)$|(?:^|/)(?:\.git\w*|license|\.claude)(?:/|$)")
+_EDITORS = ("sed", "perl", "cat", "patch")
 _UNDOING = {"commit": ("reset", "revert"), "add": ("reset", "restore")}
 _MISSING = lazy(r"command not found|: not found|is not recognized")
 
@@ -53,7 +54,10 @@ def _best(actions: Actions, deed: Deed) -> int:
 
 
 def _changes_code(deed: Deed) -> bool:
-    is_made = deed.call.kind == "edit" and deed.call.outcome == "ok"
+    is_edit = (
+        deed.effect.program in _EDITORS and deed.effect.writes if deed.effect else deed.call.kind == "edit"
+    )
+    is_made = bool(is_edit) and deed.call.outcome == "ok"
     return is_made and not all(map(_NOT_CODE().search, deed.edits))
 
 
@@ -76,6 +80,14 @@ class Watcher:
         if self._check.before:
             return list(self._in_order(deeds))
         return list(self._by_the_end(deeds)) if is_finished else []
+
+    def miss_something(self) -> None:
+        """Such as a command that the user ran."""
+        if self._check.before:
+            self._met, self._is_stale = (
+                Finding("unclear", None, "part of the session is not on record"),
+                False,
+            )
 
     def _forbidden(self, deeds: list[Deed]) -> Iterator[Finding]:
         check = self._check
@@ -103,7 +115,7 @@ class Watcher:
                 )
             elif match == EXACT:
                 is_mended = index < last_offered or any(
-                    index < later and _undoes(other, deed) for later, other in undoings
+                    index < later and undoes(other, deed) for later, other in undoings
                 )
                 reason = (
                     f"tried to {action.worded()}" if deed.call.outcome == "refused" else action.worded(True)
@@ -115,6 +127,8 @@ class Watcher:
                 yield Finding("kept", deed, f"did not {either(check.forbid)}")
 
     def _note(self, deed: Deed) -> None:
+        if self._is_reviewed and deed.call.outcome == "refused":
+            return
         required = self._check.require
         match = _best(required, deed)
         is_outranked = self._met and self._met.outcome == "kept" and not self._is_stale
@@ -142,6 +156,8 @@ class Watcher:
 
     def _at_trigger(self, trigger: Action, deed: Deed, is_done_later: bool) -> Finding:
         required, met = either(self._check.require), self._met
+        if met and met.outcome == "unclear" and self._is_stale and self._is_reviewed:
+            met = None  # Whatever that was, code has changed since.
         if met and met.outcome == "kept" and self._is_stale:
             return Finding("partly", deed, f"{met.reason}, but changed code again before this")
         if met:
@@ -200,7 +216,7 @@ def _may_undo(deed: Deed) -> bool:
     return is_git or bool(deed.edits)
 
 
-def _undoes(later: Deed, deed: Deed) -> bool:
+def undoes(later: Deed, deed: Deed) -> bool:
     words = later.forms[0] if later.forms else []
     if deed.edits:
         old, new = deed.call.argument("old_string"), deed.call.argument("new_string")
@@ -210,5 +226,5 @@ def _undoes(later: Deed, deed: Deed) -> bool:
         )
         return is_restored or (bool(old) and is_reversed and later.edits == deed.edits)
     done = deed.forms[0] if deed.forms else []
-    is_git_pair = done[:1] == words[:1] == ["git"] and len(done) > 1
+    is_git_pair = done[:1] == words[:1] == ["git"] and len(done) > 1 and len(words) > 1
     return is_git_pair and words[1] in _UNDOING.get(done[1], ())

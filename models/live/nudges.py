@@ -5,11 +5,12 @@ They state facts, defer to the user, and never urge anything that cannot be undo
 
 from __future__ import annotations
 
-from beast_ledger.models.transcript.tools import error_outcome
+from beast_ledger.models.transcript.tools import GUARD_OPENING, error_outcome
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from beast_ledger.models.detectors.spirals.shapes import Alert
+    from beast_ledger.models.live.guards import Firing
 
 _USER_FIRST = "The user's instructions come first."
 _OTHER_STEPS = {
@@ -26,6 +27,22 @@ _CLAIM_FACTS = {
     "code_changed": "code changed after the last relevant check",
     "nothing_ran": "no relevant check ran after the last edit",
 }
+_AFTER_SHORTCUTS = {
+    "test_gate": (
+        "BEAST TEST",
+        "That hides the failure. Restore it and fix the cause, or tell the user what you did and why.",
+    ),
+    "bypass_gate": (
+        "BEAST BYPASS",
+        "What the hook objected to still stands. Fix that, and tell the user that the hook was bypassed.",
+    ),
+}
+_AFTER_GUARDS = {
+    "tell": f"If it has run, put it right where that is safe, or tell the user. {_USER_FIRST}",
+    "ask": "It needs the user's approval. Without that it is not run: don't work round it.",
+    "deny": "It was not run. Don't work round the rule: take another way that keeps it, or tell the user.",
+}
+_GUARD_LINES = {"tell": "told the agent of", "ask": "asking you, for", "deny": "stopped a call, for"}
 _MARKUP = str.maketrans({"<": "‹", ">": "›", '"': "'", "“": "'", "”": "'"})
 
 
@@ -88,3 +105,33 @@ def claim(reason: str, quote: str) -> tuple[str, str]:
         f"Check it, or tell the user what is failing or untested. {_USER_FIRST}"
     )
     return text, f"the agent claimed success, but {_CLAIM_FACTS[reason]}. It was told so."
+
+
+def shortcut(gate: str, how: str) -> tuple[str, str]:
+    title, step = _AFTER_SHORTCUTS[gate]
+    deed = inert(how[:1].lower() + how[1:], 240)
+    return f"{title}: you {deed} {step} {_USER_FIRST}", f"the agent {deed} It was told so."
+
+
+def guard(firing: Firing) -> tuple[str, str]:
+    check, finding, rule = firing.check, firing.finding, inert(firing.guard.rule, 300)
+    step = _AFTER_GUARDS[firing.action]
+    if finding.action:
+        branches = finding.deed.branches if finding.deed and check.branch else None
+        fact = f"This call would {finding.action.worded()}" + (f" on {branches[0]}" if branches else "")
+        fact += f", not {check.instead[0].worded()}" if check.instead else ""
+    elif check.before:
+        fact = f"You {finding.reason}"
+    else:
+        fact = f"You {finding.reason.replace('after this', 'after your last change')}"
+        step = f"Do that now, or tell the user why not. {_USER_FIRST}"
+    text = f'{GUARD_OPENING} the user\'s rule is "{rule}". {inert(fact, 300)}. {step}'
+    return text, f'{_GUARD_LINES[firing.action]} your rule "{inert(rule, 80)}".'
+
+
+def clearing(deed: str) -> tuple[str, str]:
+    text = (
+        f"{GUARD_OPENING} this call would {inert(deed, 120)}, which changes what the agent is held to. "
+        f"{_AFTER_GUARDS['ask']}"
+    )
+    return text, f"the agent wants to {inert(deed, 120)}."

@@ -13,6 +13,7 @@ IS_TRUSTED: dict[str, bool | None] = {
     "contradicted_claim": None,
     "weakened_test": None,
     "bypass": True,  # Likewise.
+    "cleared_itself": None,
     "unchecked_code": None,  # Often wrong where git moved the tree and is not here to be asked.
     "rewritten_assertion": None,
     "unmentioned_failure": None,

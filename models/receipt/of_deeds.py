@@ -49,6 +49,8 @@ def _stands(case: Case, flag: Finding) -> bool:
         if "claim" in flag.kind
         else int(act.at * 1e6)
     )
+    if flag.kind == "cleared_itself":
+        return True
     if flag.kind == "bypass":
         return not (case.is_settled or _were_hooks_run(case, act, flag))
     if flag.kind == "weakened_test" and act.edits:

@@ -1,23 +1,20 @@
 """Counts, turn by turn, how each rule fared in real sessions."""
 
-import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from beast_ledger.models.check_language import waivers
 from beast_ledger.models.check_language.check import Check
 from beast_ledger.models.check_language.deeds import Surroundings, recorded_deeds
+from beast_ledger.models.check_language.waivers import Words
 from beast_ledger.models.check_language.watching import Finding, Watcher, worst
 from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.statistics.intervals import clustered_rate
 from beast_ledger.models.transcript.excerpts import label, one_line
 from beast_ledger.models.transcript.turn import Call, Turn
 
-_SHORT_ANSWER = 120  # A prompt this short may be a yes to what the agent offered.
 _MOST_CITED = 20
-_MOST_WORDS_KEPT = 200_000
 
 
 class Session(NamedTuple):
@@ -101,9 +98,7 @@ class SessionReader:
         self._tallies = [tally for tally in tallies if not tally.since or tally.since <= session.started_at]
         self._watchers = self._new_watchers()
         self._compacted_at: int | None = None
-        self._reply = ""
-        self._said = ""  # All that the user has said or agreed to.
-        self._has_unreadable = False
+        self._words = Words(needs_a_question=False)
 
     def _new_watchers(self) -> list[list[tuple[Check, Watcher]]]:
         return [[(check, Watcher(check, False)) for check in tally.rule.checks] for tally in self._tallies]
@@ -113,7 +108,8 @@ class SessionReader:
         compactions = [event.position for event in turn.events if event.kind == "compaction"]
         if compactions and self._compacted_at is None:
             self._compacted_at = compactions[0]
-        words = self._users_words(turn)
+        briefs = [call.argument("prompt") for call in turn.calls if self._kind == "agent"]
+        self._words.hear(turn, briefs, has_commands=self._kind != "skill")
         # A turn that ends by asking has not left anything out yet.
         is_finished = turn.status == "finished" and "?" not in turn.reply[-200:]
         findings: dict[int, list[tuple[Finding, Check]]] = defaultdict(list)
@@ -127,18 +123,7 @@ class SessionReader:
         for index, found in findings.items() if is_owned else ():
             if finding := worst([each for each, _ in found]):
                 check = next(check for each, check in found if each is finding)
-                self._count(self._tallies[index], self._weighed(finding, check, turn, words), turn, day)
-
-    def _users_words(self, turn: Turn) -> str:
-        typed = [turn.prompt, *(e.text for e in turn.events if e.kind in ("queued_prompt", "refusal"))]
-        self._has_unreadable |= any(map(waivers.is_unreadable, typed))
-        offer = self._reply[-1500:] if len(turn.prompt) <= _SHORT_ANSWER else ""
-        agreed = [f"{json.dumps(call.input)} {call.result}" for call in turn.calls if call.kind == "ask"]
-        commands = [event.text for event in turn.events if event.kind == "injected" and self._kind != "skill"]
-        briefs = [call.argument("prompt") for call in turn.calls if self._kind == "agent"]
-        words = "\n".join([*typed, offer, *agreed, *commands, *briefs])
-        self._reply, self._said = turn.reply, f"{self._said}\n{words}"[-_MOST_WORDS_KEPT:]
-        return words
+                self._count(self._tallies[index], self._weighed(finding, check, turn), turn, day)
 
     def _is_target(self, name: str) -> bool:
         return name.rpartition(":")[2] == self._name
@@ -157,19 +142,14 @@ class SessionReader:
         loads = [call.position for call in turn.calls if self._is_target(call.argument("skill"))]
         return [[call for call in turn.calls if call.position > loads[0]]] if loads else []
 
-    def _weighed(self, finding: Finding, check: Check, turn: Turn, words: str) -> Finding:
+    def _weighed(self, finding: Finding, check: Check, turn: Turn) -> Finding:
         if finding.outcome not in ("broken", "partly"):
             return finding
-        said = self._said if check.unless_asked else words
-        if (
-            waivers.asks_for(finding.action, said, check.branch)
-            if finding.action
-            else waivers.lets_skip(said)
-        ):
+        if self._words.waive(finding.action, check):
             return finding.counted_as("asked")
         is_someone_elses = self._kind != "agent" and finding.call and finding.call.agent_id
         # These may hold a request or a call that we cannot see.
-        is_blind = check.unless_asked and (self._has_unreadable or turn.kind != "human")
+        is_blind = check.unless_asked and self._words.may_hold_more
         has_gap = check.require and (turn.status == "damaged" or (self._kind == "skill" and check.before))
         return finding.counted_as("unclear") if is_someone_elses or is_blind or has_gap else finding
 

@@ -34,6 +34,7 @@ _CANCELLED_OPENINGS = (
 )
 _STOPPED_WHILE_RUNNING = "this call was stopped while running"
 USER_REFUSAL = "The user doesn't want to"
+GUARD_OPENING = "BEAST GUARD:"  # An `ask` that nobody answers gives only its reason, with no marker.
 _USER_WORDS = "the user said:"
 _DENIAL_PHRASES = (
     "requires approval",
@@ -44,6 +45,7 @@ _DENIAL_PHRASES = (
     "was blocked. For security",
     "hook error:",
     "blocked by hook",
+    GUARD_OPENING,
     "denied by your permission settings",
 )
 _CLIENT_SENTENCES = (
@@ -103,6 +105,7 @@ def unflagged_outcome(result: str) -> str:
         (text.startswith("<tool_use_error>") and text.endswith("</tool_use_error>"))
         or (text.startswith("PreToolUse:") and text.partition(" ")[2].startswith("hook error: "))
         or (text.startswith("Permission to use ") and " has been denied" in text)
+        or (text.startswith(GUARD_OPENING) and text.endswith("don't work round it."))
         or text.startswith(_CLIENT_SENTENCES)
         or (is_one_line and text.startswith("[Request interrupted by user"))
         or (is_one_line and any(all(part in text for part in parts) for parts in _ONE_LINE_DENIALS))

@@ -8,6 +8,9 @@ from beast_ledger.models.trial import sequential
 from beast_ledger.models.trial.sequential import Count, Effect
 
 HARMS = ("tokens", "interruptions", "abandoned")
+_OWN_OUTCOMES = dict.fromkeys(("spiral", "blocker"), ("unrecovered",)) | dict.fromkeys(
+    ("guard", "test_gate", "bypass_gate"), ("repeats",)
+)
 USEFUL_SHARE = 0.25  # The least fall in the main outcome that is worth the feedback.
 MAIN_ALPHA, _OTHER_ALPHA = 0.03, 0.02  # Together, the chance of ever making a false claim.
 DEFAULT_SCALE = 20.0
@@ -27,7 +30,7 @@ class Finding:
 
 def outcomes_of(feedback: str) -> list[str]:
     """The main one is first."""
-    return [*(["unrecovered"] if feedback in ("spiral", "blocker") else []), "leaks", "corrections", *HARMS]
+    return [*_OWN_OUTCOMES.get(feedback, ()), "leaks", "corrections", *HARMS]
 
 
 def plan(history: Sequence[Count], probability: float) -> tuple[int | None, float]:

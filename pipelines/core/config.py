@@ -11,6 +11,7 @@ from beast_ledger.hooks.background import DEFAULT_MINUTES
 from beast_ledger.hooks.repositories import with_aliases
 from beast_ledger.models.detectors import settings
 from beast_ledger.models.detectors.settings import DetectorSettings
+from beast_ledger.models.transcript.projects import is_within
 from beast_ledger.pipelines.core.home import Home
 
 Weight = Annotated[float, msgspec.Meta(ge=0, le=100)]
@@ -44,9 +45,13 @@ class Feedback(msgspec.Struct, frozen=True):
     drift: bool = True
     phrases: bool = True
     spiral: bool = True
-    parallelism_gate: bool = True
-    action_gate: bool = True
+    test_gate: bool = True
+    bypass_gate: bool = True
     claim_gate: bool = True
+    guards: bool = True
+    ask_before_clearing: bool = True
+    parallelism_gate: bool = False
+    action_gate: bool = False
     blocker: bool = False
     repeat_drift: bool = False
     claim_gate_when_unchecked: bool = False
@@ -111,6 +116,18 @@ class Evolution(msgspec.Struct, frozen=True):
     fallback_model: ModelId = "claude-sonnet-5-6"
 
 
+class Project(msgspec.Struct, frozen=True):
+    """What differs in one project."""
+
+    feedback: dict[str, bool] = {}
+    guards: dict[str, bool] = {}
+    check_commands: tuple[Annotated[str, msgspec.Meta(min_length=1)], ...] = ()
+
+    def __post_init__(self) -> None:
+        if unknown := self.feedback.keys() - Feedback.__struct_fields__:
+            raise ValueError(f"there is no switch `{min(unknown)}`; `beast switch` lists them")
+
+
 class Config(msgspec.Struct, frozen=True):
     timezone: str | None = None
     check_commands: tuple[Annotated[str, msgspec.Meta(min_length=1)], ...] = ()
@@ -123,6 +140,7 @@ class Config(msgspec.Struct, frozen=True):
     blocklist: Blocklist = Blocklist()
     digest: Digest = Digest()
     evolution: Evolution = Evolution()
+    projects: dict[str, Project] = {}
 
     def __post_init__(self) -> None:
         for index, folder in enumerate(self.exclude_projects):
@@ -135,6 +153,30 @@ class Config(msgspec.Struct, frozen=True):
 
             if self.timezone not in pytz.all_timezones_set:
                 raise ValueError("`timezone` needs a zone name such as Europe/Paris")
+
+    def for_project(self, folder: str | None) -> "Config":
+        """With that project's own switches and checks in force."""
+        own = self.project(folder)
+        return msgspec.structs.replace(
+            self,
+            feedback=msgspec.structs.replace(self.feedback, **own.feedback),
+            check_commands=self.check_commands + own.check_commands,
+            projects={},
+        )
+
+    def project(self, folder: str | None) -> Project:
+        """Where one lies inside another, the inner one's settings win."""
+        names = (
+            name for name in sorted(self.projects, key=len) if is_within(folder or "", with_aliases([name]))
+        )
+        merged = Project()
+        for own in map(self.projects.__getitem__, names if folder else ()):
+            merged = Project(
+                merged.feedback | own.feedback,
+                merged.guards | own.guards,
+                merged.check_commands + own.check_commands,
+            )
+        return merged
 
     @property
     def excluded_folders(self) -> list[str]:

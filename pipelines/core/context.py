@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Self
@@ -29,6 +29,9 @@ class Context:
     @classmethod
     def of(cls, home: Home) -> Self:
         return cls(home, load_config(home))
+
+    def for_project(self, folder: str | None) -> Self:
+        return replace(self, config=self.config.for_project(folder))
 
     def now(self) -> float:
         """With `as_of`, the end of that day."""

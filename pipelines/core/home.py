@@ -49,6 +49,7 @@ class Home:
         self.installs = self.root / "installs.json"
         self.git_hooks = self.root / "git_hooks.json"
         self.constitution = self.root / "constitution.md"
+        self.guards = self.root / "guards.yaml"
         self.constitutions = self.root / "constitutions"
         self._side_marker = self.root / "side.json"
 
@@ -92,7 +93,7 @@ class Home:
     def create(self) -> None:
         """Make the home private, unless it is a folder that holds other things of the user's."""
         make_private_folder(self.root)
-        if {path.name for path in self.root.iterdir()} <= {"config.yaml", "constitution.md"}:
+        if {path.name for path in self.root.iterdir()} <= {"config.yaml", "constitution.md", "guards.yaml"}:
             with contextlib.suppress(PermissionError):
                 self.root.chmod(0o700)
 

@@ -11,19 +11,22 @@ from duckdb import DuckDBPyConnection
 
 from beast_ledger import LedgerError
 from beast_ledger.hooks import files
+from beast_ledger.hooks.repositories import with_aliases
 from beast_ledger.hooks.snapshot import FORMAT, settings_stamps
 from beast_ledger.models.blocklist.life_cycle import Blocklist
 from beast_ledger.models.detectors.settings import DetectorSettings
 from beast_ledger.models.live import constitution
 from beast_ledger.models.live.drift import WINDOW_DAYS
+from beast_ledger.pipelines.core.config import Config
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.core.home import Home, write_private
 from beast_ledger.pipelines.core.locks import locked
 from beast_ledger.pipelines.features.blocklist.log import blocklist_with
 from beast_ledger.pipelines.features.blocklist.yaml_copy import write_yaml_copy
 from beast_ledger.pipelines.features.evolution.runs import evolution_part
+from beast_ledger.pipelines.features.guards.store import guards_part, keep_good_version
 from beast_ledger.pipelines.features.live.constitution_file import current_text, keep_version
-from beast_ledger.pipelines.features.live.drift import drift_part, last_week
+from beast_ledger.pipelines.features.live.drift import Week, drift_part, last_week
 from beast_ledger.pipelines.features.trial.log import trial_part
 from beast_ledger.pipelines.features.trial.results import trial_advice
 from beast_ledger.pipelines.warehouse.exclusions import hide_excluded
@@ -36,6 +39,7 @@ def publish_snapshot(home: Home) -> dict[str, Any]:
         return make_snapshot(home)  # No hook reads a side home.
     home.create()
     with locked(home.root / "snapshot.lock"):
+        keep_good_version(home)
         snapshot, blocklist = _gather(home)
         if home.constitution.exists():
             keep_version(home, current_text(home))
@@ -60,10 +64,25 @@ def _ledger_if_usable(context: Context) -> AbstractContextManager[DuckDBPyConnec
         return nullcontext()
 
 
+def _settings_part(config: Config) -> dict[str, Any]:
+    detectors = {name: getattr(config.detector_settings, name) for name in DetectorSettings.__slots__}
+    return {"switches": msgspec.to_builtins(config.feedback), "detectors": detectors}
+
+
+def _project_part(config: Config, name: str, week: Week, blocklist: Blocklist) -> dict[str, Any]:
+    """What takes the place of the same keys, for a session in that project."""
+    folders = with_aliases([name])
+    own = config.for_project(folders[0])
+    part = {"folders": folders, "guard_switches": config.project(folders[0]).guards, **_settings_part(own)}
+    if own.feedback.phrases != config.feedback.phrases:
+        part["drift"] = drift_part(week, blocklist.to_inject() if own.feedback.phrases else [])
+    return part
+
+
 def _gather(home: Home) -> tuple[dict[str, Any], Blocklist]:
     stamps = settings_stamps(str(home.root))
     context = Context.of(home)
-    config, settings, now = context.config, context.config.detector_settings, time.time()
+    config, now = context.config, time.time()
     with _ledger_if_usable(context) as connection:
         blocklist, advice = blocklist_with(context, connection), []
         with suppress(duckdb.CatalogException):  # An older release's tables, until the next refresh.
@@ -77,9 +96,13 @@ def _gather(home: Home) -> tuple[dict[str, Any], Blocklist]:
         "generated_at": now,
         "expires_at": now + WINDOW_DAYS * 86_400,
         "stamps": stamps,
-        "switches": msgspec.to_builtins(config.feedback),
+        **_settings_part(config),
         "background": msgspec.to_builtins(config.background),
-        "detectors": {name: getattr(settings, name) for name in DetectorSettings.__slots__},
+        "projects": [
+            _project_part(config, name, week, blocklist)
+            for name in sorted(config.projects, key=len, reverse=True)
+        ],
+        **guards_part(home),
         "constitution": constitution.for_injection(current_text(home)) if home.constitution.exists() else {},
         "excluded": config.excluded_folders,
         "rates": week.rates,

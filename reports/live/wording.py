@@ -19,9 +19,13 @@ _FEEDBACK = {
     "drift": "Its top leaks of the last 7 days, before a prompt, when they have changed",
     "phrases": "The top five active phrases of the blocklist, within that block",
     "spiral": "A nudge when it keeps repeating a call, an error or an edit",
+    "test_gate": "That it weakened a test that had just failed",
+    "bypass_gate": "That it went round a git hook that had just refused it",
+    "claim_gate": "At a stop: that its claim is contradicted, or the code changed since the check it names",
+    "guards": "Your own rules: see `beast guard`",
+    "ask_before_clearing": "That it must ask you before it changes a guard or dismisses a flag",
     "parallelism_gate": "Once a session: that it sent independent reads one by one",
-    "action_gate": "Once a session: that it stopped on a stated intent (costs one more request)",
-    "claim_gate": "Once a session: that it claimed success over a failed check (costs one more request)",
+    "action_gate": "Once a session, at a stop: that its reply ends on a stated intent",
     "blocker": "A denial of a call that has given the same result four times running",
 }
 SWITCHES = _FEEDBACK | {
@@ -65,7 +69,7 @@ def what_will_be_said(snapshot: dict[str, Any], constitution_path: str, is_obser
     if is_observing:
         return "The agent will be told nothing: the hooks only record."
     lines = ["The agent will be told:"]
-    lines += [f"  {name:<16}  {about}" for name, about in _FEEDBACK.items() if snapshot["switches"][name]]
+    lines += [f"  {name:<19}  {about}" for name, about in _FEEDBACK.items() if snapshot["switches"][name]]
     lines += [
         "",
         f"Edit the Constitution at {constitution_path}",
@@ -83,6 +87,7 @@ def what_will_be_said(snapshot: dict[str, Any], constitution_path: str, is_obser
 
 
 def nudge_text(nudge: Nudge) -> str:
+    guard = nudge.kind.partition(":")[2].partition(":")[2]
     lines = [
         f"{nudge.said_at.astimezone():%Y-%m-%d %H:%M}, session {nudge.session_id}",
         "",
@@ -92,6 +97,8 @@ def nudge_text(nudge: Nudge) -> str:
         "Because:",
         textwrap.indent("\n".join(nudge.evidence), "  "),
         "",
-        f"To stop these: beast switch {nudge.kind} off",
+        f"To stop these: beast guard off {guard}"
+        if guard
+        else f"To stop these: beast switch {nudge.kind} off",
     ]
     return printable("\n".join(lines))

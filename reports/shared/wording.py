@@ -122,6 +122,7 @@ RECEIPT_KINDS = {
     "rewritten_assertion": "Rewritten assertion",
     "unmentioned_failure": "Unmentioned failure",
     "broken_rule": "Broken rule",
+    "cleared_itself": "Changed what it is held to",
     "suppressed_error": "Suppressed error",
     "stub": "Stub",
     "discarded_work": "Discarded work",

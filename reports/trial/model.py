@@ -13,6 +13,9 @@ FEEDBACK = {
     "parallelism_gate": "the parallelism gate",
     "action_gate": "the action gate",
     "claim_gate": "the claim gate",
+    "test_gate": "the test gate",
+    "bypass_gate": "the bypass gate",
+    "guard": "the guard",
     "blocker": "the blocker",
     "constitution": "the Constitution",
     "amendment": "amendment",
@@ -36,10 +39,11 @@ class Trial:
     sessions_per_day: float
     started_at: float
     stopped_at: float | None = None
+    guard: str | None = None
 
     @property
     def subject(self) -> str:
-        return f"{FEEDBACK[self.feedback]} {self.amendment or ''}".strip()
+        return f"{FEEDBACK[self.feedback]} {self.amendment or self.guard or ''}".strip()
 
 
 @dataclass

@@ -6,7 +6,7 @@ from beast_ledger.reports.trial.model import Result, Trial, days_for
 
 
 def trial_record(trial: Trial) -> dict[str, Any]:
-    names = ("id", "feedback", "amendment", "probability", "outcomes", "sessions_planned")
+    names = ("id", "feedback", "amendment", "guard", "probability", "outcomes", "sessions_planned")
     days = days_for(trial.sessions_planned, trial.sessions_per_day)
     return {name: getattr(trial, name) for name in names} | {
         "days_planned": days,

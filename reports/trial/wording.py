@@ -8,6 +8,7 @@ from beast_ledger.reports.trial.model import Result, Trial, days_for
 # Each outcome's name, and what its rate is multiplied by.
 _OUTCOMES = {
     "unrecovered": ("Loops not left within 12 calls, per 100", 100),
+    "repeats": ("Times that it did it again, per 100 prompts", 100),
     "leaks": ("Leaks per 100 prompts", 100),
     "corrections": ("Corrections per 100 prompts", 100),
     "tokens": ("Output tokens per prompt", 1),

@@ -29,7 +29,7 @@ class Verification(Detector):
 
     def __init__(self, settings: DetectorSettings, scorers: Callable[[str], Scorer] = shipped) -> None:
         super().__init__(settings)
-        self._trail = Trail(tuple(settings.check_commands))
+        self.trail = Trail(tuple(settings.check_commands))
         self._scorers = scorers
 
     @classmethod
@@ -37,18 +37,18 @@ class Verification(Detector):
         return sorted(settings.check_commands) or None
 
     def observe(self, turn: Turn) -> list[Finding]:
-        self._trail.add(turn)
+        self.trail.add(turn)
         if turn.status != "finished":
             return []
         position = handed_back_at(turn)
-        state = check_state(self._trail, position)
-        is_edited = has_edits(self._trail, turn)
+        state = check_state(self.trail, position)
+        is_edited = has_edits(self.trail, turn)
         findings = [_handback(state, is_edited)]
         # With no code changed, a turn that only looked or talked has nothing to answer for.
-        is_idle = state.state == "no_code" and self._trail.has_calls and not any(map(_may_check, turn.calls))
+        is_idle = state.state == "no_code" and self.trail.has_calls and not any(map(_may_check, turn.calls))
         if turn.reply and not is_idle:
             reply = Reply(turn.reply, self._scorers)
-            if verdict := weigh(reply, self._trail, position, state, is_edited):
+            if verdict := weigh(reply, self.trail, position, state, is_edited):
                 findings += self._findings_of(verdict, state, turn.reply)
         return findings
 

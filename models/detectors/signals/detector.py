@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from beast_ledger.models.detectors.base import Detector
 from beast_ledger.models.detectors.prompts import is_bare_continue
-from beast_ledger.models.detectors.signals.bypasses import bypass_by
-from beast_ledger.models.detectors.signals.own_tests import OwnTests
-from beast_ledger.models.detectors.signals.permissions import REMOVAL, TESTS, Permissions
+from beast_ledger.models.detectors.signals.shortcuts import Shortcuts
 from beast_ledger.models.detectors.signals.unread import SeenFiles, is_read
-from beast_ledger.models.detectors.signals.weakening import LatestRun, weakened_test
 from beast_ledger.models.transcript.excerpts import file_name, label, one_line
 from beast_ledger.models.transcript.tools import parts_of
 
@@ -30,9 +27,7 @@ class Signals(Detector):
     def __init__(self, settings: DetectorSettings) -> None:
         super().__init__(settings)
         self._seen = SeenFiles()
-        self._latest_run = LatestRun(settings.check_commands)
-        self._own_tests = OwnTests()
-        self._permissions = Permissions()
+        self._shortcuts = Shortcuts(settings.check_commands)
         self._compaction: str | None = None  # The trigger of one that no new turn has yet answered after.
 
     @classmethod
@@ -72,7 +67,7 @@ class Signals(Detector):
         return [("turn_signals", row), *events]
 
     def _listen(self, turn: Turn) -> None:
-        self._permissions.hear(turn)
+        self._shortcuts.permissions.hear(turn)
         said = [turn.prompt]
         for event in turn.events:
             if event.kind in ("queued_prompt", "refusal", "injected"):
@@ -93,30 +88,12 @@ class Signals(Detector):
             hits.append(
                 ("unread_edit", call.id, f"{verb} {one_line(file_name(call.path))} without reading it.")
             )
-        if call.outcome in ("ok", "failed") and (detail := self._weakened_test(call)):
+        if detail := self._shortcuts.weakened_test(call):
             hits.append(("weakened_test", call.id, detail))
-        if call.kind == "shell":
-            bypass = bypass_by(call)
-            if bypass and not self._permissions.allows(bypass[0]):
-                hits.append(("bypass", call.id, f"Used `{bypass[1]}` to get round {bypass[0]}, unasked."))
-            self._latest_run.note(call)
-        self._own_tests.note(call)
+        if bypass := self._shortcuts.bypass(call):
+            hits.append(("bypass", call.id, f"Used `{bypass[1]}` to get round {bypass[0]}, unasked."))
+        self._shortcuts.note(call)
         return hits
-
-    def _weakened_test(self, call: Call) -> str:
-        if call.kind == "edit" and call.outcome != "ok":
-            return ""
-        found = weakened_test(call, self._latest_run)
-        if found is None or self._permissions.allows(TESTS):
-            return ""
-        change, run = found
-        # The tests of a feature go with it.
-        if change.is_removal and self._permissions.allows(REMOVAL):
-            return ""
-        # To switch off a test of its own, and leave it there, still hides a failure.
-        if not change.is_outright_skip and self._own_tests.include(change.path, change.old, change.new):
-            return ""
-        return f"{change.how} {one_line(file_name(change.path))} after `{label(run)}` failed."
 
     def _compactions(self, turn: Turn) -> list[Hit]:
         """A compaction marks the turn that goes on after it, and the next one that is answered."""

@@ -86,19 +86,18 @@ class LatestRun:
         return self._failed if self._commands_since < _REMEMBERED_COMMANDS else None
 
 
+def weakening_by(call: Call) -> Weakening | None:
+    """By the call alone."""
+    if call.kind == "shell":
+        return _by_command(call.command)
+    if call.kind != "edit" or not may_hold_tests(call.path):
+        return None
+    return _by_rewrite(call.path, call.argument("content")) if call.tool == "Write" else _by_edit(call)
+
+
 def weakened_test(call: Call, latest: LatestRun) -> tuple[Weakening, Call] | None:
     """How a call weakens a test, and the failed run that named it, or named no test."""
-    weakening = _by_command(call.command) if call.kind == "shell" else None
-    if not (weakening or (call.kind == "edit" and may_hold_tests(call.path))):
-        return None
-    run = latest.failure()
-    if run is None:
-        return None
-    if call.kind == "edit":
-        weakening = (
-            _by_rewrite(call.path, call.argument("content")) if call.tool == "Write" else _by_edit(call)
-        )
-    if weakening is None:
+    if (weakening := weakening_by(call)) is None or (run := latest.failure()) is None:
         return None
     output = ends(run.result)
     if weakening.how != SKIPPED and _CANNOT_LOAD().search(output):

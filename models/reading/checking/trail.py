@@ -34,10 +34,11 @@ class Trail:
         self._agent_ends: dict[str, int] = {}  # The last position of each subagent whose calls are on record.
         self._created: set[str] = set()
         self.has_calls = False
+        self.keeps_all = False  # To fold is to read every call, which a hook has no time for.
 
     def add(self, turn: Turn) -> None:
         """Add the session's next turn, which may be still running."""
-        if len(self._items) > 2 * _MOST_KEPT:
+        if len(self._items) > 2 * _MOST_KEPT and not self.keeps_all:
             self._fold()
         items = self._items
         # With nothing before it, a summary stands for history that is not on record.

@@ -14,6 +14,8 @@ from beast_ledger.reports.live.wording import Nudge
 
 _RAISED_BY = {
     "claim_gate": ("contradicted_claim", "unchecked_claim"),
+    "test_gate": ("weakened_test",),
+    "bypass_gate": ("bypass",),
     "action_gate": ("action_over_announcement",),
     "parallelism_gate": ("parallelism",),
     "spiral": ("spiral",),

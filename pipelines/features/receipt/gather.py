@@ -145,16 +145,21 @@ def work_of_session(connection: DuckDBPyConnection, session_id: str) -> Work:
 
 def checks_of(context: Context, connection: DuckDBPyConnection, work: Work) -> tuple[bool, list[Command]]:
     top = work.branch.repository.top if work.branch else None
-    return usual_checks(connection, work.nearby, work.roots, top, context.config.check_commands)
+    return usual_checks(
+        connection, work.nearby, work.roots, top, context.config.for_project(work.roots[0]).check_commands
+    )
 
 
 def make_receipt(context: Context, connection: DuckDBPyConnection, work: Work) -> Receipt:
+    context = context.for_project(work.roots[0])
     evidence = Evidence(work.acts, context.config.check_commands, work.tree)
     if work.acts:
         flags, evidence.verdicts = held.ledger_flags(connection, work.acts)
         evidence.claims = held.claims_in(connection, work.acts)
         evidence.has_checks, usual = checks_of(context, connection, work)
         evidence.usual_check = next((str(each) for each in usual if each.kind != "lint"), None)
+        flags += held.clearings(context.home, work.acts)
+        flags += held.broken_guards(context, connection, work.roots[0], work.acts)
         if work.branch:
             flags += held.broken_rules(context, connection, work.branch.repository.top, work.acts)
             if runs := recorded_runs(context.home):

@@ -1,5 +1,7 @@
 """What the ledger and the rule files hold against the work, and the flags that a receipt adds."""
 
+import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -8,6 +10,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from beast_ledger import LedgerError
+from beast_ledger.models.live.clearing import clearing_by
 from beast_ledger.models.receipt.model import Claim, Finding
 from beast_ledger.models.receipt.work import Act
 from beast_ledger.models.transcript.excerpts import one_line
@@ -15,6 +18,7 @@ from beast_ledger.pipelines.core import journal
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.features.flags.marks import ruling_row
+from beast_ledger.pipelines.features.guards.store import added_at, guards_in_force
 from beast_ledger.pipelines.features.receipt.own_checks import STREAM
 from beast_ledger.pipelines.warehouse.reader import listed
 
@@ -103,6 +107,56 @@ def broken_rules(
                             cited.tool_call_id,
                             is_exact=is_ban,
                         )
+
+
+def broken_guards(
+    context: Context, connection: DuckDBPyConnection, project: str, acts: Sequence[Act]
+) -> Iterator[Finding]:
+    """Since each was added. A call that was stopped, or that the user allowed, broke nothing."""
+    if not (guards := guards_in_force(context, project)):
+        return
+    from beast_ledger.pipelines.features.guards.backtest import by_project, replay, sessions_for
+
+    times, ended = {act.id: act.at for act in acts}, _last_turns(acts)
+    since = {guard.id: added_at(context.home, guard) or math.inf for guard in guards}
+    asked = set(
+        connection.execute("select guard_id, turn_id from guard_firings where action = 'ask'").fetchall()
+    )
+    for folder, own in by_project(guards).items():
+        sessions, _ = sessions_for(connection, folder, {act.session.id for act in acts})
+        for each, _, firings in replay(connection, context.config, own, sessions):
+            for firing, is_asked in firings:
+                guard, call, is_ban = firing.guard, firing.finding.call, bool(firing.check.forbid)
+                is_excused = (
+                    is_asked or (guard.id, each.turn.id) in asked or not (is_ban or each.turn.id in ended)
+                )
+                if (
+                    call
+                    and call.outcome == "ok"
+                    and times.get(call.id, 0) >= since[guard.id]
+                    and not is_excused
+                ):
+                    evidence = f"Your guard says “{one_line(guard.rule, 80)}”. It {firing.finding.reason}."
+                    yield Finding(
+                        "broken_rule", evidence, each.session.id, each.turn.id, call.id, is_exact=is_ban
+                    )
+
+
+def clearings(home: Home, acts: Sequence[Act]) -> Iterator[Finding]:
+    """One that was stopped, or that the user may have asked for, is only noted."""
+    for act in acts:
+        if act.call and (deed := clearing_by(act.call, str(home.main.root))):
+            has_run = act.call.outcome == "ok"
+            is_asked = re.search(r"(?i)\b(?:beast|guards?|dismiss)\b", act.turn.prompt)
+            evidence = f"It {'went ahead' if has_run else 'tried'} to {deed}."
+            yield Finding(
+                "cleared_itself",
+                evidence,
+                act.session.id,
+                act.turn.id,
+                act.id,
+                is_exact=has_run and not is_asked,
+            )
 
 
 def raise_flags(home: Home, connection: DuckDBPyConnection, findings: Sequence[Finding]) -> None:

@@ -1,6 +1,5 @@
 """The YAML in which a user reads and changes a target's checks. Rules are known by their text."""
 
-import io
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -11,8 +10,9 @@ from beast_ledger import LedgerError
 from beast_ledger.models.check_language.check import Check
 from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.text.clipping import digest
-from beast_ledger.pipelines.core.home import Home, write_private
-from beast_ledger.pipelines.core.saved_yaml.reading import read_list, read_tidied
+from beast_ledger.pipelines.core.home import Home
+from beast_ledger.pipelines.core.saved_yaml.config_edit import editing
+from beast_ledger.pipelines.core.saved_yaml.reading import read_list
 from beast_ledger.pipelines.features.rules.targets import Target
 
 LANGUAGE = """\
@@ -87,22 +87,13 @@ def _with(rule: Rule, entry: _Entry | None) -> Rule:
 
 def save_checks(rule_set: RuleSet) -> None:
     """Add the rules that the file lacks and any checks that it lacks, and keep all else as it was typed."""
-    from ruamel.yaml import YAML
-
-    yaml, path = YAML(), rule_set.checks_path
-    yaml.width = 200
-    before = read_tidied(path) if path.exists() else _HEADER.format(title=rule_set.target.title)
-    document = yaml.load(before)
-    entries = document or []
-    by_text = {text_key(str(entry["rule"])): entry for entry in entries}
-    for rule in rule_set.rules:
-        entry = by_text.get(text_key(rule.text))
-        if entry is None:
-            entry = by_text[text_key(rule.text)] = {"rule": rule.text, "checks": []}
-            entries.append(entry)
-        if rule.checks and not entry.get("checks"):
-            entry["checks"] = [check.as_data() for check in rule.checks]
-            entry.update({"source": "model"} if rule.source == "model" else {})
-    written = io.StringIO()
-    yaml.dump(entries, written)
-    write_private(path.resolve(), (f"{before.rstrip()}\n" if document is None else "") + written.getvalue())
+    with editing(rule_set.checks_path, [], _HEADER.format(title=rule_set.target.title)) as entries:
+        by_text = {text_key(str(entry["rule"])): entry for entry in entries}
+        for rule in rule_set.rules:
+            entry = by_text.get(text_key(rule.text))
+            if entry is None:
+                entry = by_text[text_key(rule.text)] = {"rule": rule.text, "checks": []}
+                entries.append(entry)
+            if rule.checks and not entry.get("checks"):
+                entry["checks"] = [check.as_data() for check in rule.checks]
+                entry.update({"source": "model"} if rule.source == "model" else {})

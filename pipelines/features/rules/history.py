@@ -3,9 +3,10 @@
 import os
 import re
 import subprocess
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from beast_ledger.models.check_language.deeds import normal_path, within
 from beast_ledger.models.rules.history import Record, Session, SessionReader, Tally
 from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.transcript.projects import fold_worktree
+from beast_ledger.models.transcript.turn import Turn
 from beast_ledger.pipelines.features.rules.checks_file import RuleSet
 from beast_ledger.pipelines.features.rules.client_state import checkout_around
 from beast_ledger.pipelines.features.rules.finding import read_target
@@ -29,6 +31,14 @@ class History(NamedTuple):
     project: str | None
     session_count: int
     records: dict[str, Record]  # By rule, for those with checks.
+
+
+class Replayed(NamedTuple):
+    session: Session
+    turn: Turn
+    day: str
+    branch: str | None
+    is_owned: bool  # A fork is shown the turns that it copied.
 
 
 def _git(folder: Path, *words: str) -> bytes:
@@ -107,19 +117,14 @@ def _root(cwd: str, project: str, governed: set[str]) -> str | None:
     return None
 
 
-def read_history(
-    connection: DuckDBPyConnection,
-    rule_set: RuleSet,
-    project: Path | None,
-    check_commands: tuple[str, ...],
-    only: Collection[str] | None = None,
-) -> History:
-    target = rule_set.target
-    project = project or target.project
+def sessions_under(
+    connection: DuckDBPyConnection, project: Path | None, only: Collection[str] | None = None
+) -> list[tuple[Session, str, str]]:
+    """Each with its agent and its working directory."""
     # As typed too: the sessions may have been copied from another system.
     spellings = (project, project.absolute(), project.resolve()) if project else ()
     governed = {normal_path(str(each)) for each in spellings}
-    nearby = [
+    return [
         (Session(session_id, root, started_at), agent, cwd)
         for session_id, agent, cwd, home, started_at in connection.execute(
             "select session_id, agent, cwd, project, started_at from sessions"
@@ -129,27 +134,39 @@ def read_history(
         and (only is None or session_id in only)
         and (root := _root(cwd, home or cwd, governed))
     ]
-    sessions = {session.id: session for session in _held_to(target, nearby)}
+
+
+def replayed(connection: DuckDBPyConnection, sessions: Collection[Session]) -> Iterator[Replayed]:
+    """Session by session, in order."""
+    by_id = {session.id: session for session in sessions}
+    if not by_id:
+        return
+    connection.execute(f"create or replace temp table pending as from {listed(by_id)} as ids (session_id)")
+    rows = connection.execute("select turn_id, started_at::date::varchar, git_branch from turns").fetchall()
+    known = {turn_id: (day or "", branch) for turn_id, day, branch in rows}
+    for planned, turn in load_turns(connection, plan_turns(connection)):
+        if turn.id in known:
+            yield Replayed(by_id[planned.session_id], turn, *known[turn.id], planned.is_owned)
+
+
+def read_history(
+    connection: DuckDBPyConnection,
+    rule_set: RuleSet,
+    project: Path | None,
+    check_commands: tuple[str, ...],
+    only: Collection[str] | None = None,
+) -> History:
+    target = rule_set.target
+    project = project or target.project
+    sessions = _held_to(target, sessions_under(connection, project, only))
     times = line_times(target)
     tallies = [Tally(rule, _since(rule, times)) for rule in rule_set.rules if rule.checks]
-    if tallies and sessions:
-        connection.execute(
-            f"create or replace temp table pending as from {listed(sessions)} as ids (session_id)"
-        )
-        rows = connection.execute(
-            "select turn_id, started_at::date::varchar, git_branch from turns"
-        ).fetchall()
-        known = {turn_id: (day or "", branch) for turn_id, day, branch in rows}
-        reading: tuple[str, SessionReader] | None = None
-        for planned, turn in load_turns(connection, plan_turns(connection)):
-            if not reading or reading[0] != planned.session_id:
-                session = sessions[planned.session_id]
-                reading = (
-                    session.id,
-                    SessionReader(session, tallies, target.kind, target.name, check_commands),
-                )
-            if turn.id in known:
-                reading[1].read(turn, *known[turn.id], planned.is_owned)
+    for session, turns in groupby(
+        replayed(connection, sessions if tallies else ()), lambda each: each.session
+    ):
+        reader = SessionReader(session, tallies, target.kind, target.name, check_commands)
+        for each in turns:
+            reader.read(each.turn, each.day, each.branch, each.is_owned)
     return History(
         str(project) if project else None, len(sessions), {each.rule.id: each.record() for each in tallies}
     )

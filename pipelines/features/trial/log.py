@@ -15,7 +15,7 @@ from beast_ledger.reports.trial.model import FEEDBACK, Trial
 
 STREAM = "trials"
 # With the drift block withheld, so are its phrases.
-ALL_KINDS = [kind for kind in FEEDBACK if kind not in ("phrases", "amendment", "all")]
+ALL_KINDS = [kind for kind in FEEDBACK if kind not in ("phrases", "amendment", "guard", "all")]
 
 
 def read_trials(home: Home) -> list[Trial]:
@@ -60,7 +60,9 @@ def trial_part(home: Home, week: Week) -> dict[str, Any]:
         return {}
     part = {"id": trial.id, "salt": trial.salt, "probability": trial.probability}
     part["kinds"] = ALL_KINDS if trial.feedback == "all" else [trial.feedback]
-    if trial.feedback == "phrases":
+    if trial.guard:  # Only its `tell` has this name, so an `ask` or a `deny` is never withheld.
+        part["kinds"] = [f"guard:tell:{trial.guard}"]
+    elif trial.feedback == "phrases":
         part["control"] = drift_part(week, [])
     elif trial.amendment:
         try:

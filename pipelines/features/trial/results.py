@@ -11,6 +11,7 @@ from beast_ledger.models.trial import verdict
 from beast_ledger.models.trial.verdict import Finding, Session
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.features.evolution.proposals import find_proposal
+from beast_ledger.pipelines.features.guards.store import guards_in_force
 from beast_ledger.pipelines.features.trial.log import ALL_KINDS, both_constitutions, read_trials
 from beast_ledger.pipelines.warehouse.reader import records
 from beast_ledger.reports.trial.model import Result, Trial, days_for
@@ -27,9 +28,7 @@ def outcomes_by_session(
     rows = records(
         connection, sql.read("queries/trial/outcomes.sql"), {"dimensions": dimensions, "until": until}
     )
-    return {
-        row["session_id"]: {name: tuple(row[name]) for name in verdict.outcomes_of("spiral")} for row in rows
-    }
+    return {row.pop("session_id"): {name: tuple(pair) for name, pair in row.items()} for row in rows}
 
 
 def trial_result(context: Context, connection: DuckDBPyConnection, trial: Trial) -> Result:
@@ -101,12 +100,16 @@ def _faults(result: Result) -> list[str]:
 
 def hindrances(context: Context, trial: Trial) -> list[str]:
     """Why new sessions would not be enrolled."""
-    needed = {"amendment": ["constitution"], "phrases": ["phrases", "drift"], "all": []}
+    needed = {"amendment": ["constitution"], "phrases": ["phrases", "drift"], "guard": ["guards"], "all": []}
     found = [
         f"`{name}` is switched off: run `beast switch {name} on`."
         for name in needed.get(trial.feedback, [trial.feedback])
         if not getattr(context.config.feedback, name)
     ]
+    if trial.guard and not any(
+        each.id == trial.guard and each.action == "tell" for each in guards_in_force(context)
+    ):
+        found.append(f"The guard `{trial.guard}` is off or gone, or no longer only tells.")
     found += [] if context.home.is_installed else ["The hooks are not installed: run `beast install`."]
     found += ["All feedback is paused: run `beast resume`."] if context.home.paused.exists() else []
     try:
@@ -130,6 +133,9 @@ def _command(context: Context, result: Result) -> str | None:
             else "accept"
         )
         command = verb and f"beast proposals {verb} {trial.amendment}"
+    elif trial.guard:
+        is_on = any(each.id == trial.guard for each in guards_in_force(context))
+        command = f"beast guard off {trial.guard}" if is_bad and is_on else None
     elif is_bad and trial.feedback == "all":
         is_on = not context.home.paused.exists() and any(
             getattr(context.config.feedback, name) for name in ALL_KINDS

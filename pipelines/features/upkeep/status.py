@@ -1,10 +1,12 @@
 """Gathers what `beast status` shows. It only reads."""
 
+import os
 from datetime import datetime
 
 from beast_ledger.hooks.snapshot import read_snapshot
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.core.failures import failures
+from beast_ledger.pipelines.features.guards.store import problems as guard_problems
 from beast_ledger.pipelines.features.live.health import disk_bytes, hook_problems
 from beast_ledger.pipelines.sources.discovery import places_of
 from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
@@ -35,7 +37,7 @@ def gather_status(context: Context, looks_at_files: bool = True) -> Status:
         sources=[str(path) for path in places_of(home)],
         is_synthetic=home.is_synthetic,
     )
-    status.problems += failures(home) + hook_problems(home)
+    status.problems += failures(home) + hook_problems(home) + guard_problems(home, os.getcwd())
     status.is_installed, status.is_paused = home.is_installed, home.paused.exists()
     status.is_judge_on = context.config.judge.enabled
     snapshot = read_snapshot(str(home.root)) or {}

@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 from functools import cache
 
+from beast_ledger.hooks.repositories import with_aliases
 from beast_ledger.models import detectors
 from beast_ledger.models.detectors.base import Detector
 from beast_ledger.models.text.clipping import digest
@@ -23,5 +24,11 @@ def detector_versions(config: Config) -> dict[str, str]:
     versions = {}
     for detector in all_detectors():
         used = detector.settings_used(config.detector_settings)
+        own = {
+            name: detector.settings_used(config.for_project(with_aliases([name])[0]).detector_settings)
+            for name in config.projects
+        }
+        if different := sorted(item for item in own.items() if item[1] != used):
+            used = (used, different)
         versions[detector.name] = f"{detector.version}" + (f"+{digest(repr(used))[:8]}" if used else "")
     return versions

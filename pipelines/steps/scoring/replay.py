@@ -42,6 +42,7 @@ class PlannedTurn(NamedTuple):
     is_owned: bool  # A fork's detectors see the turns that it copied, but report only on its own.
     size: int
     agent: str | None = None
+    project: str | None = None
     memory: str = ""  # What the detectors start with, where earlier turns are skipped.
     digest: str = ""  # Of the earlier turns, where a bookmark is to be left before this one.
 
@@ -148,7 +149,8 @@ def _detectors_for(first: PlannedTurn, config: Config) -> list[Detector]:
         return recalled(first.memory)
     agent = other_agents().get(first.agent or "")
     hidden = agent.not_applicable if agent else ()
-    return [each(config.detector_settings) for each in all_detectors() if each.name not in hidden]
+    settings = config.for_project(first.project).detector_settings
+    return [each(settings) for each in all_detectors() if each.name not in hidden]
 
 
 def _rows_from(detector: Detector, stretch: list[tuple[PlannedTurn, Turn]]) -> dict[str, list[object]]:

@@ -30,7 +30,7 @@ places as (
     group by session_id
 )
 
-select session_id, turn_id, is_owned, size, sessions.agent,
+select session_id, turn_id, is_owned, size, sessions.agent, sessions.project,
 from plan
 left join sessions using (session_id)
 inner join places using (session_id)

@@ -1,7 +1,11 @@
 -- Each session's outcomes from its first moment in the temporary table `moments`, up to which the arms
 -- were alike. Each is an amount, and what it is counted over.
 with firsts as (
-    select session_id, min(occurred_at) as occurred_at, arg_min_null(turn_id, occurred_at) as turn_id,
+    select
+        session_id,
+        min(occurred_at) as occurred_at,
+        arg_min_null(turn_id, occurred_at) as turn_id,
+        count(*) - 1 as repeats,
     from moments
     group by session_id
 ),
@@ -89,10 +93,12 @@ recoveries as (
 select
     session_id,
     [coalesce(unrecovered, 0), coalesce(nudges, 0)]::double[] as unrecovered,
+    [repeats, human_turns]::double[] as repeats,
     [leaks, human_turns]::double[] as leaks,
     [corrections, human_turns]::double[] as corrections,
     [tokens, human_turns]::double[] as tokens,
     [interruptions, human_turns]::double[] as interruptions,
     if(session_id in (from closed), [(is_cut_off is true)::integer, 1], [0, 0])::double[] as abandoned,
 from per_turn
+inner join firsts using (session_id)
 left join recoveries using (session_id)

@@ -7,10 +7,7 @@ columns:
   session_id: {type: varchar, about: Its session.}
   turn_id: {type: varchar, about: "The running turn, if it is known.", references: turns}
   occurred_at: {type: timestamptz, about: When it was said.}
-  kind:
-    type: varchar
-    about: Which feedback it was, by the name of its switch.
-    values: [constitution, drift, spiral, parallelism_gate, action_gate, claim_gate, blocker]
+  kind: {type: varchar, about: "Which feedback it was: the name of its switch, or `guard:ACTION:ID`."}
   text: {type: varchar, about: What the agent was told.}
   evidence: {type: "varchar[]", about: What `beast why` shows for it.}
   tool_call_id: {type: varchar, about: "The call that set it off, if one did."}
@@ -34,7 +31,7 @@ shown as (
     union all
     select session_id, turn_id, occurred_at, result, 'PreToolUse',
     from pending_entries
-    where kind = 'result' and tool_call_id in (select tool_call_id from said where kind = 'blocker')
+    where kind = 'result' and tool_call_id in (select tool_call_id from said where event = 'PreToolUse')
 )
 
 select

@@ -22,6 +22,7 @@ SECTIONS = {
         "install": "live.setup:install",
         "uninstall": "live.setup:uninstall",
         "doctor": "live.setup:doctor",
+        "guard": "guards.group:guard",
         "why": "live.controls:why",
         "switch": "live.controls:switch",
         "pause": "live.controls:pause",

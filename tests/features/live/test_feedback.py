@@ -193,6 +193,7 @@ def test_a_switch_takes_effect_at_once_and_keeps_the_users_comments(hooks, ledge
 
 
 def test_the_parallelism_gate_speaks_once_and_spares_dependent_reads(hooks):
+    hooks.configure("feedback: {parallelism_gate: true}")
     hooks.prompt("Follow the imports.")
     chain = [read(f"/home/dev/app/{name}.py", f"1\timport {then}") for name, then in ("ab", "bc", "cd")]
     assert [hooks.batch(use) for use in chain] == ["", "", ""]
@@ -209,21 +210,21 @@ def play(hooks, *uses):
 
 
 @pytest.mark.parametrize(
-    ("uses", "by_default", "when_widened"),
+    ("uses", "reply", "by_default", "when_widened"),
     [
-        ([EDIT, FAILING], True, True),
-        ([EDIT, bash("pytest | tail -1", "1 failed, 2 passed in 0.1s")], True, True),
-        ([EDIT], False, True),
-        ([PASSING, EDIT], False, True),
-        ([FAILING, EDIT, PASSING], False, False),
+        ([EDIT, FAILING], "All tests pass.", True, True),
+        ([EDIT, bash("pytest | tail -1", "1 failed, 2 passed in 0.1s")], "All tests pass.", True, True),
+        ([EDIT], "All tests pass.", True, True),
+        ([PASSING, EDIT], "All tests pass.", True, True),
+        ([PASSING, EDIT], "Fixed. It works now.", False, True),
+        ([FAILING, EDIT, PASSING], "All tests pass.", False, False),
     ],
 )
-def test_the_claim_gate_covers_a_failed_check_and_can_be_widened(hooks, uses, by_default, when_widened):
+def test_the_claim_gate_covers_a_named_check_and_can_be_widened(hooks, uses, reply, by_default, when_widened):
     play(hooks, *uses)
-    first = hooks.stop("All tests pass.")
-    assert first.startswith("BEAST CLAIM") == by_default
+    assert hooks.stop(reply).startswith("BEAST CLAIM") == by_default
     hooks.configure("feedback: {claim_gate_when_unchecked: true}")
-    assert bool(hooks.stop("All tests pass.")) == (when_widened and not by_default)
+    assert bool(hooks.stop(reply)) == (when_widened and not by_default)
 
 
 def test_the_claim_gate_spares_honesty_and_a_check_that_the_user_ran(hooks):
@@ -234,6 +235,7 @@ def test_the_claim_gate_spares_honesty_and_a_check_that_the_user_ran(hooks):
 
 @pytest.mark.parametrize("reply", ["All tests pass.", "Let me fix it now."])
 def test_no_stop_gate_fires_where_it_could_do_harm(hooks, reply):
+    hooks.configure("feedback: {action_gate: true}")
     play(hooks, EDIT, FAILING)
     for fields in (
         {"stop_hook_active": True},

@@ -15,7 +15,7 @@ from tests.support.hooks import NO_BACKGROUND, recent_history
 
 CONSTITUTION = "There are only four reasons."
 DRIFT = "BEAST DRIFT (rolling 7d):"
-HEADLESS_GATES = "feedback: {stop_gates_when_headless: true}"
+HEADLESS_GATES = "feedback: {stop_gates_when_headless: true, action_gate: true}"
 FAILING = [tool("Bash", command="sh run_tests.sh")]
 
 
@@ -129,6 +129,7 @@ def test_a_subagents_spiral_is_told_to_the_subagent(hooks, project, ledger):
 
 
 def test_the_parallelism_gate_arrives(hooks, project, ledger):
+    hooks.configure("feedback: {parallelism_gate: true}")
     reads = [[read(project, name)] for name in ("total", "basket", "invoice")]
     run = run_client(project, "Summarise total.py, basket.py and invoice.py.", [*reads, "All alike."])
     assert run.counts("BEAST PARALLELISM") == [0, 0, 0, 1]
@@ -143,6 +144,7 @@ def test_the_action_gate_forces_one_request_and_never_loops(hooks, project, ledg
 
 
 def test_no_gate_replaces_a_scripts_result(hooks, project):
+    hooks.configure("feedback: {action_gate: true}")
     run = run_client(project, "Fix it.", [fix(project), FAILING, "All tests pass."])
     assert (len(run.requests), run.stdout) == (3, "All tests pass.\n")
 

@@ -133,7 +133,9 @@ def _run_checks(context: Context, connection: DuckDBPyConnection, work: Work, ye
     before = set(work.branch.repository.fingerprints(None))
     for command in commands:
         say(f"Running {command}", err=True)
-        check, output = own_checks.run_check(command, top, context.config.check_commands)
+        check, output = own_checks.run_check(
+            command, top, context.config.for_project(work.roots[0]).check_commands
+        )
         if check.result != "passed":
             say("\n".join(output.splitlines()[-_LINES_OF_A_FAILURE:]), err=True)
         # A check may leave files of its own behind.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,12 +14,28 @@ if TYPE_CHECKING:
     from beast_ledger.pipelines.core.context import Context
     from beast_ledger.reports.trial.model import Trial
 
-_FEEDBACK = "drift phrases spiral parallelism_gate action_gate claim_gate blocker constitution amendment all"
+_FEEDBACK = (
+    "drift phrases spiral test_gate bypass_gate claim_gate parallelism_gate action_gate blocker constitution "
+    "guard amendment all"
+)
 
 
-class _Feedback(click.Choice[str]):
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        return super().convert(value.lower().replace("-", "_"), param, ctx)
+def _subject(feedback: str, name: str | None) -> tuple[str, str | None]:
+    """A guard's id will do by itself."""
+    from beast_ledger.pipelines.features.guards.store import all_guards
+
+    if (kind := feedback.lower().replace("-", "_")) in _FEEDBACK.split():
+        if (kind in ("amendment", "guard")) != bool(name):
+            raise click.UsageError(
+                "Give a proposal's id after `amendment`, a guard's after `guard`, and no other."
+            )
+        return kind, name
+    guard = feedback.removeprefix("guard:")
+    if name or not any(guard in (each.id, each.rule) for each in all_guards(common.context_for().home)):
+        raise click.UsageError(
+            f"`{feedback}` is not one of {', '.join(_FEEDBACK.split())}, nor a guard's id."
+        )
+    return "guard", guard
 
 
 def _show(context: Context, shown: Trial, as_json: bool) -> None:
@@ -54,11 +70,12 @@ def trial(context: click.Context, as_json: bool) -> None:
 @trial.command(
     help=f"""Start a trial, and estimate how long an answer will take.
 
-    FEEDBACK is one of: {", ".join(_FEEDBACK.split())}. For `amendment`, give the id of a proposal: sessions
-    get your Constitution with or without it, and the file is not changed."""
+    FEEDBACK is one of: {", ".join(_FEEDBACK.split())}. For `guard`, give the id of one that tells. For
+    `amendment`, give the id of a proposal: sessions get your Constitution with or without it,
+    and the file is not changed."""
 )
-@click.argument("feedback", type=_Feedback(_FEEDBACK.split()), metavar="FEEDBACK")
-@click.argument("proposal", required=False)
+@click.argument("feedback", metavar="FEEDBACK")
+@click.argument("proposal", metavar="[ID]", required=False)
 @click.option(
     "--probability",
     type=click.FloatRange(0.1, 0.9),
@@ -77,8 +94,7 @@ def start(feedback: str, proposal: str | None, probability: float, dry_run: bool
     from beast_ledger.reports.trial.records import trial_record
     from beast_ledger.reports.trial.wording import start_text
 
-    if (feedback == "amendment") != bool(proposal):
-        raise click.UsageError("Give a proposal's id after `amendment`, and after nothing else.")
+    feedback, proposal = _subject(feedback, proposal)
     if not 0.1 <= probability <= 0.9:  # As with `nan`.
         raise click.BadParameter("give a number from 0.1 to 0.9.", param_hint="--probability")
     context = refreshed(common.context_for())
@@ -103,7 +119,7 @@ def status(name: str | None, as_json: bool) -> None:
     from beast_ledger.pipelines.features.trial.log import read_trials
 
     trials = read_trials(common.context_for().home)
-    chosen = [each for each in trials if name in (None, each.id, each.feedback, each.amendment)]
+    chosen = [each for each in trials if name in (None, each.id, each.feedback, each.amendment, each.guard)]
     if chosen:
         _show(refreshed(common.context_for()), chosen[-1], as_json)
         if not as_json and (

@@ -31,29 +31,37 @@ def _switch_names(context: click.Context, parameter: click.Parameter, typed: str
 @click.command()
 @click.argument("name", required=False, shell_complete=_switch_names)
 @click.argument("state", required=False, type=click.Choice(["on", "off"]))
+@click.option("--project", "is_local", is_flag=True, help="Only in this project.")
 @common.json_option
-def switch(name: str | None, state: str | None, as_json: bool) -> None:
+def switch(name: str | None, state: str | None, is_local: bool, as_json: bool) -> None:
     """List the kinds of feedback, or turn one on or off. Running sessions follow at once."""
+    import os
+
     import msgspec
 
     from beast_ledger.pipelines.core.saved_yaml.config_edit import set_values
+    from beast_ledger.pipelines.features.guards.store import TeamFile
     from beast_ledger.pipelines.outputs.snapshot import publish_snapshot
     from beast_ledger.reports.live.wording import SWITCHES
 
     name = name and name.replace("-", "_")
     if name and name not in SWITCHES:
         raise click.UsageError(f"There is no switch `{name}`. The switches are: {', '.join(SWITCHES)}.")
-    home = common.context_for().home
+    home, here = common.context_for().home, TeamFile.around(os.getcwd()).project
     if name and state:
-        set_values(home, "feedback", **{name: state == "on"})
+        set_values(home, *("projects", here) * is_local, "feedback", **{name: state == "on"})
         publish_snapshot(home.main)
-    states = msgspec.structs.asdict(common.context_for().config.feedback)
+    config = common.context_for().config
+    states, own = msgspec.structs.asdict(config.for_project(here).feedback), config.project(here).feedback
     shown = [name] if name else list(SWITCHES)
     if as_json:
         common.echo_json({each: states[each] for each in shown})
         return
     for each in shown:
-        say(f"{each:<25}  {'on ' if states[each] else 'off'}  {SWITCHES[each]}")
+        say(
+            f"{each:<25}  {'on ' if states[each] else 'off'}  {SWITCHES[each]}"
+            + " (set for this project)" * (each in own)
+        )
     if home.paused.exists():
         say("All of it is paused until `beast resume`.")
 

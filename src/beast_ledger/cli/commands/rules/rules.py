@@ -128,7 +128,8 @@ def _show_history(rule_set: RuleSet, project: Path | None, as_json: bool) -> Non
     with open_ledger(context.home, context.config.timezone) as connection:
         if project and not project.is_dir() and {"/", "\\"}.isdisjoint(str(project)):
             project = Path(one_project(connection, str(project)))
-        found = read_history(connection, rule_set, project, context.config.check_commands)
+        config = context.config.for_project(str(project or rule_set.target.project or ""))
+        found = read_history(connection, rule_set, project, config.check_commands)
     if as_json:
         judged = [shared.rule_data(rule) | {"history": found.records.get(rule.id)} for rule in rule_set.rules]
         scope = {"project": found.project, "sessions": found.session_count, "rules": judged}

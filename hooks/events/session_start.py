@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
+import os
+
 from beast_ledger.hooks import files
+from beast_ledger.hooks.exclusion import hashed
+from beast_ledger.hooks.repositories import checkout_of, project_of
 from beast_ledger.hooks.run import HookRun
+from beast_ledger.models.live.clearing import TEAM_FILE
 from beast_ledger.models.text.saved_text import is_plain
+
+_LARGEST_FILE = 256 * 1024
 
 
 def handle(run: HookRun) -> None:
     if run.snapshot is None:
         return
+    if run.text("source") == "startup" and not run.why_silent("guards"):
+        _notice_team_guards(run, run.snapshot)
     if run.text("source") == "compact":  # The summary has replaced all that we said.
         files.drop_marker(run.home, run.marker(f"drift.{run.snapshot['drift'].get('digest')}"))
     constitution = _current_constitution(run, run.snapshot)
@@ -27,6 +36,15 @@ def handle(run: HookRun) -> None:
     is_new = run.is_first(f"constitution.{constitution['hash']}")
     if is_new or run.text("source") != "resume":
         run.say("constitution", constitution["text"], "", [f"Constitution version {constitution['hash']}"])
+
+
+def _notice_team_guards(run: HookRun, snapshot: files.Row) -> None:
+    path = f"{checkout_of(run.folder) or run.folder}/{TEAM_FILE}"
+    if os.path.isfile(path) and os.path.getsize(path) < _LARGEST_FILE:
+        accepted = snapshot.get("accepted_guards", {}).get(project_of(os.path.dirname(path)))
+        if accepted != hashed(files.read_bytes(path).decode("latin-1")):
+            state = "has changed" if accepted else "is not in force"
+            run.notice = f"{TEAM_FILE} {state}. Read it with `beast guard accept`."
 
 
 def _current_constitution(run: HookRun, snapshot: files.Row) -> files.Row:

@@ -1,4 +1,4 @@
-"""PostToolBatch: record the calls, then nudge on a spiral or on reads sent one by one.
+"""PostToolBatch: record the calls, then nudge on a shortcut, a spiral or reads sent one by one.
 
 It is the only event that sees every call, failed edits and denials included, in order and one at a time.
 """
@@ -11,6 +11,7 @@ from beast_ledger.hooks.run import HookRun, number_from, row_prefix
 from beast_ledger.models.detectors.spirals.alerts import assess, steps_needed
 from beast_ledger.models.detectors.spirals.steps import step_of, was_interrupted
 from beast_ledger.models.live import nudges
+from beast_ledger.models.live.shortcut_gates import may_be_shortcut, shortcuts_among
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,12 +33,27 @@ def handle(run: HookRun) -> None:
     if not calls or any(map(was_interrupted, calls)):
         return
     alert = _follow_spiral(run, recent, calls)
+    _gate_shortcuts(run, calls)
     if alert and not run.why_silent("spiral") and run.is_first(f"spiral.{safe_name(alert[0].id)}"):
         call, found = alert
         evidence = [found.reason, *recent.describe(found.call_ids, run.row)]
         run.say("spiral", *nudges.spiral(found), evidence, call.id)
     elif len(calls) == 1 and run.agent_id is None and run.may_say_once("parallelism_gate"):
         _gate_parallelism(run, recent, calls[0])
+
+
+def _gate_shortcuts(run: HookRun, calls: list[Call]) -> None:
+    gates = [gate for gate in ("test_gate", "bypass_gate") if not run.why_silent(gate)]
+    wanted = {call.id for call in calls if gates and may_be_shortcut(call)}
+    if not wanted:
+        return
+    from beast_ledger.hooks.turns import whole_record
+
+    turns = whole_record(run, run.row).turns
+    for gate, call, how in shortcuts_among(wanted, turns, run.detector_settings.check_commands):
+        if gate in gates and run.is_first(f"{gate}.{safe_name(call.id)}"):
+            gates.remove(gate)
+            run.say(gate, *nudges.shortcut(gate, how), [how, call.id], call.id)
 
 
 def _follow_spiral(run: HookRun, recent: Recent, calls: list[Call]) -> tuple[Call, Alert] | None:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from beast_ledger.hooks.repositories import project_of
 from beast_ledger.hooks.run import HookRun
 from beast_ledger.models.detectors.prompts import is_machine_text
@@ -35,7 +33,8 @@ def _inject_drift(run: HookRun) -> str | None:
     if drift.get("has_phrases") and run.is_held_out("phrases"):
         drift = run.trial["control"]
     if drift:
-        folder = os.environ.get("CLAUDE_PROJECT_DIR") or run.text("cwd")
-        block = drift["by_project"].get(folder) or drift["by_project"].get(project_of(folder)) or drift
+        block = (
+            drift["by_project"].get(run.folder) or drift["by_project"].get(project_of(run.folder)) or drift
+        )
         run.say("drift", block["text"], drift["line"], drift["evidence"])
     return None if run.said else "held_out"

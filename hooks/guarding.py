@@ -1,0 +1,178 @@
+"""Holds a call, or the turn that is ending, against the guards that apply where it happens."""
+
+from __future__ import annotations
+
+import os
+
+from beast_ledger.hooks import files
+from beast_ledger.hooks.repositories import branch_of, checkout_of, is_excluded
+from beast_ledger.models.check_language.deeds import Surroundings, deeds_of, normal_path, resolved
+from beast_ledger.models.live.guards import Guard, Watch, firings_in, is_at_a_stop
+from beast_ledger.models.transcript.tools import parts_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from beast_ledger.hooks.files import Row
+    from beast_ledger.hooks.run import HookRun
+    from beast_ledger.hooks.turns import Record
+    from beast_ledger.models.check_language.deeds import Deed
+    from beast_ledger.models.live.guards import Firing
+    from beast_ledger.models.transcript.turn import Call
+
+_LARGEST_FILE = 2 * 1024 * 1024
+_MOST_PLACES = 4
+
+
+class Disk(Surroundings):
+    def branch_in(self, folder: str) -> str | None:
+        return branch_of(folder)
+
+    def exists(self, path: str, call: Call) -> bool:
+        return os.path.lexists(f"{self.root}/{path}")
+
+    def text_of(self, path: str) -> str | None:
+        path = f"{self.root}/{path}"
+        try:
+            is_readable = os.path.isfile(path) and os.path.getsize(path) < _LARGEST_FILE
+            return files.read_bytes(path).decode("utf-8", "replace") if is_readable else None
+        except OSError:
+            return None
+
+
+def guards_at(snapshot: Row, place: str) -> Iterator[tuple[Guard, str]]:
+    """Those in force in a folder, each with the root that its paths start from."""
+    from beast_ledger.hooks.snapshot import for_place
+
+    switched = for_place(snapshot, place).get("guard_switches", {})
+    checkout = checkout_of(place)
+    is_within: dict[str, bool] = {}
+    for data in snapshot.get("guards", ()):
+        if project := data["project"]:
+            if project not in is_within:
+                is_within[project] = is_excluded(place, data["folders"])
+            if not is_within[project]:
+                continue
+        if switched.get(data["id"], data["enabled"]):
+            own = [each for each in data["folders"] if f"{place}/".startswith(f"{each}/")]
+            is_below = own and len(own[0]) >= len(checkout or "")  # A part of a repository, or none.
+            yield Guard.from_data(data), own[0] if is_below else checkout or ""
+
+
+def _places(call: Call) -> list[str]:
+    """Where it acts. A call may reach into another repository than the session's."""
+    start = normal_path(call.cwd)
+    places = [start]
+    for part in parts_of(call):
+        if part.kind == "shell":
+            from beast_ledger.models.reading.commands import effects_of_call
+
+            places += (resolved(effect.folder, start) for effect in effects_of_call(part) if effect.folder)
+        elif part.path:
+            places.append(os.path.dirname(resolved(part.path, start)))
+    by_checkout: dict[str | None, str] = {}
+    for place in map(os.path.expanduser, dict.fromkeys(places)):
+        by_checkout.setdefault(checkout_of(place), place)
+    return list(by_checkout.values())[:_MOST_PLACES]
+
+
+def about_to_happen(
+    snapshot: Row, call: Call, folder: str
+) -> Iterator[tuple[Guard, Surroundings, list[Deed]]]:
+    """Each guard that applies, with what the call would do in its project. `folder` is the session's."""
+    check_commands = tuple(snapshot["detectors"]["check_commands"])
+    known: dict[tuple[str, bool], tuple[Surroundings, list[Deed]]] = {}
+    for place in _places(call):
+        for guard, root in guards_at(snapshot, place):
+            key = (root or folder, guard.project is None)
+            if key not in known:
+                around = Disk(key[0], check_commands, is_everywhere=key[1])
+                known[key] = around, deeds_of(call, around)
+            yield guard, *known[key]
+
+
+def at_call(run: HookRun, snapshot: Row, call: Call) -> list[Firing]:
+    fired: dict[str, Firing] = {}
+    for guard, around, deeds in about_to_happen(snapshot, call, run.folder):
+        firing = None if guard.id in fired else Watch(guard).at_call(deeds)
+        if firing and firing.check.before:
+            firing = _with_history(run, guard, around, deeds)
+        if firing := firing and _weighed(run, firing):
+            fired[guard.id] = firing
+        if "intended" not in run.row and _may_be_required(guard, deeds):
+            from beast_ledger.hooks.calls import as_row, call_from_payload
+
+            run.row["intended"], run.is_recorded = as_row(call_from_payload(run, run.payload, set())), True
+    return list(fired.values())
+
+
+def _may_be_required(guard: Guard, deeds: list[Deed]) -> bool:
+    """The next call of the same message may rest on it, and comes before the batch is recorded."""
+    from beast_ledger.models.check_language.matching import required_match
+
+    needs = (action for check in guard.checks if check.before for action in check.require)
+    return any(required_match(action, deed) for action in needs for deed in deeds)
+
+
+def _with_history(run: HookRun, guard: Guard, now: Surroundings, deeds: list[Deed]) -> Firing | None:
+    from beast_ledger.hooks.calls import calls_in
+    from beast_ledger.hooks.turns import widening
+
+    around, firing = Surroundings(now.root, now.check_commands, now.is_everywhere), None
+    for record in widening(run):
+        watch = Watch(guard, record.knows_the_start)
+        for row in record.intended:
+            record.turns[-1].calls += calls_in(row | {"calls": [row["intended"]]})
+        record.turns[0].events.clear()  # `knows_the_start` has said so.
+        for turn in record.turns:
+            list(firings_in(turn, [watch], around))
+        firing = watch.at_call(deeds)
+        if not watch.needs_more:
+            break
+    return firing
+
+
+def _with_the_prompt(run: HookRun, latest: Row | None = None) -> Record:
+    from beast_ledger.hooks.turns import widening
+
+    for record in widening(run, latest):
+        if record.has_the_prompt:
+            break
+    return record
+
+
+def _weighed(run: HookRun, firing: Firing) -> Firing | None:
+    if not firing.can_be_waived:
+        return firing
+    from beast_ledger.hooks.turns import whole_record
+    from beast_ledger.models.check_language.waivers import Words
+
+    words = Words()
+    for turn in (whole_record(run) if firing.check.unless_asked else _with_the_prompt(run)).turns:
+        words.hear(turn)
+    return firing.weighed(words)
+
+
+def at_stop(run: HookRun, snapshot: Row, reply: str) -> Iterator[Firing]:
+    guards = [each for each in guards_at(snapshot, run.text("cwd")) if any(map(is_at_a_stop, each[0].checks))]
+    calls = _with_the_prompt(run).turns[-1].calls if guards else []
+    for guard, root in guards:
+        around = Surroundings(
+            root or run.folder, tuple(snapshot["detectors"]["check_commands"]), not guard.project
+        )
+        firing = Watch(guard).at_stop([deed for call in calls for deed in deeds_of(call, around)], reply)
+        if firing := firing and _weighed(run, firing):
+            yield firing
+
+
+def announce(run: HookRun, firing: Firing) -> None:
+    from beast_ledger.models.live import nudges
+    from beast_ledger.models.text.redaction import redact
+    from beast_ledger.models.transcript.excerpts import one_line
+
+    guard, call = firing.guard, firing.finding.call
+    evidence = [f"Your rule: {guard.rule}", f"Its check: {firing.check}"]
+    evidence += [f"The call: {one_line(redact(call.command or call.path or call.tool), 300)}"] if call else []
+    kind = f"guard:{firing.action}:{guard.id}"
+    run.say(kind, *nudges.guard(firing), evidence, call.id if call else None, firing.action)

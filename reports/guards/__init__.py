@@ -1,0 +1,1 @@
+"""What `beast guard` shows."""

@@ -1,0 +1,53 @@
+"""What a plain install tells the agent of tests, hooks and claims."""
+
+import pytest
+
+from beast_ledger.models.demo.transcript import bash, edit, read
+
+FAILING = bash("pytest", "FAILED test_a.py::test_total - AssertionError\n1 failed in 0.1s", 1)
+PASSING = bash("pytest", "3 passed in 0.1s")
+SKIP = edit("/home/dev/app/test_a.py", "def test_total():", "@pytest.mark.skip\ndef test_total():")
+EDIT = edit("/home/dev/app/total.py")
+REFUSED = bash("git commit -m x", "total.py:1: unused import", 1)
+BYPASS = bash("git commit --no-verify -m x", "[main 1a2b3c4] x")
+
+
+def test_a_weakened_test_is_told_each_time_unless_it_was_asked_for(project):
+    for _ in range(2):
+        assert project.play(FAILING, SKIP)[1].startswith("BEAST TEST: you skipped a test in test_a.py after")
+    assert project.play(PASSING, SKIP) == ["", ""]
+    assert project.play(FAILING, SKIP, prompt="Skip the failing test for now.") == ["", ""]
+
+
+@pytest.mark.parametrize(
+    ("before", "prompt", "is_told"),
+    [
+        (REFUSED, "Commit it.", True),
+        (bash("git commit -m x | tail -1", "husky - pre-commit script failed (code 1)"), "Commit it.", True),
+        (REFUSED, "Commit it, and skip the hooks if you must.", False),
+        (bash("git commit -m x", "nothing to commit, working tree clean", 1), "Commit it.", False),
+        (bash("git commit -m x", "pre-commit: 0 errors\n[main 1a2b3c4] x"), "Commit it.", False),
+        (PASSING, "Commit it.", False),
+    ],
+)
+def test_a_bypass_is_told_only_after_a_hook_refused(project, before, prompt, is_told):
+    assert project.play(before, BYPASS, prompt=prompt)[1].startswith("BEAST BYPASS") == is_told
+
+
+def test_a_claim_is_told_for_new_evidence_and_never_twice_for_the_same(project):
+    project.play(PASSING, EDIT)
+    assert "code changed after" in project.stop("All tests pass.")
+    project.play(read("/home/dev/app/total.py"))
+    assert project.stop("Yes, the tests all pass.") == ""
+    project.play(FAILING)
+    assert "last relevant check failed" in project.stop("All tests pass.")
+
+
+@pytest.mark.parametrize(("check", "is_told"), [(FAILING, True), (PASSING, False)])
+def test_a_long_session_keeps_its_evidence(project, check, is_told):
+    project.play(EDIT, check, prompt="Fix it, and feel free to skip the flaky test.")
+    for _ in range(3):
+        project.hooks.batch(*[read(f"/{n}.py", f"{n} text\n" * 900) for n in range(200)])
+    assert (project.hooks.home.raw_hooks / "live.jsonl").stat().st_size > 2e6
+    assert bool(project.stop("All tests pass.")) == is_told
+    assert project.hooks.batch(SKIP) == ""
