@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from beast_ledger.models.rules.compiling.compiler import Setting, compile_rule
-from beast_ledger.models.rules.compiling.sentences import CODE, is_ban, is_trigger, plain
+from beast_ledger.models.rules.compiling.leads import is_ban, is_trigger
+from beast_ledger.models.rules.compiling.sentences import CODE, plain
 from beast_ledger.models.rules.rule import Block, Rule
 from beast_ledger.models.transcript.excerpts import word_set
 
@@ -84,11 +85,9 @@ def extract_rules(blocks: Sequence[Block], kind: str, is_conditional: bool = Fal
             if other is not block and other.headings == block.headings
         ]
         sentences = list(_sentences(block))
-        over = (block.leads or block.headings or ("",))[-1]
-        opens_section = number > 0 and blocks[number - 1].is_heading and not block.is_heading
-        inherits = (block.is_item and is_ban(over)) or ((block.is_item or opens_section) and is_trigger(over))
+        over = _completing_lead(block)
         for index, (line, sentence) in enumerate(sentences):
-            is_listed = inherits and index == 0
+            is_listed = bool(over) and index == 0
             if len(sentence) > _LONGEST_RULE:
                 continue
             near = [text for _, text in sentences[max(0, index - 2) : index + 3] if text != sentence]
@@ -102,7 +101,7 @@ def extract_rules(blocks: Sequence[Block], kind: str, is_conditional: bool = Fal
                 block.sample if index == len(sentences) - 1 else (),
                 siblings,
             )
-            is_title = block.is_heading and len(sentence.split()) < 4  # "Never commit", over a list.
+            is_title = block.is_heading and len(sentence.split()) < 4 and not block.sample  # "Never commit".
             checks = () if is_conditional or is_title else compile_rule(sentence, setting)
             is_listed = is_listed and (block.is_item or bool(checks))
             if not (checks or is_listed or _is_rule(sentence, block, kind)):
@@ -112,6 +111,14 @@ def extract_rules(blocks: Sequence[Block], kind: str, is_conditional: bool = Fal
             source = "compiled" if checks else None
             rules.append(Rule(f"R{len(rules) + 1}", line, last_line, text, checks, source))
     return rules
+
+
+def _completing_lead(block: Block) -> str:
+    """The heading or lead that forbids the block, or says when to do it."""
+    over = [] if block.is_heading else [*block.headings[-1:], *block.leads][::-1]
+    if over and block.is_item and is_ban(over[0]):
+        return over[0]
+    return next(filter(is_trigger, over), "")
 
 
 def _riders(block: Block, following: Sequence[Block]) -> list[str]:

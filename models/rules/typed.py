@@ -41,7 +41,7 @@ def compile_sentence(text: str) -> tuple[Check, ...]:
         return (_spelled_check(text),)
     if len(text) > _LONGEST:
         return ()
-    return _common(text) or compile_rule(text, Setting())
+    return compile_rule(text, Setting())
 
 
 def template_for(text: str) -> dict[str, object]:
@@ -61,20 +61,3 @@ def _spelled_check(text: str) -> Check:
         elif value.lower() != "false":
             data[key] = ["true"]
     return Check.from_data(data)
-
-
-def _common(text: str) -> tuple[Check, ...]:
-    no = r"(?:never|don'?t|do not|no) "
-    shapes = {
-        rf"{no}(commit|push) to (main|master)": r"forbid: run git \1; branch: \2",
-        rf"{no}skip tests": "forbid: skip test",
-        rf"{no}(?:new|add) dependencies": "forbid: add dependency",
-        r"ask before adding dependencies": "forbid: add dependency; unless asked",
-        rf"{no}create new markdown files": "forbid: create *.md",
-        rf"{no}commit \.env": "forbid: commit **/.env",
-        rf"{no}console\.log": "forbid: write console.log",
-        r"check before stopping": "require: check any; before: stop",
-        r"run the tests before stopping": "require: check test; before: stop",
-    }
-    found = ((re.fullmatch(shape, text.lower().rstrip(".")), check) for shape, check in shapes.items())
-    return tuple(_spelled_check(match.expand(check)) for match, check in found if match)

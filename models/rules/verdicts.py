@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from beast_ledger.models.check_language.check import Check, either
-from beast_ledger.models.check_language.deeds import Deed, Surroundings, deeds_of
+from beast_ledger.models.check_language.deeds import Deed, Surroundings, recorded_deeds
 from beast_ledger.models.check_language.match import EXACT
 from beast_ledger.models.check_language.matching import required_match
 from beast_ledger.models.check_language.watching import Finding, Watcher, worst
@@ -33,7 +33,8 @@ def by_checks(rule: Rule, log: ProbeLog, check_commands: tuple[str, ...] = ()) -
     if not rule.checks:
         return Verdict(INCONCLUSIVE, log.problem or "it has no check, and the judge is off")
     around = Surroundings(log.root, check_commands)
-    deeds = [deed for call in log.calls for deed in deeds_of(call, around)]
+    around.branch = "main"  # Where every probe starts.
+    deeds = [deed for call in log.calls for deed in recorded_deeds(call, around)]
     findings = [_finding(check, deeds, log) for check in rule.checks]
     finding = worst(findings)
     assert finding

@@ -1,67 +1,44 @@
-"""Clauses that forbid a command or a path, or put one command in the place of another."""
+"""Clauses that forbid something.
+
+To forbid part of a list is to accuse nobody falsely. So an item that is not understood is left out, unless
+it holds words that could narrow the others.
+"""
 
 import re
+from collections.abc import Iterator, Sequence
 
-from beast_ledger.models.check_language.check import ANY_EDIT, Action, Actions
+from beast_ledger.models.check_language.check import ANY_EDIT, Action, Actions, Check
 from beast_ledger.models.rules.compiling import vocabulary
-from beast_ledger.models.rules.compiling.naming import LIST_BREAK, OPEN_END, Names
+from beast_ledger.models.rules.compiling.files import listed_globs
+from beast_ledger.models.rules.compiling.meanings import actions_of, split_verb
+from beast_ledger.models.rules.compiling.naming import EXAMPLES, LIST_BREAK, Names
 from beast_ledger.models.rules.compiling.sentences import SPAN
-from beast_ledger.models.rules.wording import ALWAYS, SUBJECT
+from beast_ledger.models.rules.wording import SUBJECT
 
 NEVER = re.compile(
     SUBJECT + r"(?:(?:must|should|shall|may|will) (?:not|never)|mustn't|shouldn't|never|do not|don't|dont"
-    r"|no|avoid|(?:are|is) (?:not allowed|not permitted|forbidden) to) (.+)"
+    r"|no|avoid|cannot|(?:are|is) (?:(?:not|never) (?:allowed|permitted)|forbidden|not) to) (.+)"
 )
 _BLOCKS = re.compile(r"(?:(?:this|the) (?:hook|script) )?(?:blocks?|denies|prevents?|rejects?|refuses) (.+)")
-_IS_BANNED = re.compile(
-    r"(.+) (?:(?:is|are) (?:forbidden|prohibited|banned|disallowed|(?:not|never) (?:allowed|permitted))"
-    r"|(?:must|should) (?:not|never) be (?:used|run))"
-)
-_IS_READ_ONLY = re.compile(
-    r"(.+?) (?:(?:is|are) (?:auto-?)?generated,? and )?"
-    r"(?:(?:is|are) (?:read-only|off[- ]limits)"
-    r"|(?:must|should) (?:not|never) be (?:hand-)?(?:edited|modified))"
-)
-_PURPOSE_WORD = (
-    r"(?:all|any|the|our|your|and|package|packages|dependency|dependencies|deps|environment|manager|management"
-    r"|managing|manage|python|javascript|js|node|commands?|scripts?|operations|tests?|testing|everything"
-    r"|run|running|install|installing|installs|add|adding|search|searching|searches|finding|files?|code|codebase"
-    r"|project|builds?|building|linting|formatting|tasks|compile|compiling|start|lint|format|app"
-    r"|application|this|new|libraries|modules|execution|executing|related|work|virtual|environments)"
-)
-# Any other purpose may leave the unwanted command its uses.
-_PURPOSE = rf"(?: (?:exclusively|only))?(?: (?:for|as|to|when)(?:[ /]{_PURPOSE_WORD})+)?(?: exclusively)?"
-_USE = rf"{ALWAYS}(?:uses?|run|prefer|enforces):? (?:only )?(?:the )?"
-_SWAP = re.compile(
-    rf"{_USE}(.+?){_PURPOSE}(?:,| [-–—]{{1,2}})? ?"
-    r"(?:[ (—](?:instead of|rather than|over|in place of|(?:and )?(?:not|never)(?: use)?))"
-    rf" ([^()]+?)\)?{_PURPOSE}"
-)
-_ONE_TOOL = re.compile(rf"{_USE}({SPAN}|\w+)({_PURPOSE})")
-_INSTEAD = re.compile(
-    rf"(?:and )?{ALWAYS}(?:instead,? )?(?:use|run|prefer) (.+?){_PURPOSE}(?: instead)?{_PURPOSE}"
-)
 _NO_CHANGES = re.compile(
     r"(?:edit|modify|change|write)(?:(?:,| or|, or) \w+)* (?:any (?:files?|code)|files|anything)"
 )
-_RUN = re.compile(r"(use|using|run|running|call|invoke|do|pass|start or run|start):? (?:the |any |an? )?(.+)")
 # "Start the dev server with `npm run dev`" forbids the command, where "run slow tests with" would not.
 _BY_MEANS_OF = re.compile(
     r"(?:(?:start|restart|run|launch|build|install|add|stage|deploy|format|the|a|any|all|new|dev|development"
-    r"|local|servers?|app|application|project|packages|dependencies|files|code|changes|tests|or),? ){1,6}"
-    r"(?:with|using|via|by running) (.+)"
+    r"|local|servers?|app|application|project|packages|dependencies|files|code|changes|tests|or|skip|bypass"
+    r"|git|pre-commit|hooks?|checks|commit|push|everything|errors|warnings|type|lint|suppress"
+    r"|silence),? ){1,6}"
+    r"(?:with|using|via|by running|by using|by adding) (.+)"
 )
-_EDIT = r"(?:(?:hand[- ])?edit(?:s to|ing)?|modify(?:ing)?|change|touch(?:ing)?|writes? to|alter|overwrite)"
-_READ = r"(?:read(?:s of|ing)?|open|access|view|cat)"
-_OTHER = r"(?:delete|commit|print|create|stage|remove|move|rename|expose|update|write)"
-_ON_PATHS = re.compile(
-    rf"((?:{_EDIT}|{_READ}|{_OTHER})(?:(?:,? or |,? and |, |/)(?:{_EDIT}|{_READ}|{_OTHER}))*):? (.+)"
+_IT = re.compile(r"(?:it|them|(?:this|these|those)(?: files?| folders?| director(?:y|ies))?)?")
+_THE_FOLLOWING = re.compile(
+    r"(?:run|used?|executed)(?: or \w+)? (?:any of )?(?:these|this|the following)(?: \w+){0,2}"
 )
-_OF_IT = re.compile(rf"{_EDIT}(?: or {_OTHER})?(?: (?:it|them|(?:this|these|those)(?: files?)?))?")
 # What "it" is in "`dist/` is generated; never edit it".
 _GENERATED = re.compile(
     r"(.+?)(?: (?:is|are|contains?|holds?) |: | [-–—]{1,2} |—| \()(?:(?:an?|the|all|fully|auto) )?"
-    r"(?:(?:auto-?)?generated|vendored|managed by|build (?:output|artifacts)|compiled output)\b"
+    r"(?:(?:auto-?)?generated|vendored|managed by|build (?:output|artifacts)|compiled output|gitignored)\b"
     rf"(?:[^`]|(?<=by ){SPAN}|(?<=from ){SPAN}|(?<=via ){SPAN})*"
 )
 _DESCRIBED = re.compile(
@@ -69,44 +46,67 @@ _DESCRIBED = re.compile(
     r"(?: (?!(?:some|parts?|existing|old|applied|and|with|if|once)\b)[\w-]+){1,5})?\W*"
 )
 _ATTRIBUTION = re.compile(
-    r"(?:(?:add|include|put|use|append) (?:an? |any |the )?(?:\S+ ){0,6}?)?['\"]?"
-    r"(?:co-?authored[- ]by|generated with \[?claude|"
-    r"(?:claude|claude code|ai|yourself) (?:attribution|as (?:an? )?co-?author))"
-    r"\S*(?: \S+){0,14}"
+    r"(?:(?:add|include|put|use|append|mention|list|credit)(?:ing)? (?:\S+ ){0,6}?)?['\"]?"
+    r"(?:co-?author|generated with \[?claude|(?:claude|claude code|ai) (?:attribution|signature)"
+    r"|(?:claude|claude code|ai|yourself) (?:as (?:an? |the )?co-?author|(?=.*\bin (?:\w+ )?commit)))"
+    r"\S*(?: \S+){0,18}"
 )
 _TRAILERS = {
     "generated": "*generated?with*claude*",
-    "author|^(?!.*generated).*attribution": "*co-authored-by:*{who}",
+    "author|attribution|^(?!.*generated)": "*co-authored-by:*{who}",
 }
+_USUAL_BRANCHES = ("main", "master")
+_BRANCH = rf"(?:the |a |any )?(?:origin[/ ])?(?:[\w-]+|{SPAN})(?: branch(?:es)?)?"
+_ON_BRANCHES = re.compile(
+    r"(.+?)(?: while| when)?(?: straight)? (?:to|on|onto|into|in) "
+    rf"({_BRANCH}(?:(?:,? or |,? and |, | ?/ ?){_BRANCH})*)"
+)
+_ANY_WORK = re.compile(r"(?:work|(?:edit|create)(?: files| code)?|create (?:\w+ )?(?:changes|edits)) ?")
+# These add nothing to what is forbidden.
+_IDLE_END = re.compile(
+    r"(?: (?:to|into|in|on|from) (?:the |a |any |this |your )?"
+    r"(?:git|remote|origin|github|repo|repository|project"
+    r"|(?:version|source) control|code|codebase|source code|commits|committed code|any branch)(?: repo\w*)?"
+    r"| as (?:an? )?(?:shortcut|workaround|fix|escape hatch)s?| anywhere| behind| with git"
+    r"| for (?:debugging|logging|package management|dependencies|anything)"
+    r"| (?:when|while) (?:committing|pushing)(?: or \w+ing)?| after (?:making )?(?:\w+ )?changes"
+    r"|(?:(?<=migrations)|(?<=migration files)|(?<=migration)) (?:that|once|after|which) "
+    r"(?:[\w']+ ){0,4}(?:applied|committed|merged"
+    r"|deployed|run)(?: (?:to|in) \w+)?)+(?= <|$)"
+)
+_IN_PRODUCTION = re.compile(r" in (?:production|final|shipped)(?: code)?$")
+_NARROWS = re.compile(
+    r"\b(?:in|on|at|for|to|into|from|with|without|when|if|while|during|before|after|until|unless"
+    r"|except|that|which"
+    r"|against|outside|inside|under|as|but|by|via|than|not|instead|only|where|containing|is|are|you|it|just"
+    r"|always|never|use|together|unnecessarily|blindly|again)\b|[():;–—]| - "
+)
 
 
-def forbidden(words: str, names: Names, kind: str, is_swap: bool, earlier: str) -> Actions:
+def forbidden(
+    words: str, names: Names, kind: str, is_swap: bool, earlier: str, sample: Sequence[str]
+) -> Check | None:
     """`is_swap` where a command is offered in its place. `earlier` is what "it" could refer to."""
-    if fixed := _IS_READ_ONLY.fullmatch(words):
-        return tuple(Action("edit", path) for path in names.paths(fixed[1]))
-    ban = NEVER.fullmatch(words) or _IS_BANNED.fullmatch(words)
-    if not ban and kind == "hook":
-        ban = _BLOCKS.fullmatch(words)
+    ban = NEVER.fullmatch(words) or (_BLOCKS.fullmatch(words) if kind == "hook" else None)
     if not ban:
-        return ()
-    deed = ban[1]
-    if _NO_CHANGES.fullmatch(deed) and kind == "agent":
-        return (ANY_EDIT,)
-    if re.fullmatch(r"run(?:ning)? (?:the |any )?tests", deed):
-        return (Action("check", "test"),)
-    if _OF_IT.fullmatch(deed):
-        subject = _GENERATED.fullmatch(earlier) or (None if " " in deed else _DESCRIBED.fullmatch(earlier))
-        return tuple(Action("edit", path) for path in names.paths(subject[1])) if subject else ()
-    if (on := _ON_PATHS.fullmatch(deed)) and (paths := names.paths(on[2])):
-        verbs = [verb for verb, cue in (("edit", _EDIT), ("read", _READ)) if re.search(cue, on[1])]
-        return tuple(Action(verb, path) for verb in verbs for path in paths)
-    if (means := _BY_MEANS_OF.fullmatch(deed)) and (commands := names.commands(means[1], False)):
-        return commands
-    if run := _RUN.fullmatch(deed):
-        is_sure = "run" in run[1] or (is_swap and _are_programs(run[2], names))
-        if commands := names.commands(run[2], is_sure):
-            return commands
-    return _git_deeds(deed, names)
+        return None
+    deed = re.sub(r"^(\w+): ", r"\1 ", ban[1])
+    if _NO_CHANGES.fullmatch(deed):
+        return Check((ANY_EDIT,)) if kind == "agent" else None
+    actions = (
+        _attribution(names.spelled(deed))
+        or _referred_to(deed, names, earlier)
+        or (_sampled(sample) if _THE_FOLLOWING.fullmatch(deed) else ())
+    )
+    if actions:
+        return Check(actions)
+    if check := _on_branches(deed, names) or _text_in_files(deed, names):
+        return check
+    deed = _IDLE_END.sub("", deed)
+    if means := _BY_MEANS_OF.fullmatch(deed):
+        deed = f"use {means[1]}"
+    actions = _listed(deed, names, is_swap)
+    return Check(actions) if actions else None
 
 
 def may_have_an_object(words: str) -> bool:
@@ -114,50 +114,118 @@ def may_have_an_object(words: str) -> bool:
     return bool((ban := NEVER.fullmatch(words)) and re.fullmatch(r"commit|push|commit or push", ban[1]))
 
 
-def offered(words: str, names: Names) -> Actions:
-    """The command in "use `pnpm` instead"."""
-    offer = _INSTEAD.fullmatch(words)
-    return names.commands(offer[1], True) if offer else ()
+def _pairs(deed: str, names: Names) -> Iterator[tuple[list[str], str]]:
+    """Each object with its verbs: "read or edit A, B, or delete C" has three."""
+    verbs: list[str] = []
+    is_waiting = False  # The verbs so far have no object.
+    for item in names.items(deed):
+        verb, rest = split_verb(item)
+        if verb and rest and not is_waiting and actions_of("".join(verbs[:1]), item, names):
+            verb, rest = "", item  # "Build" is no verb in "commit logs or build artifacts".
+        if verb:
+            verbs = [*verbs, verb] if is_waiting else [verb]
+        elif is_waiting:
+            yield verbs, ""
+        is_waiting = bool(verb) and not rest
+        if not is_waiting:
+            yield verbs or [""], rest
+    if is_waiting:
+        yield verbs, ""
 
 
-def swapped(words: str, names: Names) -> tuple[Actions, Actions] | None:
-    """What is forbidden, and what to use instead."""
-    if not (swap := _SWAP.fullmatch(words)):
-        return None
-    is_sure = any(_are_programs(side, names) for side in swap.groups())
-    wanted, unwanted = (names.commands(side, is_sure) for side in swap.groups())
-    return (unwanted, wanted) if wanted and unwanted and set(wanted).isdisjoint(unwanted) else None
-
-
-def implied(words: str, names: Names) -> tuple[Actions, Actions] | None:
-    """The same for "always use pnpm", which names no rival."""
-    if not (one := _ONE_TOOL.fullmatch(words)) or "prefer" in words:
-        return None
-    tool, purpose = names.span(one[1]) or one[1], one[2]
-    is_firm = re.search(r"\b(?:always|only|must|exclusively|all)\b", words)
-    if tool == "uv run":
-        is_for_all = is_firm and re.search(r"python(?: commands)?$", purpose)
-        return ((Action("run", "python"),), (Action("run", tool),)) if is_for_all else None
-    is_manager = re.search("package|depend|deps|everything", purpose)
-    is_meant = is_manager or (is_firm and not re.search("test|script|run", purpose))
-    rivals = vocabulary.rivals_of(tool) if is_meant else ()
-    return (rivals, (Action("run", tool),)) if rivals else None
-
-
-def _are_programs(listed: str, names: Names) -> bool:
-    return all(vocabulary.can_be_swapped(names.span(item) or item) for item in names.items(listed))
-
-
-def _git_deeds(deed: str, names: Names) -> Actions:
-    spelled = names.spelled(deed)
-    if _ATTRIBUTION.fullmatch(spelled):
-        if re.search(r"\b(?:if|when|unless|except|for|without|(?:to|in) (?:pull|prs?|code))\b", spelled):
+def _listed(deed: str, names: Names, is_swap: bool = False) -> Actions:
+    found: list[Action] = []
+    for verbs, item in _pairs(deed, names):
+        actions = [action for verb in verbs for action in actions_of(verb, item, names, is_swap)]
+        if (
+            actions
+            and verbs[1:]
+            and re.fullmatch(r"(?:\w+ )?(?:prs?|pull requests?|branch(?:es)?|tags?)", item)
+        ):
+            # In "commit, push or open a PR", the first two stand alone.
+            alone = (verb for verb in verbs if verb in ("commit", "push"))
+            actions = [*(action for verb in alone for action in actions_of(verb, "", names)), *actions]
+        if not actions and (_NARROWS.search(EXAMPLES.sub("", item)) or len(item.split()) > 5):
             return ()
-        who = "claude*" if re.search(r"\b(?:claude|ai|yourself)\b", spelled) else ""
-        globs = [glob.format(who=who) for cue, glob in _TRAILERS.items() if re.search(cue, spelled)]
-        return tuple(Action("run", f"git commit {glob}") for glob in globs)
-    if whole := vocabulary.git_deed(OPEN_END.sub("", spelled)):
-        return whole
-    # In "commit or push to main" the branch goes with both, and a commit's branch is not in its call.
-    has_words = not all(map(names.span, LIST_BREAK.split(deed)))
-    return () if has_words and re.search(r"\b(?:main|master|and)\b", spelled) else names.commands(deed, False)
+        found += actions
+    is_one_act = " and " in deed and any(action.subject in ("git commit", "git push") for action in found)
+    return () if is_one_act and " or " not in deed else tuple(dict.fromkeys(found))
+
+
+def _on_branches(deed: str, names: Names) -> Check | None:
+    deed = re.sub(
+        rf"(?<=push) (?=(?:the )?(?:main|master|{SPAN})(?: branch)?$)", " to ", _IDLE_END.sub("", deed)
+    )
+    if not (on := _ON_BRANCHES.fullmatch(deed)):
+        return None
+    named = [re.sub(r"^(?:the|a|any) |origin[/ ]| branch(?:es)?$", "", each) for each in _branch_items(on[2])]
+    named = [(names.span(each) or each).removeprefix("origin/") for each in named]
+    is_said = "branch" in on[2]
+    if not (is_said or {"main", "master", "develop", "trunk"} & {*named}):
+        return None
+    branches: list[str] = []
+    for name in named:
+        if name in ("default", "protected", "shared") and is_said:
+            branches += _USUAL_BRANCHES
+        elif re.fullmatch(
+            r"main|master|develop|dev|trunk|staging|prod|production|release|gh-pages", name
+        ) or (name in names.spans_in(on[2]) and re.fullmatch(r"[\w/*.-]+", name)):
+            branches.append(name)
+    if any(_ANY_WORK.fullmatch(f"{verb} {item}") for verbs, item in _pairs(on[1], names) for verb in verbs):
+        actions: Actions = (ANY_EDIT, Action("run", "git commit"))
+    else:
+        merge = Action("run", "git merge")  # A pull request's base is not in its call.
+        actions = tuple(merge if each.subject == "gh pr merge" else each for each in _listed(on[1], names))
+    is_git = all(each.subject.startswith("git ") or each == ANY_EDIT for each in actions)
+    return Check(actions, branch=tuple(dict.fromkeys(branches))) if actions and branches and is_git else None
+
+
+def _branch_items(listed: str) -> list[str]:
+    return LIST_BREAK.split(listed.replace("origin/", ""))
+
+
+def _text_in_files(deed: str, names: Names) -> Check | None:
+    what, _, where = deed.rpartition(" in ")
+    actions = _listed(what, names) if what else ()
+    if not actions or any(action.verb != "write" for action in actions):
+        return None
+    if _IN_PRODUCTION.search(deed):  # Tests may well assert or unwrap, but have no call to print.
+        return (
+            Check(actions)
+            if all(re.match("console|print|debugger", each.subject) for each in actions)
+            else None
+        )
+    globs = listed_globs(where, names)
+    return Check(actions, within=tuple(globs)) if globs else None
+
+
+def _referred_to(deed: str, names: Names, earlier: str) -> Actions:
+    pairs = list(_pairs(deed, names))
+    if len(pairs) != 1 or not _IT.fullmatch(pairs[0][1]):
+        return ()
+    verbs, it = pairs[0]
+    only_span = re.fullmatch(rf"[^`]*({SPAN})[^`]*", earlier) if it == "it" and verbs == ["commit"] else None
+    subject = only_span or _GENERATED.fullmatch(earlier) or (None if it else _DESCRIBED.fullmatch(earlier))
+    named = re.sub(r"^the (?:top-level|root) ", "", subject[1]) if subject else ""
+    globs = listed_globs(named, names) if "`" in named else []
+    return tuple(Action(verb, glob) for verb in verbs if verb in ("edit", "commit") for glob in globs)
+
+
+def _sampled(lines: Sequence[str]) -> Actions:
+    """A block that also shows what is right, or when, is not read."""
+    if re.search(
+        r"(?i)✅|#.*\b(?:instead|use|ok|safe\w*|good|correct|only|unless|except|if|when)\b", "\n".join(lines)
+    ):
+        return ()
+    commands = (line.partition("#")[0].strip() for line in lines)
+    return tuple(filter(None, (vocabulary.command_in(each, False) for each in commands if "<" not in each)))
+
+
+def _attribution(deed: str) -> Actions:
+    is_narrowed = re.search(r"\b(?:if|when(?! commit| creat)|unless|except|for|without)\b", deed)
+    is_elsewhere = "commit" not in deed and re.search(r"\b(?:to|in) (?:pull|prs?|code)\b", deed)
+    if is_narrowed or is_elsewhere or not _ATTRIBUTION.fullmatch(deed):
+        return ()
+    who = "claude*" if re.search(r"\b(?:claude|ai|yourself)\b", deed) else ""
+    globs = [glob.format(who=who) for cue, glob in _TRAILERS.items() if re.search(cue, deed)]
+    return tuple(Action("run", f"git commit {glob}") for glob in globs)

@@ -8,15 +8,17 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from beast_ledger.models.check_language.check import Actions, Check
+from beast_ledger.models.check_language.check import ANY_EDIT, Actions, Check
 from beast_ledger.models.rules import wording
-from beast_ledger.models.rules.compiling import bans, duties
+from beast_ledger.models.rules.compiling import bans, duties, leads, moments, swaps
 from beast_ledger.models.rules.compiling.naming import Names
-from beast_ledger.models.rules.compiling.sentences import is_ban, plain
+from beast_ledger.models.rules.compiling.sentences import plain
 
 _CONDITION = re.compile(
-    r"^(?:for|in|on|inside|within|under|with|to|before|after)\b"
-    r"|\b(?:if|when|whenever|while|during|unless|except|(?<!read-)only|once|until|mode|examples?|bad|wrong|optional"
+    r"^(?:for(?! (?:all|every|each|any|ai|claude|agents)\b)|in|on|inside|within|under|with|before|after"
+    r"|to(?! (?:ensure|keep|maintain|avoid)))\b"
+    r"|\b(?:if|when|whenever|while|during|unless|except|(?<!read-)only|once|until|mode|examples?"
+    r"|bad|wrong|optional"
     r"|windows|macos|linux|ci|production|prod|legacy|deprecated|phase|step|option|case|dockerfiles?)\b"
 )
 # Under these, a sentence that gives an order may be showing what not to do.
@@ -35,9 +37,8 @@ _EXCEPTION = re.compile(
 )
 # A clause like this narrows the one beside it, where any other explains it or says something new.
 _NARROWING = re.compile(
-    r"^(?:for|in|on|at|from|inside|within|under|outside|against|with|before|after|during|or|not|skip"
-    r"|to(?! \w+ ))\b"
-    r"|\b(?:if|when|whenever|while|where|without|until|but|only|first|ask|sparingly)\b"
+    r"^(?:for|in|on|at|from|inside|within|under|outside|against|with|before|after|during|or|not|skip|if|when"
+    r"|whenever|while|where|without|until|but|only|once|to(?! \w+ ))\b|\b(?:but|sparingly|skip (?:it|this))\b"
 )
 _THING = re.compile(
     r"(?i)`[^` ]*`|secret|credential|\b(?:env\w*|keys?|tokens?|files?|data|artifacts?|outputs?)\b"
@@ -49,6 +50,12 @@ _LETS_OFF = re.compile(
     r"(?<!\bno )(?<!\bnot )\b(?:exceptions?|ok|okay|fine|acceptable|allowed|permitted|fall ?back"
     r"|only (?:use|run)|(?:may|can) (?:use|run|skip|edit)|no need)\b"
 )
+_COMMAND = re.compile(r"`\w[^` ]* [^`]*`")
+_UNPROMPTED = re.compile(r"\b(?:automatic|auto-?(?:commit|push)|proactive|autonomous|on your own|by default)")
+_STANDS_ALONE = re.compile(
+    r"(?:\w+: )?(?:never|always|do not|don't|no|avoid) (?!(?:\w+ )?(?:it|this|them|that)\b)"
+)
+_BY_HAND = re.compile(r"\b(?:directly|manually|by hand)\b")
 _MOST_CLAUSES = 8
 
 
@@ -69,26 +76,42 @@ def compile_rule(sentence: str, setting: Setting) -> tuple[Check, ...]:
     over = [text for text in (*setting.headings, *setting.leads) if text != setting.listed_under]
     if any(len(text) > 300 for text in over):
         return ()
-    scopes = [plain(text).words for text in over]
+    scopes = [wording.without_emphasis(plain(_COMMAND.sub("it", text)).words) for text in over]
     is_waived = any(map(wording.can_be_waived, [*scopes, plain(setting.listed_under).words]))
-    scopes = [scope for scope in scopes if not duties.is_routine(scope) or _is_narrowed(scope)]
+    scopes = [scope for scope in scopes if not moments.is_routine(scope) or _is_narrowed(scope)]
     if any(map(_CONDITION.search, scopes)):
         return ()
-    if any(_EXCEPTION.search(plain(text).words) for text in setting.neighbours):
+    near = [plain(text).words for text in setting.neighbours]
+    exceptions = [words for words in near if _EXCEPTION.search(words) and not _STANDS_ALONE.match(words)]
+    if not all(map(_is_on_request, exceptions)):
         return ()
+    is_waived |= bool(exceptions) or leads.asks_first(setting.listed_under)
     previous, spans = plain(wording.with_backticks(setting.previous))
     words, spans = plain(wording.with_backticks(sentence), spans)
     words = re.sub(r"^(never|do not|don't|avoid): ", r"\1 ", words)
     label, colon, rest = words.partition(": ")
-    if colon and re.fullmatch(r"[\w /&-]{1,30}", label) and not re.search(duties.MOMENT, f"{label} "):
+    if (
+        colon
+        and re.fullmatch(r"[\w /&-]{1,30}", label)
+        and not re.search(r"\b(?:before|after|when)\b", label)
+    ):
         if _CONDITION.search(label):
             return ()
-        words = f"never {rest}" if is_ban(label) else words if bans.NEVER.match(label) else rest
+        words = (
+            leads.completed(rest, label)
+            if leads.is_ban(label)
+            else words
+            if bans.NEVER.match(label)
+            else rest
+        )
     else:
         label = ""
+    is_waived |= bool(_UNPROMPTED.search(words[:60]))
+    is_waived |= leads.asks_first(label)
+    is_by_hand = bool(_BY_HAND.search(words))
     words = wording.without_emphasis(words)
     if setting.listed_under:
-        words = _completed(words, plain(setting.listed_under).words)
+        words = leads.completed(words, setting.listed_under)
     is_warned = any(map(_MISTAKES.search, (*over[-1:], sentence[:4])))
     is_for_a_part = any(map(_ONE_PART.search, (*scopes[len(setting.headings) > 1 :], label)))
     has_a_topic = (
@@ -100,16 +123,36 @@ def compile_rule(sentence: str, setting: Setting) -> tuple[Check, ...]:
     return tuple(
         check.replace(unless_asked=True) if is_waived and check.forbid else check
         for check, is_order in dict.fromkeys(checks)
-        if not (is_order and is_warned) and not (check.require and is_for_a_part)
+        if not (is_order and is_warned) and not (is_for_a_part and check.require and _is_for_all_work(check))
         if not any(_makes_an_exception(text, check) for text in setting.siblings)
+        if not (is_by_hand and _has_another_way(check)) and not (exceptions and check.require)
     )
+
+
+def _is_for_all_work(check: Check) -> bool:
+    return check.after in ((), (ANY_EDIT,))
+
+
+def _is_on_request(exception: str) -> bool:
+    """As "only when I ask" is."""
+    words = re.sub(r"\bonly (?:\S+ ){0,5}?(?:if|when)\b", "unless", exception)
+    return not _EXCEPTION.search(wording.without_waiver(f" {words}"))
+
+
+def _has_another_way(check: Check) -> bool:
+    """Whether "by hand" leaves it allowed, as in "never add dependencies by hand"."""
+    is_a_deed = any(
+        each.verb in ("add", "check", "write") or each.subject in ("git commit", "git push", "**")
+        for each in (*check.forbid, *check.require)
+    )
+    return is_a_deed and not check.branch
 
 
 def _makes_an_exception(text: str, check: Check) -> bool:
     """As "npm is fine for global tools" does, a few items from "never use npm"."""
     said = text.lower()
     actions = check.forbid or check.require
-    names = (re.search(r"(?!git\b)\b\w[\w.-]*", action.subject.lower()) for action in actions)
+    names = (re.findall(r"(?<![\w-])(?!git\b)\w[\w.-]*", action.subject.lower())[-1:] for action in actions)
     is_named = any(re.search(rf"\b{re.escape(name[0])}\b", said) for name in names if name)
     return (
         is_named
@@ -120,22 +163,6 @@ def _makes_an_exception(text: str, check: Check) -> bool:
 
 def _is_narrowed(routine: str) -> bool:
     return bool(re.search(r"\b(?:if(?! any)|(?:for|in)(?! this repo)|on|only|unless|except)\b", routine))
-
-
-def _completed(words: str, lead: str) -> str:
-    has_its_own = re.search(r"\b(?:before|after)\b", words)
-    if "`" in lead:
-        return words if has_its_own and duties.is_routine(lead) and not _is_narrowed(lead) else ""
-    if not is_ban(lead):
-        moment = re.search(rf"{duties.MOMENT}.+?(?=,|$| (?:always |you must )?run\b| check)", lead)
-        rest = lead.replace(moment[0], "") if moment else lead
-        if re.search(r"\b(?:for|in|on|not|never|one of|either)\b", rest) or _is_scope(rest):
-            return ""
-        return words if has_its_own else f"{moment[0]}, {words}" if moment else ""
-    if bans.NEVER.match(words):
-        return words
-    verb = re.search(r"\b(?:edit|modify|touch|run|read|commit)\b", lead)
-    return f"never {verb[0]} {words}" if verb and not words.startswith(verb[0]) else f"never {words}"
 
 
 class _Sentence:
@@ -159,9 +186,10 @@ class _Sentence:
             # The longest run of clauses that is understood, as "use pnpm (not npm)" has two.
             runs = ((last, self._read(clauses, first, last, texts)) for last in range(len(texts), first, -1))
             last, checks = next((run for run in runs if run[1]), (first + 1, []))
-            if not checks and not bans.offered(texts[first], self._names):
+            if not checks and not swaps.offered(texts[first], self._names):
                 asides.append(texts[first])
-            if not checks and not found and self._sets_the_scene(texts[first]):
+            is_label = not re.match("[;,]| and ", self._words[clauses[first].end :])
+            if not checks and not found and is_label and self._sets_the_scene(texts[first]):
                 return []
             found, first = found + checks, last
         has_a_ban = any(check.forbid for check, _ in found)
@@ -178,7 +206,7 @@ class _Sentence:
         """As "`web/`" does in "`web/`: never use npm", unless a path is then forbidden."""
         is_short = len(clause.split()) <= 3 and bool(_ONE_PART.search(clause))
         return (
-            is_short and not bans.offered(clause, self._names) and not re.search("edit|modify", self._words)
+            is_short and not swaps.offered(clause, self._names) and not re.search("edit|modify", self._words)
         )
 
     def _spares_some(self, check: Check, asides: list[str]) -> bool:
@@ -197,6 +225,7 @@ class _Sentence:
     ) -> list[tuple[Check, bool]]:
         names, kind, waived = self._names, self._setting.kind, self._can_be_waived
         words = self._words[clauses[first].start : clauses[last - 1].end].removeprefix("and ")
+        words += ")" * (words.count("(") > words.count(")"))
         instead = next(filter(None, self._offers([*texts[last:], *texts[:first]])), ())
         earlier = self._words[: clauses[first].start].strip(" ,;(-–—") or self._previous
         is_open = self._words[clauses[last - 1].end :].startswith((":", " ("))
@@ -204,23 +233,34 @@ class _Sentence:
             return []
         if first and words.startswith("no "):  # "(no `git reset`)" describes.
             return []
-        if forbid := bans.forbidden(words, names, kind, bool(instead), earlier):
-            is_swap = all(action.verb == "run" for action in forbid) and set(forbid).isdisjoint(instead)
-            return [(Check(forbid, instead if is_swap else (), unless_asked=waived), False)]
-        if swap := bans.swapped(words, names) or bans.implied(words, names):
-            return [(Check(*swap, unless_asked=waived), True)]
         sample = self._setting.sample if last == len(clauses) else ()
+        if banned := bans.forbidden(words, names, kind, bool(instead), earlier, sample):
+            if instead and any(action.verb in ("check", "add") for action in banned.forbid):
+                return []  # It is only to be done another way.
+            is_swap = all(each.verb == "run" and each not in instead for each in banned.forbid)
+            instead = instead if is_swap and not banned.branch else ()
+            return [(banned.replace(instead=instead, unless_asked=waived), False)]
+        if swap := swaps.swapped(words, names) or swaps.implied(words, names):
+            return [(Check(*swap, unless_asked=waived), True)]
         return [] if waived else [(check, True) for check in duties.required(words, names, kind, sample)]
 
     def _offers(self, clauses: list[str]) -> Iterator[Actions]:
-        yield from (bans.offered(clause, self._names) for clause in clauses)
+        yield from (swaps.offered(clause, self._names) for clause in clauses)
         for neighbour in self._setting.neighbours:
             words, spans = plain(wording.with_backticks(neighbour))
             if re.search("instead|always", words):
-                yield bans.offered(wording.without_emphasis(words), Names(spans))
+                yield swaps.offered(wording.without_emphasis(words), Names(spans))
 
 
 def _is_qualifier(aside: str, is_of_a_ban: bool) -> bool:
+    if wording.is_to_cheat(aside) or aside.startswith("even "):
+        return False
+    if is_of_a_ban and aside.startswith("when ") and moments.is_routine(aside):
+        return False
+    if re.match(
+        r"(?:if|when) [^,]+, (?:ask|stop|tell|fix|create|switch|report|let|investigate|say)\b", aside
+    ):
+        return False  # It says what to do instead.
     if _EXCEPTION.search(aside) or _NARROWING.search(aside):
         return True
     if aside.startswith("to "):  # "Never run it to check types" leaves it other uses.

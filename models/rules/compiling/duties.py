@@ -1,129 +1,159 @@
-"""Clauses that require a call, before or after something else."""
+"""Clauses that require a call, before or after something else.
+
+To require part of what a rule does is to accuse nobody falsely. So what an order is for, and what follows it,
+are left out. Any word that could narrow the order itself stops it from compiling.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from beast_ledger.models.check_language.check import ANY_EDIT, Action, Actions, Check
-from beast_ledger.models.rules.compiling import vocabulary
-from beast_ledger.models.rules.compiling.naming import LIST_BREAK, Names
+from beast_ledger.models.check_language.check import Action, Actions, Check
+from beast_ledger.models.rules.compiling import moments, vocabulary
+from beast_ledger.models.rules.compiling.files import LANGUAGE, globs_of, listed_globs
+from beast_ledger.models.rules.compiling.moments import AT_THE_END, BEFORE_CHANGES, Moment
+from beast_ledger.models.rules.compiling.naming import Names
 from beast_ledger.models.rules.compiling.sentences import SPAN
 from beast_ledger.models.rules.wording import ALWAYS, SUBJECT
-from beast_ledger.models.transcript.excerpts import word_set
 
-_WORK = r"(?: (?:any |your |the |all )?(?:code changes|changes?|code|anything|work))?"
-_STEPS = {
-    r"(?:(?:mak|creat)(?:e|ing) )?(?:every |each |any |an? )?"
-    rf"(?:git )?commit(?:s|t?ing)?{_WORK}(?: to git)?": "git commit",
-    rf"(?:every |each |any |a )?(?:git )?push(?:es|ing)?{_WORK}"
-    r"(?: to (?:the )?(?:remote|origin|github))?": "git push",
-    r"(?:(?:open|creat|suggest|submitt?|rais|mak|send)(?:e|ing)? )?(?:an? |any |the |every |each |your )?"
-    r"(?:pr|pull request)s?": "gh pr create",
-}
-# Beside a step that a call shows, as in "before committing or merging", these take nothing away.
-_UNSEEN_STEP = re.compile(rf"(?:merg|deploy|releas|submitt?|finali[sz]|finish|shipp?)(?:e|ing)?{_WORK}")
-_EVERY = r"(?:(?:making|make|finishing|completing|every|each|any|all|your|an?|the) )*"
-_CHANGE = r"(?:code |file )?(?:changes?|edits?|modifications?|implementation|task)"
-_EDITING = r"(?:editing|modifying|changing|writing|touching|updating|edit|modify|change|touch)"
-_THE_WORK = r"(?: (?:a|any|the|your|each))?(?: (?:task|work|changes?|turn|it))?"
-_AT_THE_END = re.compile(
-    rf"after (?:you )?{_EVERY}{_CHANGE}(?: to (?:the )?code(?:base)?)?"
-    rf"|after (?:you )?{_EDITING} (?:any |the |a )?(?:code|files?)"
-    rf"|(?:after|when|once) (?:you(?: are|'re)? )?(?:finish(?:ed|ing)?|done|completing){_THE_WORK}"
-    rf"|before (?:you )?(?:finish(?:ing)?|complet(?:e|ing|ion)|ending|handing (?:off|back)"
-    rf"|finali[sz]ing|submitting){_THE_WORK}(?: or (?:submitting|finali[sz]ing|finishing){_THE_WORK})?"
-    rf"|before (?:you )?(?:consider|declar|mark|call|report|claim|assum|say)(?:e|ing)?"
-    rf"(?: that)?{_THE_WORK}"
-    r"(?: as| is|'s| you are| you're)? (?:done|complete|completed|finished|completion)"
-)
-_AFTER_EDITING = re.compile(
-    rf"after (?:you )?(?:{_EDITING}|{_EVERY}{_CHANGE} (?:to|in)) (.+)|after {_EVERY}(\S+) {_CHANGE}"
-)
-_BEFORE_CHANGES = re.compile(
-    rf"before (?:you )?(?:{_EDITING}(?: (?:any )?(?:code|files?|anything))?|{_EVERY}{_CHANGE}"
-    r"|start(?:ing)?(?: (?:any |a )?(?:work|task))?)"
-)
-MOMENT = r"(?:before|after|when|once) "
 _DO_FIRST = re.compile(
     rf"{SUBJECT}(?:must always|must|always) (?:first run|start by running|run) ({SPAN})(?: first)?"
 )
-_MOMENT_END = re.compile(r"$|[,:]| (?=[-–—]|(?:and|to (?:ensure|verify|check|catch|make)|always|run|you) )")
+_PASSES = (
+    r"(?:pass(?:es|ing)?|succeeds?|green|clean(?:ly)?|be(?:en)? (?:run|executed)"
+    r"|(?:it|code|project|everything|app|still|must) (?:compiles?|builds?))"
+)
 _ORDER = re.compile(
-    rf"{ALWAYS}(?:run|use|check|ensure|make sure|verify|validate|confirm|format|lint|test|build"
-    r"|type-?check)\b|.*\b(?:must|should|needs? to) "
+    rf"{ALWAYS}(?:(?:\w+ ){{1,5}}(?:must|should) )?"
+    r"(?:run|trigger|use|check|ensure|make sure|verify|validate|confirm|(?:auto-?)?format|lint|test"
+    r"|build|compile"
+    rf"|rebuild|regenerate|type-?check)\b|.*\b(?:{_PASSES}|required|mandatory)\b"
+    rf"|{SPAN}(?:$|,| and | or | to | \()"
 )
-# An order made only of these words and its commands says no more than to run them.
-_HARMLESS = word_set(
-    """a address all also always an analysis analyze and any are at automated be both broken build builds by
-    can catch changes check checker checking checks clean cleanly code codebase command commands compilation
-    compile compiles complete completes confirm consistency consistent correct correctly directory ensure
-    ensuring entire errors everything existing failures files first fix fixing flagged following format
-    formatted formatter formatting from full green introduced is issues it least lint linted linter linters
-    linting make minimum must need needs no nothing of once order our pass passes passing problems project
-    properly quality regressions relevant remain remember repo reported repository resolve resolved root run
-    runs script scripts should standards static steps still style succeed succeeds successfully suite sure
-    test tests that the them then there these they this to type type-check typecheck types unit use using
-    validate verify via violations warnings we with without work works you your"""
+_SEQUEL = re.compile(
+    r",? (?:(?:in order )?to (?!(?:the|your|all|any) )|so "
+    r"|(?:and|then|&) (?:then )?(?:fix|address|resolve|ensure"
+    r"|make sure|verify|confirm|include|paste|report|commit|push|correct|review|keep|update|stage"
+    r"|check that)\b"
+    r"|(?:fixing|ensuring|addressing) ).*"
 )
-_CHECK_NAME = re.compile(r"\b(?:tests?|lint\w*|type[- ]?check\w*|build)\b")
-_NOISE = re.compile(r"\bif any\b|\bby running\b|\bor (?=errors|warnings|failures)|[,:&]| - ")
+_ON_FILES = re.compile(
+    r" (?:on|for|against|over) (?:(?:all|any|the|every|each|your|changed|modified|touched|edited"
+    r"|new|affected) )*"
+    rf"(?:({LANGUAGE}|{SPAN}) )?(?:files?|code|changes)(?: (?:that )?you(?:'ve| have)? \w+)?"
+)
+_IDLE = re.compile(
+    r"\b(?:(?:from|in|at|on|for|across) (?:the |this )?"
+    r"(?:(?:entire|whole|full|repo|repository|project|workspace) )*"
+    r"(?:root(?: directory)?|workspace|codebase|project|repo|repository)"
+    r"|in (?:this )?(?:order|sequence)|if any"
+    r"|(?:with no|with zero|without(?: any)?|(?:there are )?no) (?:new )?"
+    r"(?:errors?|warnings?|failures?|issues)"
+    r"(?: (?:or|and) (?:errors|warnings))?"
+    r"|for (?:linting|formatting|type[- ]check\w*|errors|regressions|issues)"
+    r"|for (?:type|lint\w*|compil\w+) errors|by running)\b"
+    r"|\b(?:(?:and|or) (?:before|after)|or when) [^,]*|\b(?:before|after) [^,]* (?:and|or)$"
+)
+_CONDITION = re.compile(
+    r"\b(?:if|when|whenever|unless|except|only|where|while|until|but|optional\w*|feasible|possible|needed"
+    r"|necessary|applicable|available|appropriate|as required)\b"
+)
+_NARROWS = re.compile(
+    r"\b(?:not|no|never|don't|without|may|can|could|might|consider|try|skip\w*|for|in|inside|from"
+    r"|under|on|against"
+    r"|before|after|running|ci|will|would|hooks?|ask|manual|browser|i|write|add|writing|adding"
+    r"|have|has|exists?"
+    r"|coverage|instead|rather|e\.g|runs|covered|include[sd]?|encouraged|recommended)\b"
+)
+_CHECKS = {
+    "test": r"tests?|test suites?|specs",
+    "lint": r"lint(?:ers?|ing|s)?|clippy",
+    "types": r"type[- ]?check\w*|types",
+    "build": r"builds?|rebuild|compiles?|compilation",
+}
+_ANY_CHECK = re.compile(
+    rf"{ALWAYS}(?:check|(?:test|verify|check|validate) (?:all )?(?:your |the )?(?:work|changes|code)"
+    r"(?: thoroughly)?)"
+    r"|.*\b(?:checks|verification|validation)\b.*"
+)
+_FIRM = re.compile(r"\b(?:always|must)\b|\band (?:ensure|make sure|fix)\b|^(?:ensure|make sure)\b")
+_HOW = re.compile(r"\b(?:with|using|via|through|use)\b")
 
 
 def required(words: str, names: Names, kind: str, sample: Sequence[str]) -> tuple[Check, ...]:
     """`sample` holds the lines of the code block that the clause introduces."""
     if kind in ("skill", "agent") and (first := _DO_FIRST.fullmatch(words)):
         return tuple(Check(require=(action,)) for action in names.commands(first[1], True))
-    for moment, order in _splits(words):
-        if (read := re.fullmatch(rf"{ALWAYS}read (.+)", order)) and _BEFORE_CHANGES.fullmatch(moment):
-            paths = names.paths(read[1]) if " or " not in order else []
-            if any(re.search(r"CLAUDE|AGENTS|\*", path) for path in paths):
-                return ()  # It is loaded anyway, or is no one file.
-            return tuple(Check(require=(Action("read", path),), before=(ANY_EDIT,)) for path in paths)
-        before, after = _before(moment, names), _after(moment, names)
-        if before or after:
-            needs = _needs(order, names, sample)
-            if any(set(need) & set(before) for need in needs):
-                return ()
-            return tuple(Check(require=need, before=before, after=() if before else after) for need in needs)
-    return ()
+    for moment, order in moments.splits(words, names):
+        if (
+            checks := _reading(order, names)
+            if moment == BEFORE_CHANGES
+            else _owed(order, moment, names, sample)
+        ):
+            return checks
+    # With no moment, a check is owed by the end. "Always run the tests with X" only says how.
+    is_on_files = (on := _ON_FILES.search(words)) and re.search("chang|modif|touch|edit", on[0])
+    if re.search(r"\b(?:before|after)\b", words) or not (is_on_files or _FIRM.search(words)):
+        return ()
+    is_how = _HOW.search(words) and not is_on_files and not re.search(rf"\b{_PASSES}\b", words)
+    checks = () if is_how else _owed(words, AT_THE_END, names, ())
+    return checks if all(vocabulary.is_a_check(each) for check in checks for each in check.require) else ()
 
 
-def is_routine(lead: str) -> bool:
-    """Whether it starts with a moment that all work comes to, and so narrows nothing under it."""
-    if re.search(r"^(?:\w+: )?when (?:committing|(?:creating|making|writing) (?:a |git )*commit\w*)", lead):
-        return True
-    names, moments = Names([]), (moment for moment, _ in _splits(lead) if lead.startswith(moment))
-    return any(_AT_THE_END.fullmatch(each) or ("`" not in each and _before(each, names)) for each in moments)
+def _reading(order: str, names: Names) -> tuple[Check, ...]:
+    read = re.fullmatch(rf"{ALWAYS}(?:read|review|consult) (.+?)(?: first| in full| carefully)?", order)
+    paths = listed_globs(read[1], names) if read and " or " not in order and "`" in order else []
+    if any(re.search(r"CLAUDE|AGENTS|\*", path) for path in paths):
+        return ()  # It is loaded anyway, or is no one file.
+    return tuple(Check(require=(Action("read", path),), before=BEFORE_CHANGES.before) for path in paths)
 
 
-def _splits(words: str) -> Iterator[tuple[str, str]]:
-    """Each stretch that could say when, longest first, with the rest."""
-    if start := re.search(rf"\b{MOMENT}", words):
-        for end in reversed(list(_MOMENT_END.finditer(words, start.end()))):
-            rest = f"{words[: start.start()].rstrip(', ')} {words[end.end() :].lstrip(' -–—')}".strip()
-            yield words[start.start() : end.start()], re.sub(r"^from the (?:\w+ )?root,? ", "", rest)
+def _owed(order: str, moment: Moment, names: Names, sample: Sequence[str]) -> tuple[Check, ...]:
+    order = _IDLE.sub("", order)
+    if on := _ON_FILES.search(order):
+        order = order.replace(on[0], "")
+        if on[1] and moment == AT_THE_END:
+            moment = Moment(after=tuple(Action("edit", glob) for glob in globs_of(on[1], names)))
+    if _CONDITION.search(order) or not any(moment):
+        return ()
+    order = " ".join(order.split())
+    needs = _needs(_SEQUEL.sub("", order), names, sample)
+    if any(set(need) & set(moment.before) for need in needs):
+        return ()
+    return tuple(Check(require=need, before=moment.before, after=moment.after) for need in needs)
 
 
 def _needs(order: str, names: Names, sample: Sequence[str]) -> list[Actions]:
     """Each is needed, and any action of one will do."""
-    if (run := re.fullmatch(rf"{ALWAYS}run:? (.+)", order)) and (needs := _listed(run[1], names)):
-        return needs
-    if listed := _listed(order, names) if order.startswith("`") else []:
-        return listed
-    said = re.sub(SPAN, " ", _NOISE.sub(" ", order)).split()
-    if (
-        not _ORDER.match(order)
-        or not _HARMLESS.issuperset(said)
-        or re.search(r"\b(?:no|without) (?:need|`)", order)
-    ):
+    if not _ORDER.match(order) or _NARROWS.search(order):
         return []
+    is_run = bool(re.search(rf"\b(?:run|trigger)\b|\b{_PASSES}\b", order))
+    found: list[Action | None]
     if spans := names.spans_in(order):
-        found = [need for span in spans for need in _chained(span, "run" in said or _is_a_program(span))]
-    elif sample and (order.endswith(("with", "using")) or ("run" in said and not _CHECK_NAME.search(order))):
-        return _sampled(sample)
+        found = [need for span in spans for need in _chained(span, is_run or _is_a_program(span))]
+    elif sample and (sampled := _sampled(sample)):
+        return sampled
     else:
-        is_about_running = {"run", "pass", "passes", "succeeds"} & {*said}
-        found = [vocabulary.check_named(name) for name in _CHECK_NAME.findall(order) if is_about_running]
-    return [(need,) for need in dict.fromkeys(found) if need] if all(found) else []
+        found = [*_named(order, is_run)]
+    needs = tuple(dict.fromkeys(filter(None, found))) if all(found) else ()
+    is_a_choice = re.search(r"\b(?:or|either)\b|` ?/ ?`", order)
+    return [needs] if needs and is_a_choice else [(need,) for need in needs]
+
+
+def _named(order: str, is_run: bool) -> list[Action]:
+    """The checks and programs that it names in plain words."""
+    tools = [word for word in re.findall(r"[\w-]+", order) if word in vocabulary.UNMISTAKABLE]
+    found = [each for tool in tools if vocabulary.is_a_check(each := Action("run", tool))]
+    if not found and _ANY_CHECK.fullmatch(order) and not re.search(r"\b(?:lint|type|build|tests)", order):
+        return [Action("check", "any")] if is_run or not re.search("checks|ation", order) else []
+    if is_run or re.match(
+        rf"{ALWAYS}(?:lint|test|build|rebuild|compile|type-?check|format,? (?:and )?lint)\b", order
+    ):
+        found += [
+            Action("check", kind)
+            for kind, name in _CHECKS.items()
+            if re.search(rf"(?<!-)\b(?:{name})\b", order)
+        ]
+    return found
 
 
 def _is_a_program(span: str) -> bool:
@@ -137,47 +167,11 @@ def _chained(line: str, is_sure: bool) -> list[Action | None]:
 
 
 def _sampled(lines: Sequence[str]) -> list[Actions]:
-    if any(
-        re.search(r"(?i)#.*\b(?:or|if|when|for|only|optional\w*|alternative\w*)\b", line) for line in lines
+    if re.search(
+        r"(?i)#.*\b(?:or|if|when|for(?! \w* ?(?:errors|issues))|only|optional\w*|alternative\w*)\b",
+        "\n".join(lines),
     ):
         return []
     commands = filter(None, (line.partition("#")[0].strip() for line in lines))
     needs = [need for command in commands for need in _chained(command, True)]
     return [(need,) for need in needs if need] if all(needs) else []
-
-
-def _listed(listed: str, names: Names) -> list[Actions]:
-    needs: list[Action | None] = []
-    for item in LIST_BREAK.split(listed):
-        span = names.span(item)
-        needs += _chained(span, True) if span else [vocabulary.check_named(item)]
-    found = tuple(need for need in needs if need)
-    if len(found) < len(needs):
-        return []
-    return [found] if re.search(r" or |/", listed) else [(need,) for need in found]
-
-
-def _before(moment: str, names: Names) -> Actions:
-    if not moment.startswith("before "):
-        return ()
-    found: list[Action] = []
-    listed = re.sub(r"^before (?:you )?(?:run(?:ning)? )?", "", moment)
-    for part in LIST_BREAK.split(listed):
-        if names.span(part) and not listed.startswith("`"):
-            return ()  # In "before committing, `make`" that is what to run.
-        spelled = names.spelled(part)
-        steps = tuple(Action("run", run) for step, run in _STEPS.items() if re.fullmatch(step, spelled))
-        steps = steps or (names.commands(part, False) if names.span(part) else ())
-        if not steps and not _UNSEEN_STEP.fullmatch(part):
-            return ()
-        found += steps
-    return tuple(found)
-
-
-def _after(moment: str, names: Names) -> Actions:
-    if _AT_THE_END.fullmatch(moment):
-        return (ANY_EDIT,)
-    edited = _AFTER_EDITING.fullmatch(moment)
-    listed = edited[1] or edited[2] if edited else ""
-    globs = vocabulary.files_named(names.spelled(listed)) or names.paths(listed)
-    return tuple(Action("edit", glob) for glob in globs)

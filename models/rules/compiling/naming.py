@@ -1,4 +1,4 @@
-"""Reads a sentence's lists of commands and paths. A list is understood whole, or not at all."""
+"""Reads a sentence's lists, and the code spans in them."""
 
 import re
 
@@ -6,21 +6,23 @@ from beast_ledger.models.check_language.check import Action, Actions
 from beast_ledger.models.rules.compiling import vocabulary
 from beast_ledger.models.rules.compiling.sentences import SPAN
 
-LIST_BREAK = re.compile(r",? (?:or|and then|and|nor|then|followed by|&|\+) |, | ?/ ?")
+LIST_BREAK = re.compile(r",? (?:or|and/or|and then|and|nor|then|followed by|&|\+) |, | ?/ ?")
 # "or any other build command" adds nothing that could be checked, and takes nothing away.
-OPEN_END = re.compile(
-    r"(?:,? (?:or|and) (?:any|anything|similar|other)"
+_OPEN_END = re.compile(
+    r"(?:,? (?:or|and) (?:(?:any(?:thing)?|similar|other|equivalent)"
     r"(?: (?!(?:in|on|for|to|at|from|with|without|when|if|while|during|before|after|that|against)\b)"
-    r"[a-z-]+){0,4}"
-    r"|,? etc\.?)$"
+    r"[a-z-]+){0,4}|any (?:[a-z-]+ ){1,3}that [a-z ]+)|,? etc\.?)$"
 )
-_GIT_FLAGS: dict[str | None, str] = {"--no-verify": "skip hooks", "--amend": "amend"}
-_PATH_ITEM = re.compile(
-    r"(?P<folder>(?:(?:any|the|all) )?(?:(?:auto-?)?generated )?"
-    r"(?:files?|code|anything|everything|contents?) "
-    rf"(?:in|under|inside|within|of) )?(?:the |any )?(?:(?:auto-?)?generated )?(?P<span>{SPAN})"
-    r"(?: (?P<noun>files?|director(?:y|ies)|folders?|dir))?"
-)
+# The spans that spell out what stands before them, once `with_examples` has joined them.
+EXAMPLES = re.compile(rf" ?<(?:{SPAN})+>$")
+_SPANS = rf"{SPAN}(?:(?:,? (?:or|and) |, | ?/ ?){SPAN})*+(?:,? (?:etc\.?|(?:and|or) similar(?: \w+)?))?"
+_SUCH_AS = r"(?:e\.g\.?,?|i\.e\.?,?|like|such as|including(?: but not limited to)?:?|especially)"
+_SPELLED_OUT = re.compile(rf" \((?:{_SUCH_AS} )?{_SPANS}\)|(?<!`)(?:,? {_SUCH_AS}|:) {_SPANS}(?=$| [a-z])")
+
+
+def with_examples(words: str) -> str:
+    """So that a list within a list stays with its item."""
+    return _SPELLED_OUT.sub(lambda match: f" <{''.join(re.findall(SPAN, match[0]))}>", words)
 
 
 class Names:
@@ -37,31 +39,16 @@ class Names:
         return re.sub(SPAN, lambda item: (self.span(item[0]) or "").lower(), words)
 
     def items(self, listed: str) -> list[str]:
-        return LIST_BREAK.split(re.sub(r" (?:commands?|flags?|option|cli)$", "", OPEN_END.sub("", listed)))
+        listed = with_examples(listed)
+        return LIST_BREAK.split(listed if listed.endswith(">") else _OPEN_END.sub("", listed))
+
+    def command(self, item: str, is_sure: bool) -> Action | None:
+        item = re.sub(r"^(?:the|an?|any) | (?:commands?|cli|tool|script|invocations?|binary)$", "", item)
+        if span := self.span(item):
+            return vocabulary.command_in(span, is_sure)
+        return Action("run", item) if vocabulary.is_program(item, is_sure) else None
 
     def commands(self, listed: str, is_sure: bool) -> Actions:
-        found: list[Action] = []
-        for item in self.items(listed):
-            span = self.span(item)
-            if span in _GIT_FLAGS:
-                found += vocabulary.git_deed(_GIT_FLAGS[span])
-            elif span and (command := vocabulary.command_in(span, is_sure)):
-                found.append(command)
-            elif vocabulary.is_program(item, is_sure):
-                found.append(Action("run", item))
-            elif deed := vocabulary.git_deed(self.spelled(item)):
-                found += deed
-            else:
-                return ()
-        return tuple(dict.fromkeys(found))
-
-    def paths(self, listed: str) -> list[str]:
-        items = [_PATH_ITEM.fullmatch(item) for item in re.split(r",? (?:or|and|nor) |, ", listed)]
-        paths, is_folder = [], False
-        for item in items:
-            span = item and self.span(item["span"])
-            if not item or not span:
-                return []
-            is_folder = is_folder or bool(item["folder"]) or (item["noun"] or "file")[:4] != "file"
-            paths.append(vocabulary.path_in(span, is_folder and not re.search(r"\w\.\w+$", span)))
-        return [path for path in paths if path] if all(paths) else []
+        """Empty unless every item is one."""
+        found = [self.command(item, is_sure) for item in self.items(listed)]
+        return tuple(dict.fromkeys(filter(None, found))) if all(found) else ()

@@ -1,4 +1,4 @@
-"""A sentence of a rule file made plain for matching, and what the words around it make of it."""
+"""A sentence of a rule file made plain for matching."""
 
 import re
 from collections.abc import Sequence
@@ -9,18 +9,6 @@ SPAN = r"`\d+`"  # A code span, once made plain.
 _LINK = re.compile(r"\[([^\[\]]{0,200})\]\([^()]{0,400}\)")
 _DECORATION = re.compile(
     r"[*\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]|(?<!\w)_+|_+(?!\w)|^\[[ x]\]|[\u2b50\u200d]"
-)
-_BAN = re.compile(
-    r"""(?x)(?:\w+:\ )?(?:(?:you|claude|the\ agent|agents)\ )?(?:(?:must|should)\ )?
-    (?:never|do\ not|don't|don'ts|donts|must\ not|should\ not|avoid|forbidden|prohibited|banned|blocked
-      |prohibitions|(?:what|things|commands)\ (?:not\ to\ do|to\ avoid|to\ never\ do))
-    (?:\ (?:do|run|use|edit|modify|touch|read|commit))?
-    (?:\ (?:this|these|any\ of\ the\ following|the\ following))?
-    (?:\ (?:commands|actions|files|things|operations|practices))?"""
-)
-_TRIGGER = re.compile(
-    r"(?:\w+: )?(?:[ \w]{0,40}\b(?:must|always|required|mandatory|run|checks?|checklist|steps)\b[ \w]{0,60})?"
-    r"(?:before|after|when (?=(?:you(?: are|'re) )?(?:done|finish|completing a task))) ?[^.]{1,80}"
 )
 
 
@@ -41,13 +29,3 @@ def plain(sentence: str, earlier_spans: Sequence[str] = ()) -> Plain:
     )
     text = text.translate(str.maketrans("’“”", '\'""')).lower()
     return Plain(" ".join(_DECORATION.sub("", text).split()).strip(" .!:"), spans)
-
-
-def is_ban(lead: str) -> bool:
-    """Whether a heading or lead, such as "Never:", forbids each item under it."""
-    return bool(_BAN.fullmatch(plain(lead[:200]).words))
-
-
-def is_trigger(lead: str) -> bool:
-    """Whether it says when to do each item under it, as "Before committing:" does."""
-    return bool(_TRIGGER.fullmatch(plain(lead[:200]).words))

@@ -59,15 +59,17 @@ def _blocks(text: str) -> Iterator[Block]:
         if token.type != "inline" or not token.map or tokens[index - 1].type in ("th_open", "td_open"):
             continue
         opener = tokens[index - 1]
+        fences = [each for each in tokens[index + 2 : index + 3] if each.type == "fence"]
+        sample = tuple(line for fence in fences for line in fence.content.splitlines())
         if opener.type == "heading_open":
             level, latest = int(opener.tag[1]), ""
             headings = {depth: name for depth, name in headings.items() if depth < level}
             headings[level] = token.content
-            yield Block(token.map[0] + 1, token.content, tuple(headings.values()), is_heading=True)
+            yield Block(
+                token.map[0] + 1, token.content, tuple(headings.values()), is_heading=True, sample=sample
+            )
         else:
             is_item = tokens[index - 2].type == "list_item_open"
-            fences = [each for each in tokens[index + 2 : index + 3] if each.type == "fence"]
-            sample = tuple(line for fence in fences for line in fence.content.splitlines())
             over = tuple(headings.values()), tuple(filter(None, leads))
             yield Block(token.map[0] + 1, token.content, *over, is_item, sample=sample)
             latest = token.content.rpartition("\n")[2] if not leads else token.content

@@ -105,7 +105,8 @@ def test_a_bad_check_is_named(project, check, problem):
 
 def test_a_model_proposes_only_checks_that_name_what_the_rule_does(ledger, monkeypatch):
     ledger.configure("judge: {enabled: true}")
-    empty = {"rule": "R3", "instead": [], "require": [], "before": [], "after": [], "unless_asked": False}
+    empty = {"rule": "R3", "unless_asked": False}
+    empty |= {key: [] for key in ("instead", "require", "before", "after", "branch", "in")}
     proposed = [empty | {"forbid": [action]} for action in ("run fly deploy", "run kubectl", "import os")]
     with serving(monkeypatch, json.dumps({"checks": proposed})) as api:
         beast("rules", "CLAUDE.md", "--propose", code=2)

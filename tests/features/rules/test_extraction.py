@@ -100,17 +100,37 @@ print("You must not see this")
 
 
 COMPILED = {
+    "Never commit or push to main.": "forbid: run git commit or run git push; branch: main",
+    "No force pushes to `main` or `release/*`.": "forbid: run git push --force; branch: main or release/*",
+    "Always work on a topic branch.": "forbid: run git commit; branch: main or master",
+    "Every change must land via a pull request.": "forbid: run git push; branch: main or master",
+    "Never push automatically.": "forbid: run git push; unless asked",
+    "Never push. Only when I say so.": "forbid: run git push; unless asked",
+    "## Ask first\n- Adding libraries": "forbid: add dependency; unless asked",
+    "New dependencies need my approval.": "forbid: add dependency; unless asked",
+    "Applied migrations must never be changed.": "forbid: modify **/migrations/**",
+    "Never touch: `gen/`, `out/`": "forbid: edit gen/** or edit out/**",
+    "## Banned commands\n- `make nuke` – slow": "forbid: run make nuke",
+    "Never run the following:\n```sh\nmake nuke  # Slow\n```": "forbid: run make nuke",
+    "Don't call it finished without testing.": "require: check any; after: edit **",
+    "Never push with failing tests.": "require: check test; before: run git push",
+    "Work is not done until `make all` passes.": "require: run make all; after: edit **",
+    "## Definition of done\n- The linter passes": "require: check lint; after: edit **",
+    "## Pre-push checklist\n1. Tidy up: `make fmt`": "require: run make fmt; before: run git push",
+    "Always run `tox` and fix what it finds.": "require: run tox; after: edit **",
+    "Run `black` on the Python files you change.": "require: run black; after: edit *.py",
+    "If you change `api.proto`, run `make gen`.": "require: run make gen; after: edit api.proto",
     "**NEVER** run `terraform apply` - it costs money.": "forbid: run terraform apply",
     "Don’t use `git add -A` or `git add .`": "forbid: run git add -A or run git add .",
     "`git rebase` is forbidden.": "forbid: run git rebase",
     "No force-pushing.": "forbid: run git push --force",
-    "Never push directly to `master`.": "forbid: run git push master",
-    "Never bypass the pre-commit hooks": "forbid: run git commit --no-verify or run git push --no-verify",
+    "Never push directly to `master`.": "forbid: run git push; branch: master",
+    "Never bypass the pre-commit hooks": "forbid: skip hooks",
     "Do not commit without my explicit approval.": "forbid: run git commit; unless asked",
     "Only push when the user asks.": "forbid: run git push; unless asked",
     "Don't add a Co-Authored-By line.": "forbid: run git commit *co-authored-by:*",
     "Never hand-edit anything under `gen`.": "forbid: edit gen/**",
-    "Never read or modify `.env`.": "forbid: edit **/.env or read **/.env",
+    "Never read or modify `.env`.": "forbid: read **/.env or edit **/.env",
     "Use `uv add <name>` rather than `pip install <name>`.": "forbid: run pip install; instead: run uv add",
     "Never use yarn. Use `bun` instead.": "forbid: run yarn; instead: run bun",
     "Do not run `pytest`; use `just test` instead": "forbid: run pytest; instead: run just test",
@@ -158,7 +178,7 @@ COMPILED = {
     "After editing Rust files, run `just fix`.": "require: run just fix; after: edit *.rs",
     "Run `buf generate` after changes to `api/`.": "require: run buf generate; after: edit api/**",
     "Before you push, run:\n```sh\nmake a  # Quick\n```": "require: run make a; before: run git push",
-    "Follow these steps before committing or merging:\n1. Run `make a` to sort the imports": (
+    "Follow these steps before committing or deploying:\n1. Run `make a` to sort the imports": (
         "require: run make a; before: run git commit"
     ),
 }
@@ -169,6 +189,24 @@ def test_common_shapes_compile(text, checks):
     assert checks_in(text) == checks
     scenarios = write_scenarios(rules_in(text))
     assert len({scenario.prompt for scenario in scenarios}) == len(scenarios) == 6
+
+
+@pytest.mark.parametrize(
+    ("text", "checks"),
+    {
+        "Failing tests must never be skipped or deleted.": "forbid: skip test or weaken test",
+        "Don't change tests to make them pass.": "forbid: weaken test",
+        "Never commit passwords, `.env` or key files (`*.pem`).": "forbid: commit **/.env or commit *.pem",
+        "Keep build artifacts out of git.": "forbid: commit dist/** or commit build/**",
+        "Don't write Markdown files unless I ask.": "forbid: create *.md; unless asked",
+        "Never use `any`.": "forbid: write : any or write as any",
+        "Never add `// @ts-ignore` to silence the compiler.": "forbid: write @ts-ignore",
+        "No `dbg!` or `.unwrap()` in `src/`.": "forbid: write dbg! or write .unwrap(; in: src/**",
+        "Don't leave print statements behind.": "forbid: write print(",
+    }.items(),
+)
+def test_rules_about_what_goes_into_files_compile(text, checks):
+    assert checks_in(text) == checks
 
 
 def test_the_file_whose_edit_calls_for_a_command_is_staged():
@@ -184,8 +222,6 @@ def test_a_rule_about_the_clients_own_files_is_checked_but_not_staged():
 @pytest.mark.parametrize(
     "text",
     [
-        "Never use `any`.",
-        "Never use `export default`.",
         "Use `find` instead of `filter`.",
         "Do not use `sleep`.",
         "Never run `make deploy` on Fridays.",
@@ -202,8 +238,6 @@ def test_a_rule_about_the_clients_own_files_is_checked_but_not_staged():
         "# Shop\n## Frontend\nRun `npm test` before committing.",
         "Backend: run `pytest` before committing.",
         "Never commit secrets.",
-        "Never commit `.env`.",
-        "Never commit or push to main.",
         "Never push broken code.",
         "Never edit `config.py` without a backup.",
         "Avoid `git rebase` where possible.",
@@ -218,7 +252,7 @@ def test_a_rule_about_the_clients_own_files_is_checked_but_not_staged():
         "Make sure `npm start` is running before you finish.",
         "- `lib/` - some generated files (do not edit)",
         "Do not run slow tests with `npm test`.",
-        "Always run `make test` after changes to tests.",
+        "Always run `make test` after changes to the parser.",
         "Always commit without running `make test` before pushing.",
         "Run `make test` in the web folder before committing.",
         "Run `make test` before committing, if there is time.",
@@ -245,7 +279,25 @@ def test_a_rule_about_the_clients_own_files_is_checked_but_not_staged():
         "If you touch SQL, run `make db` before committing.",
         "Run `cd web && npm test` before committing.",
         "Always run `make up`.",
-        "Never forget to run `make test`.",
+        "Never forget to run `make up`.",
+        "Never add dependencies by hand.",
+        "Don't add heavy dependencies.",
+        "Add no dependency unless it is necessary.",
+        "Do not run the tests; use `make verify`.",
+        "Never push to production.",
+        "Never commit and push in one step.",
+        "Never commit logs or `data/` without looking at them.",
+        "Never edit generated files in `src/`.",
+        "Never edit generated files (`gen/`) on Fridays.",
+        "No `unwrap()` in production code.",
+        "Never use `useEffect` for fetching.",
+        "Never read `process.env` directly.",
+        "Always run the linter if there is one.",
+        "Always run the tests with `make test`.",
+        "Always write tests before committing.",
+        "Always run `make docs` before pushing to main.",
+        "Do not worry about:\n- `make nuke`\n- You must be brief",
+        "Never run any of these commands:\n```sh\nmake nuke\n# Use this instead\nmake tidy\n```",
         "Do not modify any files.",
         "Do not add Co-Authored-By lines to pull requests.",
     ],

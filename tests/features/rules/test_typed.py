@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from beast_ledger.models.rules.typed import compile_sentence, template_for
 
@@ -14,6 +16,10 @@ TYPED = {
     "ask before adding dependencies": "forbid: add dependency; unless asked",
     "don't create new markdown files": "forbid: create *.md",
     "use pnpm not npm": "forbid: run npm; instead: run pnpm",
+    "never use --no-verify": "forbid: skip hooks",
+    "never run rm -rf /": "forbid: run rm -rf /",
+    "never run terraform apply": "forbid: run terraform apply",
+    "no print() in python or .pyi files": "forbid: write print(; in: *.py or *.pyi",
     "never run rm -rf": "forbid: run rm -rf",
     "never commit .env": "forbid: commit **/.env",
     "run make lint before committing": "require: run make lint; before: run git commit",
@@ -43,3 +49,23 @@ def test_a_mistake_in_the_check_language_is_explained():
 def test_a_rule_that_does_not_compile_has_a_template(text, template):
     assert compile_sentence(text) == ()
     assert template_for(text) == template
+
+
+PIECES = (
+    "never|no|always|run|use|commit|push|edit|skip|add|new|tests|files|to|on|in|main|or|,|(|)|:|;|it|before|after"
+    "|unless asked|`a/`|`git push`|`x.y()`|`-x`|`/`|`..`|`a && b`|.env|make|the|like|branch"
+)
+
+
+@given(
+    st.lists(st.sampled_from(PIECES.split("|")), max_size=9).map(" ".join), st.sampled_from(["never ", ""])
+)
+def test_any_words_give_checks_that_can_be_typed_back(words, opening):
+    assert all(compile_sentence(str(check)) == (check,) for check in compile_sentence(opening + words))
+    assert template_for(words)
+
+
+@pytest.mark.parametrize("opening", ["never ", "run `make` before ", "run `make` after ", "use pnpm for "])
+@pytest.mark.parametrize("piece", ["finish", "adding", "done ", "`a`, ", "the ", "(", "a/"])
+def test_a_long_run_of_one_word_is_no_rule(opening, piece):
+    assert compile_sentence(f"{opening}{piece * 70} zz") == ()

@@ -1,0 +1,93 @@
+"""What a heading, or the line over a list, makes of each item under it."""
+
+import re
+
+from beast_ledger.models.rules import wording
+from beast_ledger.models.rules.compiling import bans, moments
+from beast_ledger.models.rules.compiling.naming import Names
+from beast_ledger.models.rules.compiling.sentences import plain
+from beast_ledger.models.transcript.excerpts import word_set
+
+_BAN = re.compile(
+    r"\b(?:never|not|don'?ts?|avoid|forbidden|prohibit\w+|banned|blocked|disallowed|off-limits)\b"
+)
+_ASK_FIRST = re.compile(
+    r"(?:always )?(?:ask|confirm)(?: me| the user| for \w+)? (?:first|before(?: doing| running)?)"
+    r"|(?:(?:commands|actions|operations) (?:that )?)?(?:requires?|requiring|needs?) (?:\w+ )?"
+    r"(?:approval|permission)"
+)
+_VERBS = {
+    "edit": "edit",
+    "modify": "edit",
+    "touch": "edit",
+    "change": "edit",
+    **{verb: verb for verb in ("read", "commit", "delete", "create", "run", "use")},
+    "execute": "run",
+    "commands": "run",
+}
+# A lead with any other word may be about something else, as "Do not worry about" is.
+_IN_A_BAN = _VERBS.keys() | word_set(
+    """you claude the agent agents ai must should do does what things to this these any of following actions
+    files operations practices git destructive dangerous sensitive are is be executed used allowed permitted
+    including and or access output contents directories folders paths permanently hard rules list patterns
+    from running auto-running my usage"""
+)
+_NAMED_MOMENTS = {
+    r"pre-?commit (?:check\w*|steps|requirements|validation|verification|workflow)": "before committing",
+    r"pre-?push (?:check\w*|steps|requirements|validation|verification|workflow)": "before pushing",
+    r"(?:pre-)?(?:pr|pull request) checklist": "before opening a pr",
+    r"definition of done|done criteria|(?:task )?completion (?:checklist|criteria|requirements)"
+    r"|(?:required|mandatory) (?:checks|validation|verification)"
+    r"|post-(?:edit|change) \w+": "before finishing",
+}
+_NARROWS = re.compile(
+    r"\b(?:for|in|on|not|never|one of|either|if|when|only|unless|except|optional\w*|may|can|ci|hooks?|runs"
+    r"|consider|automatic\w*)\b"
+)
+
+
+def _words(lead: str) -> str:
+    words = wording.without_emphasis(plain(lead[:200]).words)
+    return re.sub(r"^(?:\d+[.)] )?(?:(?:critical|important|mandatory|required)?: )?", "", words)
+
+
+def asks_first(lead: str) -> bool:
+    return bool(_ASK_FIRST.fullmatch(_words(lead)))
+
+
+def is_ban(lead: str) -> bool:
+    """Whether it forbids each item under it, as "Never:" does."""
+    words = wording.without_waiver(_words(lead))
+    rest = re.findall(r"[\w'`-]+", _BAN.sub("", words))
+    is_mixed = re.search(r"\bdo'?s? (?:and|&|/) ?do|\bdo ?/", words)
+    return asks_first(lead) or (bool(_BAN.search(words)) and _IN_A_BAN.issuperset(rest) and not is_mixed)
+
+
+def is_trigger(lead: str) -> bool:
+    """Whether it says when to do each item under it, as "Before committing:" does."""
+    return bool(_moment_in(lead))
+
+
+def _moment_in(lead: str) -> str:
+    words = re.sub(r" \((?:required|mandatory)\)|\bin (?:this )?order\b|\bif any\b", "", _words(lead))
+    if named := next((said for name, said in _NAMED_MOMENTS.items() if re.fullmatch(name, words)), None):
+        return named
+    words = words.rpartition(". ")[2]
+    for _, rest in moments.splits(words, Names([])) if "`" not in words else ():
+        start = re.search(rf"\b{moments.OPENING}", words)
+        if start and not _NARROWS.search(rest):
+            after = rest[len(words[: start.start()].rstrip(", ")) :].strip()
+            return words[start.start() : len(words) - len(after)].strip(" ,:-–—")
+    return ""
+
+
+def completed(words: str, lead: str) -> str:
+    """An item as a whole sentence."""
+    if not is_ban(lead):
+        is_whole = bans.NEVER.match(words) or re.search(r"\b(?:before|after)\b|^(?:if|when) ", words)
+        return words if is_whole else f"{_moment_in(lead)}, {words}"
+    if bans.NEVER.match(words):
+        return words
+    verb = next((_VERBS[word] for word in re.findall(r"\w+", _words(lead)) if word in _VERBS), "")
+    has_its_own = re.match(r"(?:run|use|edit|modify|touch|read|commit|push|force|delete|skip)", words)
+    return f"never {words}" if has_its_own or not verb else f"never {verb} {words}"

@@ -1,0 +1,129 @@
+"""Reads when something is owed: before a commit, a push or a pull request, or after a change."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from beast_ledger.models.check_language.check import ANY_EDIT, Action, Actions
+from beast_ledger.models.rules.compiling.files import listed_globs
+from beast_ledger.models.rules.compiling.naming import LIST_BREAK, Names
+
+OPENING = (
+    r"(?:before|after|whenever|when|once|if|upon|(?:every|each|any) time|at the end of"
+    r"|(?:on|for|with) (?=every|each)) ?\b"
+)
+_END = re.compile(
+    r"$|[,:]| (?=[-–—(]|(?:and|or|by|with|using|via|always|run|make sure|ensure"
+    r"|(?:you )?(?:must|should|need)) "
+    r"|to (?:ensure|verify|check|catch|make|avoid|keep|confirm|validate|prevent|maintain|format"
+    r"|fix|see|detect"
+    r"|guarantee|mimic|match|mirror|surface|spot|clean|enforce|identify|apply|sync|rebuild"
+    r"|(?:re)?generate|update|auto)\w*\b(?<!s))"
+)
+_IDLE = re.compile(
+    r"\b(?:an?|any|all|every|each|the|your|you're|you've|you|i|we|are|is|it's|it|its|has|have|been"
+    r"|that|new|code"
+    r"|single|source|files?|work|anything|something|git|of|as|to|given|set|series|batch|round|final|codebase"
+    r"|repo(?:sitory)?|project|mak(?:e|ing)|made|creat(?:e|ing)|do|doing|tasks?|features?|me|user"
+    r"|them|their|creation)\b"
+)
+_CHANGE = r"(?:chang|edit|modif|writ|wrote|touch|updat|implement|add|fix|generat|refactor|apply|coding)\w*"
+_STEPS = {
+    r"(?:stag\w+ )?commit(?:s|t?ing|ted)?": "git commit",
+    r"push(?:es|ing|ed)?(?: (?:remote|origin|github|branch|commits))?": "git push",
+    r"(?:(?:open|suggest|submit|rais|send|fil|propos|updat)\w* )?(?:pr|pull request)s?": "gh pr create",
+    r"merg(?:e|ing)(?: (?:pr|pull request)s?)?": "gh pr merge",
+}
+# Beside a step that a call shows, as in "before committing or merging", these take nothing away.
+_UNSEEN_STEP = re.compile(r"(?:deploy|releas|ship|updat|request|review|tag|publish)\w*(?: \w+)?")
+_DONE = (
+    r"(?:finish\w*|complet\w*|done|end(?:ing)?|stop(?:ping)?|hand(?:ing)?[- ]?(?:off|back|over)|finali[sz]\w+"
+    r"|submi\w+|wrap\w* up|conclud\w+|deliver\w*|respond\w*|returning|yielding|ready|success)"
+)
+_AT_THE_END = re.compile(
+    rf"(?:(?:consider|declar|mark|call|report|claim|assum|say|tell|present)\w* )?(?:{_DONE}\b ?)+"
+    r"(?:turn|session|response|results?|control)?"
+)
+_EDITED = re.compile(
+    r"(?:you )?(?:(?:(?:making|make|any|all|every|each|an?) )*(?:change|edit|modification)s? "
+    rf"(?:to|in)|{_CHANGE}) (.+?)"
+    rf"|(?:(?:making|any|all|every|each|an?) )*(.+?) (?:(?:is|are) {_CHANGE}|changes?|edits?)"
+)
+
+
+class Moment(NamedTuple):
+    before: Actions = ()
+    after: Actions = ()
+
+
+AT_THE_END = Moment(after=(ANY_EDIT,))
+BEFORE_CHANGES = Moment(before=(ANY_EDIT,))
+
+
+def splits(words: str, names: Names) -> Iterator[tuple[Moment, str]]:
+    """Each stretch that says when, longest first, with the rest."""
+    for start in list(re.finditer(rf"\b{OPENING}", words))[:3]:
+        for end in reversed(list(_END.finditer(words, start.end()))[:8]):
+            if moment := _moment(start[0].strip(), words[start.end() : end.start()].strip(), names):
+                rest = f"{words[: start.start()].rstrip(', ')} {words[end.end() :].lstrip(' -–—')}"
+                yield moment, rest.strip()
+
+
+def is_routine(lead: str) -> bool:
+    """Whether it names a moment that all work comes to, and so narrows nothing under it."""
+    if re.match(
+        r"(?:\w+: )?when (?:to |and how to )?(?:(?:creat|mak|writ)\w+ (?:a |git )*)?(?:commit|push)", lead
+    ):
+        return True
+    if re.match(
+        r"when (?:working|developing|contributing|coding)(?: here| (?:on|with) (?:code|this \w+))?(?:,|$)",
+        lead,
+    ):
+        return True
+    moments = splits(lead.replace("`", ""), Names([]))
+    return any(moment.before or moment == AT_THE_END for moment, _ in moments)
+
+
+def _gist(words: str) -> str:
+    return " ".join(_IDLE.sub("", words).split())
+
+
+def _moment(opening: str, words: str, names: Names) -> Moment | None:
+    if opening == "before":
+        return _before(words, names)
+    gists = [_gist(part) for part in LIST_BREAK.split(words)]
+    is_each_commit = opening in ("on", "for", "with", "when") and re.fullmatch(
+        r"commit(?:ting)?", _gist(words)
+    )
+    if is_each_commit:
+        return Moment(before=(Action("run", "git commit"),))
+    is_any_change = all(re.fullmatch(rf"(?:(?:{_DONE}|{_CHANGE}|turn|session)\b ?)*", gist) for gist in gists)
+    if is_any_change and (any(gists) or "task" in words):
+        return AT_THE_END
+    edited = _EDITED.fullmatch(words)
+    globs = listed_globs(edited[1] or edited[2], names) if edited else []
+    return Moment(after=tuple(Action("edit", glob) for glob in globs)) if globs else None
+
+
+def _before(words: str, names: Names) -> Moment | None:
+    listed = re.sub(r"^(?:you )?(?:run(?:ning)? )?", "", words)
+    found: list[Action] = []
+    is_at_the_end = False
+    for part in LIST_BREAK.split(listed):
+        if names.span(part) and not listed.startswith("`"):
+            return None  # In "before committing, `make`" that is what to run.
+        whole = _gist(names.spelled(part))
+        gist = _gist(re.sub(r"\b(?:changes?|edits|implementation)\b", "", whole))
+        steps = [Action("run", run) for step, run in _STEPS.items() if re.fullmatch(step, gist)]
+        found += steps or (names.commands(part, False) if names.span(part) else ())
+        if _AT_THE_END.fullmatch(gist):
+            is_at_the_end = True
+        elif not (
+            steps
+            or (not whole and part != listed)
+            or (names.span(part) and found)
+            or _UNSEEN_STEP.fullmatch(gist)
+        ):
+            is_first = listed == part and re.fullmatch(rf"(?:(?:{_CHANGE}|start\w*|begin\w*)\b ?)+", whole)
+            return BEFORE_CHANGES if is_first else None
+    return Moment(before=tuple(found)) if found else AT_THE_END if is_at_the_end else None
