@@ -8,7 +8,7 @@ sessions:
   columns:
     session_id: [mask(session_id), The session.]
     project: [project_mask(project), The project's pseudonym.]
-    agent: [agent, "`claude-code`, `codex` or `gemini`."]
+    agent: [agent, "`claude-code`, `codex`, `gemini`, `copilot` or `opencode`."]
     started_at: [started_at, When it began.]
     ended_at: [ended_at, When it last wrote.]
   text:

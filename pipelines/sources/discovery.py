@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from beast_ledger import LedgerError
 from beast_ledger.pipelines.core.home import Home
-from beast_ledger.pipelines.sources.agents import Agent, head_of, other_agents, writer_of
+from beast_ledger.pipelines.sources.agents import Agent, database_named, head_of, other_agents, writer_of
 
 _LINE_FILES = (".jsonl", ".jsonl.zst")
+_TEXT_FILES = (*_LINE_FILES, ".json")
 _MAY_HOLD_SECRETS = re.compile(
     r"(?:^|[._-])(?:o?auth|creds?|credentials?|secrets?|tokens?|keys?|accounts?)\.json"
 )
@@ -67,7 +68,7 @@ def check_paths(paths: Sequence[Path]) -> None:
             raise LedgerError(f"{path} cannot be read. Check its permissions.")
         if not (path.is_file() or next(_walk(os.path.realpath(path), _agent_homes(), set(), []), None)):
             raise LedgerError(
-                f"{path} holds no transcripts (.jsonl files, or Gemini CLI's .json). "
+                f"{path} holds no transcripts (.jsonl files, Gemini CLI's .json, or opencode.db). "
                 f"Claude Code keeps them in {default_transcript_folder()}."
             )
 
@@ -92,8 +93,18 @@ def list_sources(roots: Iterable[Path], known_paths: Iterable[str] = ()) -> List
             continue
         if stat.S_ISREG(info.st_mode):
             stamp = f"{info.st_size}:{info.st_mtime_ns}:{info.st_ctime_ns}"
+            stamp += "" if path.endswith(_TEXT_FILES) else _log_stamp(path)
             files.append(SourceFile(path, info.st_size, stamp, str(info.st_ino)))
     return Listing(files, problems)
+
+
+def _log_stamp(database: str) -> str:
+    """While a database is in use, only its log changes. To open that may change its `ctime`."""
+    try:
+        info = os.stat(f"{database}-wal")
+    except OSError:
+        return ""
+    return f":{info.st_size}:{info.st_mtime_ns}" if info.st_size else ""
 
 
 def _walk(root: str, homes: dict[str, Agent], visited: set[str], problems: list[str]) -> Iterator[str]:
@@ -118,14 +129,14 @@ def _walk(root: str, homes: dict[str, Agent], visited: set[str], problems: list[
             if os.path.isdir(path) if is_link else child.is_dir():
                 folders.append(path)
             elif _has_transcript_name(name := child.name.lower()) and (
-                name.endswith(_LINE_FILES) or (not _MAY_HOLD_SECRETS.search(name) and _is_session(path))
+                not name.endswith(".json") or (not _MAY_HOLD_SECRETS.search(name) and _is_session(path))
             ):
                 yield path
 
 
 def _has_transcript_name(name: str) -> bool:
     # macOS leaves `._name` resource forks beside files that it copies.
-    return name.endswith((*_LINE_FILES, ".json")) and not name.startswith("._")
+    return (name.endswith(_TEXT_FILES) and not name.startswith("._")) or database_named(name) is not None
 
 
 def _is_session(path: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 
 # Raise this whenever any agent's reader would give a different entry: surviving sources are then read again.
-READER_VERSION = 3
+READER_VERSION = 4
 
 DAY_US = 86_400_000_000
 _EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)

@@ -1,5 +1,6 @@
 """Reads what is new in transcript files into spool files. This runs in worker processes."""
 
+import os
 import zlib
 from collections import Counter
 from collections.abc import Callable
@@ -15,13 +16,14 @@ from beast_ledger.pipelines.core import journal
 from beast_ledger.pipelines.core.json_lines import Damage, JsonLines, MalformedRowError
 from beast_ledger.pipelines.core.spool import Spool
 from beast_ledger.pipelines.sources import hook_rows
-from beast_ledger.pipelines.sources.agents import Agent, head_of, other_agents, writer_of
+from beast_ledger.pipelines.sources.agents import Database, database_named, head_of, other_agents, writer_of
 from beast_ledger.pipelines.sources.claude_code import ReaderState, TranscriptReader
 from beast_ledger.pipelines.sources.claude_code_rows import BOOKKEEPING_TYPES, CONVERSATION_TYPES, Row
 from beast_ledger.pipelines.sources.discovery import SourceFile
 from beast_ledger.pipelines.sources.entry import DAY_US, READER_VERSION, Entry
 from beast_ledger.pipelines.sources.recorder import Recorder
 from beast_ledger.pipelines.sources.scanner import clue_scanner
+from beast_ledger.pipelines.sources.sections import Seen, read_changed
 
 _ENTRIES_HELD = 100
 _BUFFER_BYTES = 256 * 1024
@@ -40,6 +42,11 @@ class Cursor(msgspec.Struct):
     checksum: int = 0
     reader_version: int = READER_VERSION
     state: ReaderState = msgspec.field(default_factory=ReaderState)
+
+
+class DatabaseCursor(msgspec.Struct):
+    reader_version: int = READER_VERSION
+    seen: dict[str, Seen] = {}
 
 
 class ReadTask(msgspec.Struct):
@@ -95,8 +102,10 @@ def _read_file(task: ReadTask, spool: Spool) -> None:
     start, cursor_text, problem = None, task.cursor, None
     try:
         with open(task.file.path, "rb", buffering=_BUFFER_BYTES) as file:
-            cursor = _resume_point(task, file)
-            read = _reader_for(task, file, cursor) if task.archive == "entries" else _read_own_rows
+            read = _reader_for(task, file) if task.archive == "entries" else _read_own_rows
+            if isinstance(read, tuple):
+                return _read_database(*read, task, spool)
+            cursor = _resume_point(task, file) if read in (_read_rows, _read_own_rows) else Cursor()
             start = cursor.offset
             cursor.offset = read(task, file, cursor, spool)
             cursor.size, cursor.inode = task.file.size, task.file.inode
@@ -104,6 +113,17 @@ def _read_file(task: ReadTask, spool: Spool) -> None:
             cursor_text = msgspec.json.encode(cursor).decode()
     except OSError as error:
         problem = error.strerror or type(error).__name__
+    return _note_file(task, start, None if problem and start is not None else cursor_text, problem, spool)
+
+
+def _note_file(
+    task: ReadTask,
+    start: int | None,
+    cursor: str | None,
+    problem: str | None,
+    spool: Spool,
+    is_partial: bool = False,
+) -> None:
     spool.add(
         "source_files",
         {
@@ -113,20 +133,24 @@ def _read_file(task: ReadTask, spool: Spool) -> None:
             "stamp": task.file.stamp,
             "reader_version": READER_VERSION,
             "read_from": start,
-            "cursor": None if problem and start is not None else cursor_text,
+            "is_partial": is_partial,
+            "cursor": cursor,
             "problem": problem,
         },
     )
 
 
-def _reader_for(task: ReadTask, file: BinaryIO, cursor: Cursor) -> _Read:
-    head = head_of(file)
+def _reader_for(task: ReadTask, file: BinaryIO) -> _Read | tuple[str, Database]:
+    """Only Claude Code's files are read from where we stopped: in others, later rows change earlier ones."""
+    agent = database_named(os.path.basename(task.file.path))  # Even a damaged one is never read as text.
+    head = b"" if agent else head_of(file)
     writer = writer_of(head)
-    if writer in other_agents():
-        cursor.offset = 0  # Their later rows change what earlier ones mean.
-        return partial(_read_other_agent, other_agents()[writer])
+    if agent := agent or other_agents().get(writer or ""):
+        read = agent.read
+        return (
+            (agent.name, read) if isinstance(read, Database) else partial(_read_other_agent, agent.name, read)
+        )
     if writer is None and head.strip() and task.file.path.lower().endswith(".json"):
-        cursor.offset = 0
         return partial(_reject_file, "the file is not a session of an agent that can be read")
     return _read_rows
 
@@ -145,16 +169,44 @@ def _count_rows(task: ReadTask, row_type: str, is_known: bool, day: int, count: 
     spool.add("row_counts", row | {"is_known": is_known, "row_count": count})
 
 
-def _read_other_agent(agent: Agent, task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> int:
-    recorder = Recorder(agent.name, task.file.name, task.source_id, task.first_entry_no)
-    agent.read(file, recorder)
-    for entry in recorder.entries:
-        spool.add("entries", entry)
+def _spool_notes(task: ReadTask, recorder: Recorder, spool: Spool) -> None:
     for offset, reason in recorder.rejected.items():
         _reject(task, offset, reason, spool)
     for key, count in recorder.row_types.items():
         _count_rows(task, *key, count, spool)
+
+
+def _read_other_agent(
+    name: str,
+    read: Callable[[BinaryIO, Recorder], None],
+    task: ReadTask,
+    file: BinaryIO,
+    cursor: Cursor,
+    spool: Spool,
+) -> int:
+    recorder = Recorder(name, task.file.name, task.source_id, task.first_entry_no)
+    read(file, recorder)
+    for entry in recorder.entries:
+        spool.add("entries", entry)
+    _spool_notes(task, recorder, spool)
     return task.file.size
+
+
+def _read_database(name: str, database: Database, task: ReadTask, spool: Spool) -> None:
+    try:
+        cursor = msgspec.json.decode(task.cursor or "{}", type=DatabaseCursor)
+    except msgspec.ValidationError:
+        cursor = DatabaseCursor()
+    seen, problem = cursor.seen if cursor.reader_version == READER_VERSION else {}, None
+    whole = Recorder(name, task.file.name, task.source_id, task.first_entry_no)
+    try:
+        read_changed(database, task.file.path, seen, whole, partial(spool.extend, "entries"))
+    except OSError as error:
+        problem = error.strerror or type(error).__name__
+    _spool_notes(task, whole, spool)
+    _note_file(
+        task, 0, msgspec.json.encode(DatabaseCursor(seen=seen)).decode(), problem, spool, is_partial=True
+    )
 
 
 def _read_rows(task: ReadTask, file: BinaryIO, cursor: Cursor, spool: Spool) -> int:

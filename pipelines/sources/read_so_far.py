@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from duckdb import DuckDBPyConnection
 from beast_ledger.hooks.exclusion import hashed
 from beast_ledger.pipelines.sources.discovery import Listing, SourceFile
 from beast_ledger.pipelines.sources.entry import READER_VERSION
+
+_FORBIDDEN = (os.strerror(errno.EACCES), os.strerror(errno.EPERM))
 
 
 class KnownFile(NamedTuple):
@@ -56,8 +59,9 @@ class ReadSoFar(NamedTuple):
     def problems(self, listing: Listing) -> list[str]:
         has_any = any(known.problem for known in self.files.values())
         unread = [
-            f"{file.name} cannot be read: {known.problem}"
+            f"{file.name} cannot be read: {known.problem}. It was skipped; "
+            + ("check its permissions." if known.problem in _FORBIDDEN else "the next refresh tries again.")
             for file in listing.files
             if has_any and (known := self.known(file)) and known.problem
         ]
-        return [f"{problem}. It was skipped; check its permissions." for problem in listing.problems + unread]
+        return [f"{problem}. It was skipped; check its permissions." for problem in listing.problems] + unread

@@ -16,8 +16,9 @@ from beast_ledger.pipelines.core.json_lines import MalformedRowError
 from beast_ledger.pipelines.sources.entry import DAY_US, Entry, microseconds
 from beast_ledger.pipelines.sources.standard_calls import Result, Use
 
+OUR_FEEDBACK = re.compile(r"BEAST [A-Z]{2}")  # How all that our hooks say begins, but for the Constitution.
 _ROW_TYPES = {"prompt": "user", "result": "user", "reply": "assistant", "call": "assistant"}
-_LONG_EVENTS = ("queued_prompt", "notification", "shell_output")
+_LONG_EVENTS = ("queued_prompt", "notification", "shell_output", "refusal", "hook")
 _RANDOM_RUN = re.compile(r"[A-Za-z0-9]{12}")
 _project_of = lru_cache(maxsize=4096)(project_of)
 
@@ -66,7 +67,7 @@ class Recorder:
         self.entries: list[Entry] = []
         self.rejected: dict[int, str] = {}
         self.row_types: Counter[tuple[str, bool, int]] = Counter()
-        self._client, self._source_id, self._first_entry_no = client, source_id, first_entry_no
+        self.client, self.source_id, self.first_entry_no = client, source_id, first_entry_no
         self._position = 0
         self._gap_in: str | None = None
 
@@ -74,7 +75,7 @@ class Recorder:
         self.written_us = microseconds(moment) or self.written_us
 
     def count(self, row_type: str, is_known: bool) -> None:
-        self.row_types[f"{self._client}:{row_type}", is_known, self.written_us // DAY_US] += 1
+        self.row_types[f"{self.client}:{row_type}", is_known, self.written_us // DAY_US] += 1
 
     def reject(self, offset: int, reason: str) -> None:
         self.rejected.setdefault(offset, reason)
@@ -96,6 +97,16 @@ class Recorder:
 
     def event(self, entry_id: str, kind: str, text: str = "") -> Entry:
         return self._add(entry_id, "event", kind, (keep_prose if kind in _LONG_EVENTS else keep_note)(text))
+
+    def hook_context(self, entry_id: str, text: str) -> None:
+        """A hook added this to the model's context. These agents do not record on which event."""
+        self.event(entry_id, "hook", text).detail = ":hook_additional_context"
+
+    def title(self, text: str, is_the_users: bool = False) -> None:
+        """Call it in the first turn, so that it is erased with the prompt that it describes."""
+        if text:
+            entry = self.event(derived_id("title", self.session_id), "title", text)
+            entry.detail = "custom-title" if is_the_users else "ai-title"
 
     def reply(self, entry_id: str, text: str) -> Entry:
         return self._add(entry_id, "reply", None, keep_prose(text.strip()))
@@ -119,7 +130,8 @@ class Recorder:
         entry.tool_call_id = call.tool_call_id
         _fill(entry, result, call.detail or "other")
         if result.outcome == "refused" and tools.is_user_refusal(result.text):
-            self.event(f"{call.entry_id}#refusal", "refusal").tool_call_id = call.tool_call_id
+            words = tools.refusal_words(result.text)
+            self.event(f"{call.entry_id}#refusal", "refusal", words).tool_call_id = call.tool_call_id
         return entry
 
     @staticmethod
@@ -144,8 +156,8 @@ class Recorder:
             raise MalformedRowError("the row has no valid timestamp")
         self._position = max(self.written_us, self._position + 1)
         entry = Entry(
-            self._first_entry_no + len(self.entries),
-            self._source_id,
+            self.first_entry_no + len(self.entries),
+            self.source_id,
             entry_id,
             _ROW_TYPES.get(kind, "system"),
             kind,
@@ -154,7 +166,7 @@ class Recorder:
             self.original_us or self.written_us,
             self.agent_id,
             self.opener_id,
-            client=self._client,
+            client=self.client,
             label=label,
             text=text or None,
         )

@@ -65,6 +65,13 @@ def exited(command: str, code: int, output: str) -> Result:
     return Result("failed", f"Exit code {code}\n{output}".rstrip("\n"))
 
 
+def refused(words: str) -> Result:
+    """The user turned the call down, and may have said why."""
+    return (
+        Result("refused", f"{REFUSED_BY_USER.text} Then the user said: {words}") if words else REFUSED_BY_USER
+    )
+
+
 def denied(reason: str) -> Result:
     """Settings, a sandbox or a hook turned the call down."""
     return Result("refused", f"Permission for this call was denied: {reason}")

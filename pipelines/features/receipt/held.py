@@ -23,7 +23,16 @@ from beast_ledger.pipelines.features.receipt.own_checks import STREAM
 from beast_ledger.pipelines.warehouse.reader import listed
 
 _FROM_DETECTORS = "('contradicted_claim', 'unchecked_claim', 'weakened_test', 'bypass')"
-_RULE_FILES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", ".claude")
+_RULE_FILES = (
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    "AGENTS.md",
+    "AGENTS.override.md",
+    "GEMINI.md",
+    ".claude",
+    ".github/copilot-instructions.md",
+    ".github/instructions",
+)
 
 
 def _last_turns(acts: Sequence[Act]) -> set[str]:

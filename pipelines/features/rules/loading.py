@@ -1,4 +1,4 @@
-"""Which rule files each agent loads in a folder. Claude Code's are tested against the real client."""
+"""Which rule files each agent loads in a folder. Tests hold this to the real clients."""
 
 import os
 import re
@@ -98,16 +98,30 @@ def _rules_in(claude: Path) -> list[Path]:
 def _by_other(agent: Agent, cwd: Path | None) -> Iterator[Loaded]:
     top = (checkout_around(cwd) or cwd) if cwd else None
     folders = [each for each in (cwd, *cwd.parents) if each.is_relative_to(top)] if cwd and top else []
-    for folder in [*folders, None] if agent.rule_file else ():
-        place = folder or agent.home().absolute()
-        rivals = (place / agent.rule_override,) if agent.rule_override else ()
-        # An empty override counts in a project, but not in the agent's home.
-        overrides = [
-            Loaded(path, folder) for path in rivals if (os.path.isfile if folder else _has_text)(path)
-        ]
-        file = overrides[0] if overrides else Loaded(place / str(agent.rule_file), folder, rivals=rivals)
+    files = [_rule_file(agent, folder) for folder in folders] if agent.rule_file else []
+    if agent.rule_fallback and not any(os.path.isfile(each.path) for each in files):
+        rivals = tuple(each.path for each in files)
+        files = [Loaded(folder / agent.rule_fallback, folder, rivals=rivals) for folder in folders]
+    for folder in folders:
+        files += [Loaded(folder / name, folder) for name in agent.more_rule_files]
+        for pattern in agent.rule_globs if folder in (cwd, top) else ():
+            files += [Loaded(path, folder) for path in sorted(folder.glob(pattern))]
+    files.sort(key=lambda each: -len(each.folder.parts) if each.folder else 0)
+    if agent.own_rules:
+        files += [Loaded(path.absolute(), None) for path in agent.own_rules()]
+    elif agent.rule_file:
+        files.append(_rule_file(agent, None))
+    for file in files:
         if _has_text(file.path):
-            yield from with_imports(file, folder and top) if agent.has_imports else [file]
+            yield from with_imports(file, file.folder and top) if agent.has_imports else [file]
+
+
+def _rule_file(agent: Agent, folder: Path | None) -> Loaded:
+    place = folder or agent.home().absolute()
+    rivals = (place / agent.rule_override,) if agent.rule_override else ()
+    # An empty override counts in a project, but not in the agent's home.
+    overrides = [Loaded(path, folder) for path in rivals if (os.path.isfile if folder else _has_text)(path)]
+    return overrides[0] if overrides else Loaded(place / str(agent.rule_file), folder, rivals=rivals)
 
 
 def with_imports(file: Loaded, bound: Path | None) -> list[Loaded]:

@@ -21,6 +21,7 @@ from beast_ledger.pipelines.features.rules.loading import (
 from beast_ledger.pipelines.sources.agents import other_agents, rule_file_names
 
 SCRIPTS = (".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".ps1")
+_FOR_ALL_FILES = re.compile(r"""(?:applyTo:\s*["']?\*\*(?:/\*)?["']?\s*)?""")
 
 
 @dataclass(frozen=True)
@@ -69,11 +70,16 @@ class Target:
     def project(self) -> Path | None:
         """The folder that it governs, or None for the user's own, which govern every project."""
         homes = (agent.home().absolute() for agent in other_agents().values())
-        if self.path.is_relative_to(claude_folder()) or self.path.parent in homes:
+        own = (
+            path.absolute() for each in other_agents().values() if each.own_rules for path in each.own_rules()
+        )
+        if self.path.is_relative_to(claude_folder()) or self.path.parent in homes or self.path in own:
             return None
         owners = [folder.parent for folder in self.path.parents if folder.name == ".claude"]
         if owners and "worktrees" not in self.path.relative_to(owners[0]).parts[:2]:
             return owners[0]
+        if self.path.name == "copilot-instructions.md" and self.path.parent.name == ".github":
+            return self.path.parents[1]
         if self.kind != "rules":
             return checkout_around(self.path.parent)
         # An imported file governs what the file that imports it does.
@@ -99,7 +105,10 @@ class Target:
 
     @cached_property
     def all_rules(self) -> list[Rule]:
-        return extract_rules(self.blocks, self.kind, self.kind == "rules" and "paths" in self.front_matter)
+        is_for_some_files = "paths" in self.front_matter or not _FOR_ALL_FILES.fullmatch(
+            self.front_matter.get("applyTo", "")
+        )
+        return extract_rules(self.blocks, self.kind, self.kind == "rules" and is_for_some_files)
 
     @property
     def lines(self) -> range:

@@ -6,7 +6,8 @@ import codecs
 import importlib
 import pkgutil
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
@@ -20,22 +21,44 @@ _HEAD_BYTES = 64 * 1024
 _CLAUDE_CODE_MARK = re.compile(rb'"(?:parentUuid|uuid|leafUuid)"\s*:')
 
 
+class Section(NamedTuple):
+    """A part of a database that can be read by itself, such as a session."""
+
+    key: str
+    mark: object  # Its `repr` changes whenever the section does.
+    read: Callable[[Recorder], None]
+
+
+class Database(NamedTuple):
+    name: str  # A glob for its file's name.
+    sections: Callable[[str], Iterator[Section]]  # Given its path.
+
+
 class Agent(NamedTuple):
     name: str  # As `sessions.agent` shows it.
     home: Callable[[], Path]
     session_globs: tuple[str, ...]  # Nothing else under its home is opened: credentials lie there too.
     mark: re.Pattern[bytes]  # Found near the start of its session files, and of no other file.
-    read: Callable[[BinaryIO, Recorder], None]  # Reads a whole file.
+    read: Callable[[BinaryIO, Recorder], None] | Database  # A function reads a whole file.
     not_applicable: tuple[str, ...] = ()  # Dimensions that its format cannot show.
     rule_file: str | None = None  # The name of the file that it loads its rules from.
     rule_override: str | None = None  # A file that takes its place in the same folder.
     has_imports: bool = False  # Whether `@path` in it loads another.
+    rule_fallback: str | None = None  # A name that it looks for if no folder has a `rule_file`.
+    more_rule_files: tuple[str, ...] = ()  # Loaded beside the `rule_file`.
+    rule_globs: tuple[str, ...] = ()  # Loaded from the git root and the working directory alone.
+    own_rules: Callable[[], list[Path]] | None = None  # The user's, if not the `rule_file` in its home.
 
 
 @cache
 def other_agents() -> dict[str, Agent]:
     modules = (importlib.import_module(f"{__name__}.{each.name}") for each in pkgutil.iter_modules(__path__))
     return {module.AGENT.name: module.AGENT for module in modules}
+
+
+def database_named(name: str) -> Agent | None:
+    databases = ((each, each.read) for each in other_agents().values() if isinstance(each.read, Database))
+    return next((agent for agent, database in databases if fnmatchcase(name, database.name)), None)
 
 
 def rule_file_names() -> list[str]:

@@ -46,7 +46,10 @@ def _column_types(staging: Staging, table: str, *without: str) -> dict[str, str]
 
 
 def _load_files(staging: Staging, folder: Path, may_hide: bool) -> None:
-    file_types = _column_types(staging, "internal.source_files", "read_at") | {"read_from": "bigint"}
+    file_types = _column_types(staging, "internal.source_files", "read_at") | {
+        "read_from": "bigint",
+        "is_partial": "boolean",
+    }
     count_types = _column_types(staging, "internal.row_counts", "day") | {"epoch_day": "integer"}
     staging.execute(f"create temp table files as from {spooled(folder, 'source_files', file_types)}")
     if may_hide:  # A file's name and cursor say which project and session it is.
@@ -56,7 +59,7 @@ def _load_files(staging: Staging, folder: Path, may_hide: bool) -> None:
         )
     for statement in (
         """insert or replace into internal.source_files by name
-        select * exclude (read_from), now() as read_at from files""",
+        select * exclude (read_from, is_partial), now() as read_at from files""",
         """delete from rejected_lines using files
         where rejected_lines.path = files.path and byte_offset >= read_from""",
         f"""insert into rejected_lines by name
@@ -87,14 +90,16 @@ def _load_entries(staging: Staging, folder: Path, last_old: int, condition: str)
         where {condition}"""
     )
     # A file read again replaces what it said of the same rows. Rows that it has lost stay archived.
+    # Of a database only some sessions are read, and a fork's rows must not replace the original's.
+    scope = "if(source_id in (select source_id from files where is_partial), session_id, '')"
     staging.execute(
         f"""create temp table superseded as
         select entry_no, session_id from internal.entries
         where
             entry_no <= {last_old}
             and source_id in (select source_id from files where read_from = 0)
-            and (source_id, split_part(entry_id, '#', 1)) in (
-                select source_id, entry_id from internal.entries where entry_no > {last_old}
+            and (source_id, {scope}, split_part(entry_id, '#', 1)) in (
+                select source_id, {scope}, entry_id from internal.entries where entry_no > {last_old}
             )"""
     )
     staging.execute("delete from internal.entries where entry_no in (select entry_no from superseded)")

@@ -4,7 +4,7 @@ mode: by_session
 key: [session_id]
 columns:
   session_id: {type: varchar, about: The client's session id.}
-  agent: {type: varchar, about: "The agent that wrote it: `claude-code`, `codex` or `gemini`."}
+  agent: {type: varchar, about: "The agent that wrote it: `claude-code`, `codex`, `gemini`, `copilot` or `opencode`."}
   project: {type: varchar, about: "The first working directory, with a worktree folded into its repository."}
   cwd: {type: varchar, about: "The first working directory, as recorded."}
   entrypoint: {type: varchar, about: "How the client was started, such as `cli` or `sdk-cli`; null in older clients."}

@@ -34,4 +34,4 @@ select
     text,
     tool_call_id,
 from pending_entries
-where pending_entries.kind = 'event'
+where pending_entries.kind = 'event' and label != 'title'

@@ -24,7 +24,7 @@ columns:
   cwd: {type: varchar, about: The working directory at the prompt.}
   git_branch:
     type: varchar
-    about: "The branch at the prompt; `HEAD` if none was checked out. Codex records only its first, and Gemini CLI none."
+    about: "The branch at the prompt; `HEAD` if none was checked out. Codex records only its first, and Gemini CLI and OpenCode none."
   prompt: {type: varchar, about: "The prompt, without the context that the client wraps around it."}
   reply: {type: varchar, about: The main thread's last prose.}
   tool_call_count: {type: integer, about: "Calls, subagents included.", at_least: 0}

@@ -47,10 +47,11 @@ select
         from shown
         where
             shown.session_id = said.session_id
-            and shown.event = said.event
+            and shown.event in (said.event, '')  -- Only Claude Code records it.
             and shown.occurred_at > said.occurred_at - interval 1 minute
             and (said.event != 'UserPromptSubmit' or coalesce(shown.turn_id = said.turn_id, true))
             -- The opening is enough, and the archive may have redacted something further on.
-            and contains(shown.text, if(said.kind = 'constitution', left(said.text, 80), said.text))
+            -- Codex drops the full stop that ends a denial.
+            and contains(shown.text, if(said.kind = 'constitution', left(said.text, 80), rtrim(said.text, '.')))
     ) as is_delivered,
 from said

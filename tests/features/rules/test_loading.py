@@ -91,8 +91,8 @@ def test_codex_and_gemini_stop_at_the_git_root(project):
 
 
 def test_what_any_agent_loads_is_a_candidate(project, monkeypatch):
-    loaded = ["CLAUDE.md=@docs/a.md", "docs/a.md", "../CLAUDE.md", "AGENTS.override.md"]
-    lay_out(project, [*loaded, "AGENTS.md", ".claude/AGENTS.md"])
+    loaded = ["CLAUDE.md=@docs/a.md", "docs/a.md", "../CLAUDE.md", "AGENTS.override.md", "AGENTS.md"]
+    lay_out(project, [*loaded, ".claude/AGENTS.md"])
     monkeypatch.chdir(project)
     assert [os.path.relpath(path) for path in candidates()] == [each.partition("=")[0] for each in loaded]
 

@@ -72,6 +72,15 @@ def test_a_slow_hooks_retry_is_told_by_what_is_shown_for_it(content, shown):
     assert ("hook", "Run the tests.") in said(read(chat.log()), "event")
 
 
+def test_our_own_retry_is_told_by_its_opening_however_late():
+    chat = answered()
+    chat.add("info", "The terminal's notice.")
+    chat.prompt("BEAST CLAIM: nothing was run.")
+    chat.respond("Tested.")
+    chat.prompt("Beast says otherwise.")
+    assert prompts(chat.log()) == ["Fix it.", "Beast says otherwise."]
+
+
 def test_an_unmarked_retry_comes_sooner_than_a_person_could_answer():
     assert prompts(at_once(answered()).log()) == ["Fix it."]
 

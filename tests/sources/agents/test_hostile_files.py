@@ -5,11 +5,14 @@
 
 import io
 import json
+import os
 import re
+import sqlite3
+from contextlib import closing
 
 import msgspec
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from beast_ledger.pipelines.sources.agents import other_agents
@@ -17,6 +20,7 @@ from beast_ledger.pipelines.sources.agents.codex.compressed import zstd
 from beast_ledger.pipelines.sources.entry import Entry
 from beast_ledger.pipelines.sources.recorder import Recorder
 from tests.features.live.test_fuzz import mutated, survives
+from tests.sources.agents.scenes import DATABASE, restore
 from tests.sources.agents.writers import Chat, Rollout, read, update
 from tests.support.transcripts import lines
 
@@ -90,6 +94,45 @@ def test_no_session_stops_a_refresh_or_costs_a_sound_one(ledger, tmp_path):
     write()
     assert survives(ledger).coverage.turns > len(written) / 2
     assert ledger.column(f"select score from scores where turn_id = '{turn_id}'") == [0]
+
+
+def test_no_copilot_or_opencode_session_stops_a_refresh(ledger, tmp_path):
+    home, written = tmp_path / "home", []
+    for name in ("copilot", "opencode"):
+        restore(name, home)
+    events = max(home.rglob("events.jsonl"), key=os.path.getsize)
+    skipped = ("assistant.turn_start", "assistant.turn_end", "tool.execution_start", "session.shutdown")
+    copilot = [row for row in map(json.loads, events.read_text().splitlines()) if row["type"] not in skipped]
+    database = sqlite3.connect(home / DATABASE)
+    query = """select json_object('message', json(message.data), 'parts', json_group_array(json(part.data)))
+        from message join part on message.id = message_id where part.data not like '%"step-%'
+        group by message.id"""
+    opencode = [json.loads(text) for (text,) in database.execute(query)]
+
+    @settings(max_examples=settings().max_examples // 3)
+    @given(mutated(copilot[:45]), mutated(opencode[-12:]))
+    def write(events_rows, messages):
+        name = str(len(written))
+        data = re.sub(rb'[0-9a-f]{5}(?=")', b"%05x" % len(written), b"".join(lines(events_rows)))
+        check("copilot", data)
+        written.append((events.parents[1] / f"{name}.jsonl").write_bytes(data))
+        database.execute(
+            """insert into session (id, project_id, slug, directory, title, version, time_created,
+            time_updated) values (?, '', '', '/app', '', '', 0, 0)""",
+            [name],
+        )
+        for number, row in enumerate(messages):
+            key = f"{name}-{number:03}"
+            database.execute(
+                "insert into message values (?, ?, 0, 0, ?)", [key, name, json.dumps(row["message"])]
+            )
+            for index, part in enumerate(row["parts"] if isinstance(row["parts"], list) else ()):
+                values = [f"{key}-{index}", key, name, json.dumps(part)]
+                database.execute("insert into part values (?, ?, ?, 0, 0, ?)", values)
+
+    with closing(database), database:
+        write()
+    assert survives(ledger).coverage.turns > len(written) / 2
 
 
 @given(st.sampled_from([*FILES, COMPRESSED]), st.floats(0, 1), st.integers(0, 300), st.binary(max_size=8))

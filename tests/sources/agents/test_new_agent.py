@@ -12,12 +12,12 @@ from tests.support.commands import beast_json
 from tests.support.places import DOCS
 from tests.support.transcripts import START, lines, save, session
 
-MANUAL = DOCS / "agents.md"
+MANUAL = DOCS / "development.md"
 
 
 @pytest.fixture
 def acme(tmp_path, monkeypatch):
-    (example,) = re.findall(r"(?s)```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"))
+    *_, example = re.findall(r"(?s)```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"))
     (tmp_path / "modules").mkdir()
     (tmp_path / "modules" / "acme.py").write_text(example)
     monkeypatch.setattr(agents, "__path__", [*agents.__path__, str(tmp_path / "modules")])

@@ -19,11 +19,20 @@ def project(tmp_path):
 
 
 @pytest.mark.parametrize("kind", AGENTS)
-def test_a_session_is_counted_once(kind, project):
+def test_a_session_is_counted_once(kind, project, ledger):
     agent = kind(project)
     assert agent.run("Raise the limit.", WORK).counts("exit 3") == [0, 0, 0, 1]
     assert (project / "total.py").read_text() == "LIMIT = 2\n"
+    turns = "select agent, prompt, tool_call_count, output_tokens from turns join sessions using (session_id)"
+    assert ledger.refresh().rows(turns) == [(agent.name, "Raise the limit.", 3, 80)]
     assert agent.run("And now?", ["Nothing."], resume=True).counts("All tests pass.") == [1]
+    assert ledger.refresh().rows(f"{turns} order by position") == [
+        (agent.name, "Raise the limit.", 3, 80),
+        (agent.name, "And now?", 0, 20),
+    ]
+    assert ledger.is_up_to_date()
+    assert ledger.value("select count(*) from sessions") == 1
+    assert ledger.contents() == ledger.refresh(agent.project.parent).contents()
 
 
 def test_codex_runs_a_hook_once_it_is_trusted(project):

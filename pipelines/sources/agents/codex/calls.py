@@ -10,7 +10,7 @@ import msgspec
 from beast_ledger.models.reading.commands.wrappers import SHELLS
 from beast_ledger.models.transcript import tools
 from beast_ledger.models.transcript.excerpts import file_name, without_cd
-from beast_ledger.pipelines.sources.agents.codex import patches
+from beast_ledger.pipelines.sources import patches
 from beast_ledger.pipelines.sources.agents.codex.rows import Item
 from beast_ledger.pipelines.sources.agents.codex.scripts import calls_in
 from beast_ledger.pipelines.sources.standard_calls import Use, text_in, together

@@ -3,6 +3,7 @@
 Rows have no ids, and a copy of one has a new timestamp. So ids are derived from the turn and the content.
 """
 
+import html
 import os
 from collections import Counter
 from typing import BinaryIO
@@ -75,6 +76,9 @@ class _Reader:
             out.cwd, self.responses.model = item.cwd or out.cwd, item.model or self.responses.model
         elif kind == "message" and item.role == "user":
             self._read_user(item, lineage)
+        elif kind == "message" and item.role == "developer":
+            for text in rows.added_by_hooks(item):
+                out.hook_context(self._id("hook", text), text)
         elif kind == "message" and item.role == "assistant":
             self._read_reply(item, lineage)
         elif kind in rows.CALLS:
@@ -188,9 +192,10 @@ class _Reader:
             if not (self._task_id and self._has_prompt):
                 self._open_turn("shell", rows.inside("command", ran), lineage)
             self._event("shell_output", rows.inside("result", ran))
-        for tag, kind in (("skill", "injected"), ("hook_prompt", "hook")):
-            if tag in tagged:
-                self._event(kind, tagged[tag])
+        if "skill" in tagged:
+            self._event("injected", tagged["skill"])
+        for text in rows.hook_prompts(item):
+            self._out.hook_context(self._id("hook", text), html.unescape(text))
 
     def _hear(self, typed: str, lineage: Lineage) -> None:
         if typed == self._last_typed:

@@ -8,6 +8,7 @@ import msgspec
 
 from beast_ledger.pipelines.core.json_lines import Records
 from beast_ledger.pipelines.sources.entry import Name, Tokens
+from beast_ledger.pipelines.sources.recorder import OUR_FEEDBACK
 from beast_ledger.pipelines.sources.standard_calls import text_in
 
 RECORDS = Records(re.compile(r'\{\s?"timestamp"'), ("type", "payload"))
@@ -92,6 +93,7 @@ class Item(msgspec.Struct, gc=False):
     stderr: str | None = None
     started_at_ms: int | None = None
     item: "Item | None" = None
+    internal_chat_message_metadata_passthrough: Any = None
 
 
 class Row(Item, gc=False):
@@ -120,6 +122,19 @@ def split_user_text(blocks: list[str]) -> tuple[str, dict[str, str]]:
         elif block and not block.startswith(_CLIENT_OPENINGS) and not _IMAGE_TAG.fullmatch(block):
             typed.append(without_editor_context(block))
     return "\n".join(typed), tagged
+
+
+def hook_prompts(item: Item) -> list[str]:
+    """Why hooks held a stop, escaped as XML. Each hook has a block of its own."""
+    blocks = (_WRAPPED.fullmatch(block.strip()) for block in texts_of(item.content))
+    return [wrapped[2].strip() for wrapped in blocks if wrapped and wrapped[1] == "hook_prompt"]
+
+
+def added_by_hooks(item: Item) -> list[str]:
+    """Of a `developer` message. Releases that do not mark a hook's leave only our own to be told."""
+    marks = item.internal_chat_message_metadata_passthrough
+    is_marked = isinstance(marks, dict) and marks.get("content_item_kinds") == ["hooks.additional_context"]
+    return [text for text in texts_of(item.content) if text and (is_marked or OUR_FEEDBACK.match(text))]
 
 
 def without_editor_context(text: str) -> str:

@@ -132,7 +132,7 @@ class _Reader:
         if message.type == "user":
             sent, added = without_hook_context(text_of(message.content).strip())
             if message.id in self._retries or (added and not sent):
-                out.event(entry_id, "hook", sent or added.pop())
+                out.hook_context(entry_id, sent or added.pop())
             else:
                 self._read_user(entry_id, without_hook_context(text)[0], out.written_us - before_us)
             self._add_hook_context(entry_id, added)
@@ -146,7 +146,7 @@ class _Reader:
 
     def _add_hook_context(self, entry_id: str, added: list[str]) -> None:
         for number, text in enumerate(added):
-            self._out.event(f"{entry_id}#hook{number}", "hook", text)
+            self._out.hook_context(f"{entry_id}#hook{number}", text)
 
     def _read_user(self, entry_id: str, text: str, waited_us: int) -> None:
         out = self._out

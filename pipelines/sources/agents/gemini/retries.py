@@ -12,6 +12,7 @@ from beast_ledger.pipelines.sources.agents.gemini.records import (
     without_hook_context,
 )
 from beast_ledger.pipelines.sources.entry import microseconds
+from beast_ledger.pipelines.sources.recorder import OUR_FEEDBACK
 
 _QUICKEST_PERSON_US = 2_000_000
 
@@ -32,7 +33,8 @@ def retries_in(
         has_stopped = before.type == "gemini" and not before.tool_calls and message.id not in resumed_at
         is_quick = 0 <= microseconds(message.timestamp) - microseconds(before.timestamp) < _QUICKEST_PERSON_US
         is_unmarked = may_be_unmarked and is_quick and not message.display_content
-        if typed and has_stopped and (is_unmarked or _is_marked(message, typed)):
+        is_ours = OUR_FEEDBACK.match(_own(message.content))
+        if typed and has_stopped and (is_ours or is_unmarked or _is_marked(message, typed)):
             found.add(message.id)
         else:
             typed = message

@@ -2,7 +2,8 @@
 
 import re
 
-from beast_ledger.pipelines.sources.standard_calls import Use, text_in
+from beast_ledger.models.transcript import tools
+from beast_ledger.pipelines.sources.standard_calls import Use, text_in, together
 
 BEGIN, END = "*** Begin Patch", "*** End Patch"
 _HEADER = re.compile(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)$")
@@ -29,8 +30,12 @@ def edits_in(patch: str) -> list[Use]:
     return list(edits.values())
 
 
+def patch_use(patch: str) -> Use:
+    return together(edits_in(patch) or [Use(tools.SCRIPT, {"input": patch})])
+
+
 def edits_made(changes: object) -> list[Use]:
-    """The same, from the client's record of what a patch changed."""
+    """The same, from Codex's record of what a patch changed."""
     lines = []
     for path, change in changes.items() if isinstance(changes, dict) else ():
         fields = change if isinstance(change, dict) else {}
