@@ -21,7 +21,8 @@ _SYNONYMS = {
     "create": "create, generate, write, hand-write, make, produce, submit, raise",
     "delete": "delete, remove, drop",
     "commit": "commit, auto-commit, check in",
-    "stage": "stage, track",
+    "stage": "stage",
+    "track": "track",
     "push": "push, auto-push",
     "force-push": "force-push, force push",
     "force-add": "force-add, force add",
@@ -55,7 +56,7 @@ _VERBS = _IRREGULAR | {
     form: verb for verb, phrases in _SYNONYMS.items() for each in phrases.split(", ") for form in _forms(each)
 }
 _DETERMINERS = re.compile(
-    r"^(?:(?:an?|any|the|all|your|my|our|own|new|extra|additional|more|of|kind of) )+(?=\S)"
+    r"^(?:(?:an?|any|the|all|your|my|our|own|new|extra|additional|more|of|kind of) (?!types?$))+(?=\S)"
 )
 _PR = r"(?:prs?|pull requests?)"
 _WORK = r"(?:changes|code|work|anything)"
@@ -164,7 +165,9 @@ def _on_files(verb: str, item: str, names: Names, is_new: bool) -> Actions:
     item, is_existing = re.subn(
         r"^(?:already[- ])?(?:existing|old|past|previous|applied|committed|merged|deployed) ", "", item
     )
-    verb = {"stage": "commit", "push": "commit", "add": "create"}.get(verb, verb or "create" * is_new)
+    verb = {"stage": "commit", "track": "commit", "push": "commit", "add": "create"}.get(
+        verb, verb or "create" * is_new
+    )
     if verb not in ("edit", "read", "create", "delete", "commit"):
         return ()
     globs = globs_of(item, names)

@@ -23,6 +23,7 @@ SECTIONS = {
         "uninstall": "live.setup:uninstall",
         "doctor": "live.setup:doctor",
         "guard": "guards.group:guard",
+        "lessons": "guards.lessons:lessons",
         "why": "live.controls:why",
         "switch": "live.controls:switch",
         "pause": "live.controls:pause",

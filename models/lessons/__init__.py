@@ -1,0 +1,1 @@
+"""Finds what the user has had to say more than once."""
