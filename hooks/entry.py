@@ -81,6 +81,11 @@ def main(home: str, arguments: list[str]) -> NoReturn:
             watchdog = _Watchdog(home)
             payload = read_payload()
             watchdog.event = (name_of(payload.get("hook_event_name")) or "")[:40]
+            if "--plugin" in arguments:
+                from beast_ledger.hooks.plugin import is_in_settings
+
+                if is_in_settings(watchdog.event):
+                    os._exit(0)
             handle_payload(home, payload, read_snapshot(home), "--observe-only" in arguments)
     except BaseException as error:
         files.record_fault(home, watchdog.event if watchdog else "", f"{type(error).__name__}: {error}")

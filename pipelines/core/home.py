@@ -46,6 +46,7 @@ class Home:
         self.snapshot = self.root / files.SNAPSHOT
         self.paused = self.root / files.PAUSED
         self.launcher = self.root / LAUNCHER
+        self.interpreter = self.root / "interpreter.txt"
         self.installs = self.root / "installs.json"
         self.git_hooks = self.root / "git_hooks.json"
         self.constitution = self.root / "constitution.md"
@@ -75,7 +76,7 @@ class Home:
 
     @property
     def is_installed(self) -> bool:
-        return self.installs.exists()
+        return self.installs.exists() or self.launcher.exists()  # The plugin leaves only that.
 
     @property
     def is_synthetic(self) -> bool:

@@ -11,11 +11,14 @@ from typing import Literal, NamedTuple
 
 from beast_ledger import LedgerError
 from beast_ledger.claude_code import entries
+from beast_ledger.claude_code.plugin import cached_copies, enabled_plugin
+from beast_ledger.claude_code.plugin_files import HOOKS, hooks_text
 from beast_ledger.claude_code.scopes import SCOPES, find_scope, read_installs, scopes_to_search
 from beast_ledger.claude_code.settings_file import SettingsFile
 from beast_ledger.claude_code.skill import Skill
 from beast_ledger.hooks import files
 from beast_ledger.hooks.entry import EVENTS, STAND_DOWN
+from beast_ledger.hooks.plugin import is_in_settings
 from beast_ledger.hooks.run import is_set
 from beast_ledger.hooks.snapshot import read_snapshot, settings_stamps
 from beast_ledger.pipelines.core.config import load_config
@@ -23,6 +26,7 @@ from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.features.live.health import SEE_DOCTOR, past_faults
 from beast_ledger.pipelines.features.rules.client_state import state_file
+from beast_ledger.pipelines.features.rules.hook_settings import read_settings
 from beast_ledger.pipelines.features.upkeep.status import gather_status
 from beast_ledger.pipelines.sources.discovery import default_transcript_folder, list_sources
 from beast_ledger.pipelines.warehouse.reader import open_ledger, records
@@ -80,8 +84,26 @@ def _settings(home: Home, commands: dict[str, str]) -> Iterator[Link]:
         if legacy := entries.legacy_hooks(settings):
             found = f"{scope.settings} also runs {counted(len(legacy), 'hook')} of beast-mode or autohealth."
             yield Link("settings", "note", found, "`beast install --disable-legacy` removes them.")
-    if not commands:
+    if key := enabled_plugin():
+        yield from _plugin(home, key, commands)
+    elif not commands:
         yield Link("settings", "broken", "No settings file holds our hooks.", _INSTALL)
+
+
+def _plugin(home: Home, key: str, commands: dict[str, str]) -> Iterator[Link]:
+    if is_in_settings("SessionStart"):
+        yield Link("plugin", "ok", f"{key} is on. Its hooks give way to those in the settings.")
+    elif not (home.launcher.exists() and home.interpreter.exists()):
+        fix = "Start a new session, with `beast` on PATH. Or run `beast install`."
+        yield Link("plugin", "broken", f"{key} is on, but has not yet found this package.", fix)
+    else:
+        python = os.fsdecode(home.interpreter.read_bytes()).partition("\n")[0]
+        words = [python, "-I", "-S", home.launcher.as_posix()]
+        commands.setdefault(shlex.join(words), "Start a new session, with `beast` on PATH.")
+        yield Link("plugin", "ok", f"{key} is on.")
+    if any(read_settings(copy / HOOKS) != json.loads(hooks_text()) for copy in cached_copies(key)):
+        fix = f"Upgrade the older: `claude plugin update {key}`, or the package."
+        yield Link("plugin", "note", "Its hooks are not those of this version of the package.", fix)
 
 
 def _misplaced_servers() -> Iterator[Link]:

@@ -52,6 +52,12 @@ main(os.path.dirname(__file__), sys.argv[1:])
 """
 
 
+def interpreter_text() -> bytes:
+    """For the plugin's shell script: this Python and this package, a line each."""
+    paths = Path(sys.executable), Path(beast_ledger.__file__).parent
+    return os.fsencode("".join(f"{path.as_posix()}\n" for path in paths))
+
+
 def launcher_command(home: Home, *arguments: str) -> str:
     """Python exits 2 if its script is gone, and the client reads 2 as "block". Hence the `|| true`."""
     words = [Path(sys.executable).as_posix(), "-I", "-S", home.launcher.as_posix(), *arguments]

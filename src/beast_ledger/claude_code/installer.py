@@ -82,6 +82,7 @@ def ensure_constitution(home: Home) -> None:
 def prepare_home(home: Home) -> None:
     home.create()
     write_private(home.launcher, entries.launcher_text())
+    write_private(home.interpreter, entries.interpreter_text())
     ensure_constitution(home)
     (home.root / files.FAULTS).unlink(missing_ok=True)  # They were of the install that this replaces.
 

@@ -16,6 +16,12 @@ def _sealed(body: str) -> str:
     return body + _SEAL.format(digest(body))
 
 
+def audit_steps(command: str) -> str:
+    return (
+        Path(__file__).with_name("behavior_audit.md").read_text(encoding="utf-8").replace("{beast}", command)
+    )
+
+
 class Skill:
     def __init__(self, home: Home, scope: Scope) -> None:
         self.path = scope.settings.parent / "skills" / "behavior-audit" / "SKILL.md"
@@ -30,8 +36,7 @@ class Skill:
     def _text(self) -> str:
         program = shlex.join([Path(sys.executable).as_posix(), "-E", "-P", "-m", "beast_ledger"])
         command = f"BEAST_HOME={shlex.quote(self._home.root.as_posix())} {program}"
-        template = Path(__file__).with_name("behavior_audit.md").read_text(encoding="utf-8")
-        return _sealed(template.replace("{beast}", command) + "\n")
+        return _sealed(audit_steps(command) + "\n")
 
     @property
     def is_ours(self) -> bool:

@@ -12,6 +12,10 @@ def main() -> None:
         from beast_ledger.pipelines.core.startup import tune_process
 
         tune_process()
+        if len(sys.argv) == 3 and sys.argv[1] == "--plugin":  # Only the plugin's script passes it.
+            from beast_ledger.claude_code import plugin
+
+            sys.exit(plugin.main(sys.argv[2]))
         from beast_ledger.cli.app import run
 
         run()

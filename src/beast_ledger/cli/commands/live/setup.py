@@ -180,6 +180,7 @@ def uninstall(scope: str | None, dry_run: bool) -> None:
     """Remove our skill, our git hooks and our entries in Claude Code's settings. Your data stays."""
     from beast_ledger import LedgerError, git_hook
     from beast_ledger.claude_code import installer
+    from beast_ledger.claude_code.plugin import enabled_plugin
     from beast_ledger.claude_code.scopes import find_scope, scopes_to_search
     from beast_ledger.pipelines.core.home import Home
 
@@ -202,6 +203,8 @@ def uninstall(scope: str | None, dry_run: bool) -> None:
     if refusals:
         raise LedgerError("\n".join(refusals))
     say(f"Your data stays in {home.root}." if has_found else "Nothing of ours is installed.")
+    if key := enabled_plugin():
+        say(f"The plugin stays on. `claude plugin uninstall {key}` removes it.")
 
 
 def _remove(home: Home, scope: Scope, planned: list[SettingsFile]) -> None:
