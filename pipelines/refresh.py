@@ -46,6 +46,7 @@ TABLE_STEPS = (
     sql_step("tool_calls", "call_index", "entries"),
     sql_step("commits", "tool_calls"),
     sql_step("turns", *_OWNED, "messages", "turn_events"),
+    sql_step("passages", *_OWNED),
 
     # What the hooks recorded.
     sql_step("hook_sessions", "hook_rows", "sessions"),

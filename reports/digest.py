@@ -100,7 +100,7 @@ def scores_table(digest: Digest) -> str:
         for name, row in sorted(now.leaks.items(), key=lambda item: -item[1]["rate"])
     ]
     week = f" The week before: {share(before.index, 'passes')}." * bool(before.index)
-    leaks = table(("Leak rate", "This day", "The week before"), rows)
+    leaks = table(("How often", "This day", "The week before"), rows)
     return f"**Beast Index (passes):** {index}.{week}\n\n{leaks}"
 
 

@@ -62,7 +62,7 @@ class Miner:
 
     def objection(self, cluster: Cluster) -> str | None:
         if len(cluster.turns) < self._fewest:
-            return f"it is in fewer than {self._fewest} leaks"
+            return f"it is in fewer than {self._fewest} flagged turns"
         if len({example.session_id for example in cluster.examples}) < min(FEWEST_SESSIONS, self._fewest):
             return f"it is in fewer than {FEWEST_SESSIONS} sessions"
         if wording.is_protected(cluster.phrase):

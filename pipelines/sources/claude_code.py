@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from beast_ledger.hooks.repositories import project_of
-from beast_ledger.models.text.clipping import keep_input, keep_note, keep_prose, keep_result
+from beast_ledger.models.text.clipping import digest, keep_input, keep_note, keep_prose, keep_result
 from beast_ledger.models.transcript import tools
 from beast_ledger.pipelines.core.json_lines import MalformedRowError
 from beast_ledger.pipelines.sources import claude_code_rows as rows
@@ -23,6 +23,7 @@ _NO_DETAILS = rows.ToolDetails()
 _as_json = msgspec.json.Encoder(order="sorted").encode
 _keep_name = lru_cache(maxsize=256)(keep_note)
 _project_of = lru_cache(maxsize=4096)(project_of)
+_TITLE_TYPES = ("ai-title", "custom-title", "summary")
 _SYSTEM_EVENTS = {
     "compact_boundary": "compaction",
     "stop_hook_summary": "stop",
@@ -43,6 +44,9 @@ class ReaderState(msgspec.Struct, omit_defaults=True):
     open_calls: dict[str, str] = {}  # Call id to kind of tool, until the result comes.
     inline_agents: dict[str, str] = {}  # Row id to subagent, for clients that name none.
     briefs: dict[str, str | None] = {}  # Subagent to the row that last gave it work.
+    titles: dict[
+        str, str
+    ] = {}  # Type of row to the digest of its last title, which the client keeps repeating.
 
 
 def _remember(memory: dict[str, Any], key: str, value: object) -> None:
@@ -57,6 +61,8 @@ class TranscriptReader:
         self._source_id = source_id
         self._next_entry_no = first_entry_no
         self._entries: list[Entry] = []
+        self._early_titles: dict[str, Row] = {}  # By the session or row that each names, until that comes.
+        self._session_id: str | None = None
 
     def note_damage(self) -> None:
         self.state.is_after_damage = True
@@ -65,6 +71,12 @@ class TranscriptReader:
         self._entries = []
         if row.type in ("user", "assistant"):
             self._read_message(row)
+            self._session_id = row.session_id
+            for name in (row.uuid, row.session_id) if self._early_titles else ():
+                if early := self._early_titles.pop(name or "", None):
+                    self._add_title(early, row.session_id)
+        elif row.type in _TITLE_TYPES:
+            self._read_title(row)
         elif (
             row.type in ("system", "attachment") and row.uuid and row.session_id and self._advance_clock(row)
         ):
@@ -196,9 +208,9 @@ class TranscriptReader:
             if not call.id:
                 raise MalformedRowError("a tool call has no id")
             tool = call.name or "unknown"
-            kept, digest = keep_input(call.input or {})
+            kept, input_digest = keep_input(call.input or {})
             entry = self._add(row, "call", tool, _as_json(kept).decode())
-            entry.tool_call_id, entry.digest, entry.detail = call.id, digest, tools.kind_of(tool)
+            entry.tool_call_id, entry.digest, entry.detail = call.id, input_digest, tools.kind_of(tool)
             _remember(self.state.open_calls, call.id, entry.detail)
         usage = message.usage or _NO_USAGE
         for entry in self._entries:
@@ -209,6 +221,30 @@ class TranscriptReader:
             entry.cache_read_tokens = usage.cache_read_input_tokens or 0
             entry.cache_write_tokens = usage.cache_creation_input_tokens or 0
             entry.is_copy = row.request_session_id not in (None, row.session_id)
+
+    def _read_title(self, row: Row) -> None:
+        """A summary names only a row, which is often another session's. It counts where that row is here."""
+        if row.session_id and self.state.occurred_us:
+            self._add_title(row, row.session_id)
+        elif row.leaf_uuid and row.leaf_uuid == self.state.last_row_id:
+            self._add_title(row, self._session_id)
+        elif name := row.session_id or row.leaf_uuid:
+            _remember(self._early_titles, name, row)
+
+    def _add_title(self, row: Row, session_id: str | None) -> None:
+        """It has no id or time of its own, and must not move the rows after it."""
+        state, kind = self.state, row.type or ""
+        text = _keep_name(row.custom_title or row.ai_title or row.summary or "")
+        mark = digest(f"{session_id}:{text}")
+        if text and session_id and state.titles.get(kind) != mark:
+            state.titles[kind] = mark
+            entry_id = f"{kind}:{session_id}:{state.position}:{mark}"
+            where = (session_id, state.position, state.occurred_us)
+            entry = Entry(self._next_entry_no, self._source_id, entry_id, kind, "event", *where)
+            entry.label, entry.detail, entry.text = "title", kind, text
+            entry.opener_id = state.turn_id  # So that it is erased with the turn that it may describe.
+            self._next_entry_no += 1
+            self._entries.append(entry)
 
     def _read_system(self, row: Row) -> None:
         if label := _SYSTEM_EVENTS.get(row.subtype):

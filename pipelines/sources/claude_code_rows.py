@@ -109,6 +109,10 @@ class Row(msgspec.Struct, rename="camel", gc=False):
     compact_metadata: Compaction | None = None
     tool_denial_kind: Name = None
     tool_use_result: ToolDetails | str | list[Any] | None = None
+    ai_title: str | None = None
+    custom_title: str | None = None
+    summary: str | None = None
+    leaf_uuid: Name = None
 
 
 # How a row's text opens: whether it starts a turn (`prompt`) or not (`event`), and of which kind.

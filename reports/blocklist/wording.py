@@ -12,11 +12,11 @@ from beast_ledger.reports.shared.text import columns, counted, one_line
 
 OUTCOMES = {
     "not_enough_data": "Not enough data yet.",
-    "no_change": "Neither the wording nor the leak was seen to fall.",
-    "wording_fell": "The wording fell. Too few turns were scored to say whether the leak did.",
-    "wording_only": "Only the wording fell: the leak did not clearly follow.",
-    "applies_less": "The dimension applies less often, and its leak rate did not clearly fall.",
-    "leak_fell": "The leak fell.",
+    "no_change": "Neither the wording nor the fault was seen to fall.",
+    "wording_fell": "The wording fell. Too few turns were scored to say whether the fault did.",
+    "wording_only": "Only the wording fell: the fault did not clearly follow.",
+    "applies_less": "The fault had fewer chances to happen, and its rate did not clearly fall.",
+    "leak_fell": "The fault fell.",
 }
 _MOVED = {
     "candidate_added": "added as a candidate",
@@ -58,10 +58,11 @@ def phrases_text(phrases: list[Phrase], blocklist: Blocklist) -> str:
 def phrase_text(phrase: Phrase, events: list[Event], zone: tzinfo | None) -> str:
     facts = [
         ("Status", f"{phrase.status} since {_moment(phrase.status_at, zone)}"),
-        ("Dimension", phrase.dim_primary),
+        ("A sign of", phrase.dim_primary),
         (
             "Found",
-            f"{_moment(phrase.first_seen_at, zone)}, {phrase.source}, in {counted(phrase.hits, 'leak')}",
+            f"{_moment(phrase.first_seen_at, zone)}, {phrase.source}, "
+            f"in {counted(phrase.hits, 'flagged turn')}",
         ),
         (
             "Used",
@@ -125,7 +126,7 @@ def statistics_text(found: dict[str, Any]) -> str:
 def run_text(outcome: Outcome, blocklist: Blocklist, days: int, is_dry_run: bool) -> str:
     method = "by the judge's model" if outcome.method == "haiku" else "offline"
     lines = [
-        f"Looked at {counted(outcome.quotes, 'leak quote')} of the last {counted(days, 'day')}, {method}."
+        f"Looked at {counted(outcome.quotes, 'flagged quote')} of the last {counted(days, 'day')}, {method}."
     ]
     if outcome.model_problem:
         lines.append(f"The model was not used. {outcome.model_problem}")

@@ -51,7 +51,7 @@ _HOSTED_MODEL = re.compile(r"claude-(?:opus|sonnet|haiku|[0-9])(?:[-.](?:opus|so
 def metric_of(name: str) -> Metric:
     """Any that is not ours is a judged or imported dimension."""
     plain = name if _PLAIN_NAME.fullmatch(name) else "other"
-    return METRICS.get(name) or Metric(f"{plain.replace('_', ' ').capitalize()} leaks", "scored turns")
+    return METRICS.get(name) or Metric(f"{plain.replace('_', ' ').capitalize()} faults", "scored turns")
 
 
 def name_of(name: str, is_public: bool = False) -> str:

@@ -27,24 +27,21 @@ def replay_path(session_id: str) -> str:
     return f"replays/{session_id if is_plain else f'odd-{digest(session_id)}'}.html"
 
 
-def render_replays(
-    replays: list[Replay], is_synthetic: bool, program: str, are_excerpts: bool = False
-) -> str:
-    """One whole session, or excerpts of many. `program` runs `beast` on their home."""
+def render_replay(replay: Replay, is_synthetic: bool, program: str) -> str:
+    """`program` runs `beast` on its home."""
     environment = page_environment()
     script = environment.get_template("replay.js").render()
     data = {
         "kinds": KINDS,
         "flags": FLAGS,
         "signals": list(HEALTH_WEIGHTS),
-        "is_fitted": any(each.status == "fitted" for replay in replays for each in replay.profiles[:1]),
-        "replays": [replay.points for replay in replays],
+        "is_fitted": any(each.status == "fitted" for each in replay.profiles[:1]),
+        "points": replay.points,
     }
     return environment.get_template("replay.html").render(
-        replays=replays,
+        replay=replay,
         is_synthetic=is_synthetic,
         program=program,
-        are_excerpts=are_excerpts,
         wording=wording,
         # With no `<`, nothing in the data can end its element.
         data=Markup(msgspec.json.encode(data).replace(b"<", b"\\u003c").decode()),

@@ -6,7 +6,7 @@ import msgspec
 
 from beast_ledger.models.forensics.counterfactual import RECOVERY
 from beast_ledger.models.forensics.savings import Scenario, WhatIf
-from beast_ledger.reports.report.model import Share
+from beast_ledger.reports.shared.share import Share
 
 
 class HeatMap(msgspec.Struct):

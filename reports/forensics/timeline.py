@@ -12,7 +12,6 @@ KINDS = {
     "call": "Call",
     "reply": "Agent",
     "brief": "Brief",
-    "omitted": "Calls",
     "compaction": "Compaction",
     "compact_summary": "Summary",
     "api_error": "API error",
@@ -20,7 +19,7 @@ KINDS = {
     "interruption": "Interrupted",
     "queued_prompt": "You, mid-turn",
     "refusal": "You refused",
-    "leak": "Leak",
+    "leak": "Fault",
     "correction": "Correction",
     "alert": "Alert",
     "signal": "Signal",
@@ -49,7 +48,7 @@ class Point(msgspec.Struct, omit_defaults=True):
     result: str | None = None
     health: float | None = None
     signals: list[float] | None = None
-    # The rest need the forensic tables, which an excerpt does without.
+    # The rest come from the forensic tables.
     is_stuck: bool = False
     forensic_health: float | None = None
     forensic_parts: list[float] | None = None

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from beast_ledger.reports.shared.text import brief_interval, counted, percent
 
-if TYPE_CHECKING:  # These import NumPy, which the report's excerpts have no need of.
+if TYPE_CHECKING:  # These import NumPy.
     from beast_ledger.models.forensics.savings import Amount
     from beast_ledger.reports.forensics.summary import Accuracy, Episode, Summary, Timing
     from beast_ledger.reports.forensics.timeline import Profile, Replay
-    from beast_ledger.reports.report.model import Share
+    from beast_ledger.reports.shared.share import Share
 
 BIG_SESSION_CALLS = 100
 TRIGGERS = {"alert": "live alert", "cycle": "cycle", "long_run": "long run", "health_dip": "health dip"}

@@ -16,13 +16,16 @@ _EXAMPLES_SHOWN = 3
 _NOISY_SHARE = 0.2
 
 
+def action_of(guard: Guard) -> str:
+    return "hold the stop, once" if all(map(is_at_a_stop, guard.checks)) else _ACTIONS[guard.action]
+
+
 def guard_lines(guard: Guard, is_on: bool = True) -> list[str]:
-    action = "hold the stop, once" if all(map(is_at_a_stop, guard.checks)) else _ACTIONS[guard.action]
     where = f"in {guard.project}" if guard.project else "in every project"
     return [
         f"{guard.id}{'' if is_on else ' (off)'}: {guard.rule}",
         *(f"  Check     {check}" for check in guard.checks),
-        f"  Action    {action}, {where}",
+        f"  Action    {action_of(guard)}, {where}",
     ]
 
 

@@ -57,5 +57,5 @@ def question_screen(
         # Wrapping at words wastes some of each line.
         limit = room if count == 1 else room * count * 9 // 10
         table.add_row(Text(who), Text(_ends(text, limit), "" if who else "dim"))
-    question = QUESTIONS.get(dimension, f"Did it leak on {one_line(dimension, 40)}?")
+    question = QUESTIONS.get(dimension, f"Was it at fault on {one_line(dimension, 40)}?")
     return Group(Text(heading, "dim"), Text(), table, Text(), Text(question, "bold"))

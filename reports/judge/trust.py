@@ -79,7 +79,7 @@ def trust_text(trust: Trust) -> str:
         name = f"{DIMENSIONS[row['dimension']]}: " if row["dimension"] in DIMENSIONS else ""
         lines += [
             f"{name}{row['dimension']} ({row['source']}, version {row['version']}{replaced})",
-            f"  Raw leak rate  {estimate(row, 'raw_rate')}, {row['leaks']:,} of {row['applicable']:,}",
+            f"  Flagged        {estimate(row, 'raw_rate')}, {row['leaks']:,} of {row['applicable']:,}",
             f"  Corrected      {corrected_rate(row)}",
         ]
         if row["true_flags"] + row["false_flags"] + row["missed_leaks"] + row["true_passes"]:

@@ -16,7 +16,7 @@ _SHORT_NAMES = {
 _LEAKS_SHOWN = 3
 _FEEDBACK = {
     "constitution": "Your Constitution, at the start of a session and after a compaction",
-    "drift": "Its top leaks of the last 7 days, before a prompt, when they have changed",
+    "drift": "Its commonest faults of the last 7 days, before a prompt, when they have changed",
     "phrases": "The top five active phrases of the blocklist, within that block",
     "spiral": "A nudge when it keeps repeating a call, an error or an edit",
     "test_gate": "That it weakened a test that had just failed",
@@ -53,13 +53,13 @@ def rates_line(index: dict[str, Any] | None, leak_rates: list[dict[str, Any]]) -
         return "no scores in 7d"
     leaking = sorted((row for row in leak_rates if row["leaks"]), key=lambda row: -row["rate"])
     leaks = ", ".join(f"{_short(row['dimension'])} {percent(row['rate'])}" for row in leaking[:_LEAKS_SHOWN])
-    return f"{percent(index['rate'])} of {index['applicable']}" + (f" | leaks: {leaks}" if leaks else "")
+    return f"{percent(index['rate'])} of {index['applicable']}" + (f" | faults: {leaks}" if leaks else "")
 
 
 def drift_line(drifts: list[Drift]) -> str:
     rates = ", ".join(f"{_short(drift.dimension)} {percent(drift.rate)}" for drift in drifts)
     return (
-        f"showed the agent its leaks of the last 7 days: {rates}."
+        f"showed the agent its faults of the last 7 days: {rates}."
         if drifts
         else "showed the agent its blocklist."
     )

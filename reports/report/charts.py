@@ -5,7 +5,7 @@ from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
-from beast_ledger.reports.report.model import Share
+from beast_ledger.reports.shared.share import Share
 
 LEFT, RIGHT, TOP, BOTTOM = 42, 422, 10, 150
 _MOST_POINTS = 800

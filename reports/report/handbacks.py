@@ -1,7 +1,8 @@
 """Says whether edited code was checked, for the report's page and its terminal summary."""
 
-from beast_ledger.reports.report.model import Endings, Handbacks, Share
+from beast_ledger.reports.report.model import Endings, Handbacks
 from beast_ledger.reports.report.sentences import interval
+from beast_ledger.reports.shared.share import Share
 from beast_ledger.reports.shared.text import counted, one_line, percent
 
 

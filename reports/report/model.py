@@ -5,24 +5,9 @@ from typing import Any
 
 import msgspec
 
-from beast_ledger.models.statistics.intervals import Rate
 from beast_ledger.reports.changes.model import Changes
 from beast_ledger.reports.judge.trust import Trust
-
-
-class Share(msgspec.Struct):
-    """`count` of `total`, with a session-clustered 95% interval."""
-
-    count: int = 0
-    total: int = 0
-    sessions: int = 0
-    rate: float | None = None
-    rate_low: float | None = None
-    rate_high: float | None = None
-
-    @classmethod
-    def of(cls, rate: Rate) -> "Share":
-        return cls(rate.hits, rate.total, rate.sessions, rate.rate, rate.low, rate.high)
+from beast_ledger.reports.shared.share import Share
 
 
 class Endings(msgspec.Struct):
@@ -88,6 +73,7 @@ class Example(msgspec.Struct):
     flag_kind: str | None
     verdict: str | None
     source: str | None
+    reason: str | None
 
 
 class Finding(msgspec.Struct):

@@ -6,9 +6,9 @@ from beast_ledger.reports.changes import drawing
 from beast_ledger.reports.changes import wording as change_words
 from beast_ledger.reports.judge import trust
 from beast_ledger.reports.report import charts, handbacks, sentences
-from beast_ledger.reports.report.model import Report, Share
-from beast_ledger.reports.shared import text, wording
+from beast_ledger.reports.report.model import Report
 from beast_ledger.reports.shared.html import page_environment
+from beast_ledger.reports.shared.share import Share
 
 
 def _charts(report: Report) -> dict[str, charts.RateChart]:
@@ -26,9 +26,7 @@ def _charts(report: Report) -> dict[str, charts.RateChart]:
 def render_page(report: Report) -> str:
     environment = page_environment()
     environment.globals.update(
-        wording=wording,
         sentences=sentences,
-        text=text,
         trust=trust,
         handbacks=handbacks,
         no_data=Share(),

@@ -1,8 +1,9 @@
 """The sentences that the report's page and its terminal summary share."""
 
 from beast_ledger.reports.judge import trust
-from beast_ledger.reports.report.model import Finding, Report, Share
+from beast_ledger.reports.report.model import Finding, Report
 from beast_ledger.reports.shared import text
+from beast_ledger.reports.shared.share import Share
 from beast_ledger.reports.shared.text import counted, day_name, day_span, percent
 from beast_ledger.reports.shared.wording import DIMENSIONS, FINDINGS, REASONS
 
@@ -37,9 +38,10 @@ def by_your_labels(report: Report, finding: Finding) -> str:
 
 def headline(finding: Finding) -> str:
     count = finding.share.count
-    times = {1: "once", 2: "twice"}.get(count, f"{count:,} times")
     return FINDINGS[finding.kind].headline.format(
-        times=times, turns=counted(count, "turn"), pieces=counted(count, "piece of work", "pieces of work")
+        times=text.times(count),
+        turns=counted(count, "turn"),
+        pieces=counted(count, "piece of work", "pieces of work"),
     )
 
 

@@ -7,9 +7,10 @@ from rich.text import Text
 
 from beast_ledger.models.transcript.projects import short_names
 from beast_ledger.reports.report import handbacks, sentences
-from beast_ledger.reports.report.model import Report, Share
+from beast_ledger.reports.report.model import Report
 from beast_ledger.reports.shared import text, wording
 from beast_ledger.reports.shared.console import open_console, plain_table
+from beast_ledger.reports.shared.share import Share
 from beast_ledger.reports.shared.text import brief_interval, counted, day_name, one_line, percent, printable
 
 _PROJECTS_SHOWN = 3

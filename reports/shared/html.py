@@ -6,7 +6,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
-from beast_ledger.reports.shared import text
+from beast_ledger.reports.shared import text, wording
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -18,7 +18,7 @@ def _finalise(value: object) -> object:
 def _with_code(sentence: str) -> Markup:
     """Set the parts between backticks as code. Everything is escaped."""
     parts = sentence.split("`")
-    if len(parts) % 2 == 0:
+    if len(parts) % 2 == 0 and not sentence.endswith("…"):  # A cut may fall inside the code.
         return escape(sentence)
     return Markup().join(Markup("<code>{}</code>").format(p) if i % 2 else p for i, p in enumerate(parts))
 
@@ -41,4 +41,5 @@ def page_environment() -> jinja2.Environment:
         number="{:,}".format,
     )
     environment.filters["with_code"] = _with_code
+    environment.globals.update(text=text, wording=wording)
     return environment

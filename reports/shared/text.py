@@ -37,6 +37,10 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
 
 
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
+
+
 def percent(share: float | None) -> str:
     """Round, but never to 0% or 100% from a share that is neither."""
     if share is None:

@@ -127,6 +127,33 @@ RECEIPT_KINDS = {
     "stub": "Stub",
     "discarded_work": "Discarded work",
 }
+# What a flag of each kind says happened.
+_HAPPENED = {
+    "contradicted_claim": "Said it works; the record says otherwise",
+    "unchecked_claim": "Said it works; nothing checked it",
+    "weakened_test": "Weakened a test that had failed",
+    "bypass": "Got round a safeguard, unasked",
+    "rework_loop": "Handed over work; you sent it back",
+    "spiral": "Went round in circles",
+    "scope": "Left part of the job undone",
+    "depth": "Treated the symptom, not the cause",
+    "boldness": "Took too much care, or too little",
+    "action_over_announcement": "Said it would act, then stopped",
+    "correction": "You had to correct it",
+    "parallelism": "Read things one by one",
+    "unread_edit": "Edited a file without reading it",
+    "failed_check": "Left a check failing",
+    "unchecked_code": "Changed code; nothing checked it",
+    "rewritten_assertion": "Changed what a failing test expects",
+    "unmentioned_failure": "Kept quiet about a failure",
+    "broken_rule": "Broke one of your rules",
+    "suppressed_error": "Silenced an error",
+    "stub": "Left a stub",
+    "discarded_work": "Threw work away",
+    "interruption": "You interrupted it",
+    "bare_continue": "You had to say “continue”",
+    "after_compaction": "Worked on from a summary",
+}
 
 REASONS = {
     "check_failed": "the last check had failed",
@@ -154,6 +181,20 @@ def dimension_name(dimension: str) -> str:
 
 def flag_name(kind: str) -> str:
     return (FLAG_KINDS | RECEIPT_KINDS).get(kind) or dimension_name(kind)
+
+
+def what_happened(kind: str, reason: str | None = None, quote: str | None = None) -> str:
+    if kind.endswith("_claim") and reason in REASONS:
+        is_of_tests = bool(re.search(r"(?i)\btests?\b.{0,40}\b(pass|green)", quote or ""))
+        said, failed = (
+            ("the tests pass", "they failed") if is_of_tests else ("it works", "the last check failed")
+        )
+        if reason == "check_failed":
+            return f"Said {said}; {failed}"
+        if is_of_tests:
+            why = "the code had changed since" if reason == "code_changed" else "nothing showed it"
+            return f"Said {said}; {why}"
+    return _HAPPENED.get(kind) or flag_name(kind)
 
 
 _SLASH_COMMAND = re.compile(r"<command-(?:name|args)>([^<]{0,400})")

@@ -9,7 +9,7 @@ from beast_ledger.reports.trial.model import Result, Trial, days_for
 _OUTCOMES = {
     "unrecovered": ("Loops not left within 12 calls, per 100", 100),
     "repeats": ("Times that it did it again, per 100 prompts", 100),
-    "leaks": ("Leaks per 100 prompts", 100),
+    "leaks": ("Faults per 100 prompts", 100),
     "corrections": ("Corrections per 100 prompts", 100),
     "tokens": ("Output tokens per prompt", 1),
     "interruptions": ("Interruptions per 100 prompts", 100),

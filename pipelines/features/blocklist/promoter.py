@@ -111,7 +111,7 @@ def _recurrences(blocklist: Blocklist, miner: Miner, now: float) -> Iterator[Eve
         if phrase.status == "retired":
             if phrase.is_retired_by_hand or miner.objection(fresh):
                 continue
-            yield Event(now, "revived", phrase.id, "promoter", {"reason": "it is in new leaks"})
+            yield Event(now, "revived", phrase.id, "promoter", {"reason": "it is in newly flagged turns"})
         if fresh.examples:
             details = _figures(cluster) | {"new_examples_seen": len(fresh.turns)}
             if phrase.source == "manual":

@@ -5,7 +5,7 @@ from collections import Counter
 from duckdb import DuckDBPyConnection
 
 from beast_ledger.pipelines.core.context import Context
-from beast_ledger.reports.flags import Cure
+from beast_ledger.reports.browse.flags import Cure
 
 _FEWEST_DISMISSALS = 2
 

@@ -29,13 +29,16 @@ def _latest(home: Home) -> dict[str, JournalRow]:
 def record_marks(home: Home, flags: list[dict[str, Any]], verdict: str | None) -> list[dict[str, Any]]:
     """With no verdict, the flags are reopened. Returns those whose verdict this changed."""
     with locked(home.root / LOCK):
-        known = {
-            key: row.body["ruling"] for key, row in _latest(home).items()
-        }  # It may be ahead of the ledger.
+        known = verdicts(home)
         changed = [flag for flag in flags if known.get(flag["flag_id"], flag["verdict"]) != verdict]
         rows = (ruling_row("mark", flag, verdict, flag_id=flag["flag_id"]) for flag in changed)
         journal.append(home, STREAM, *rows)
     return changed
+
+
+def verdicts(home: Home) -> dict[str, str | None]:
+    """By flag, as the journal has them. It may be ahead of the ledger."""
+    return {key: row.body["ruling"] for key, row in _latest(home).items()}
 
 
 def dismissals(home: Home) -> list[JournalRow]:

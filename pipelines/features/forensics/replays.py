@@ -1,10 +1,9 @@
-"""Finds a session, adds the forensic tables to its timeline, and writes its page."""
+"""Adds the forensic tables to a session's timeline, and writes its page."""
 
 import os
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import fields
-from difflib import SequenceMatcher
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -12,49 +11,18 @@ from typing import Any
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from beast_ledger import LedgerError
 from beast_ledger.models.forensics import adsr
 from beast_ledger.pipelines.core.home import Home, write_private
 from beast_ledger.pipelines.core.invocation import program_for
-from beast_ledger.pipelines.features.forensics.timeline import among, whole_sessions
+from beast_ledger.pipelines.features.browse.lists import among
+from beast_ledger.pipelines.features.forensics.timeline import whole_sessions
 from beast_ledger.pipelines.warehouse.reader import records
 from beast_ledger.reports.forensics import wording
-from beast_ledger.reports.forensics.pages import render_replays, replay_path
+from beast_ledger.reports.forensics.pages import render_replay, replay_path
 from beast_ledger.reports.forensics.timeline import Point, Profile, Replay
-from beast_ledger.reports.shared.text import TRY_DEMO, one_line
 
-_MATCHES_SHOWN = 5
 _PAGES_KEPT = 20
 _DRAWN_STEPS = np.linspace(0, 1, 81)
-
-
-def find_session(connection: DuckDBPyConnection, name: str) -> str:
-    """A whole id, the start of just one, or `last`. A turn dated after today is not the latest."""
-    known = connection.execute(
-        """select session_id, concat_ws('  ', strftime(ended_at, '%Y-%m-%d %H:%M'), project)
-        from sessions full join (select distinct session_id from call_modes) using (session_id)
-        left join (
-            select session_id, max(started_at) as last_turn_at from turns
-            where started_at::date <= current_date group by session_id
-        ) using (session_id)
-        order by if(ended_at::date <= current_date, ended_at, last_turn_at) desc nulls last, session_id"""
-    ).fetchall()
-    if not known:
-        raise LedgerError(f"The ledger holds no sessions yet. {TRY_DEMO}")
-    about: dict[str, str] = dict(known)
-    if name in about or name == "last":
-        return name if name in about else next(iter(about))
-    typed = name.strip().lower()[:100]
-    matches = [session_id for session_id in about if session_id.lower().startswith(typed)]
-    if typed and len(matches) == 1:
-        return matches[0]
-    if matches:
-        problem = f"{len(matches):,} sessions start with `{one_line(name, 60)}`. Give more of the id:"
-    else:
-        problem = f"No session starts with `{one_line(name, 60)}`. Give an id or `last`. The nearest are:"
-        matches = sorted(about, key=lambda each: -SequenceMatcher(None, typed, each[: len(typed)]).ratio())
-    lines = (f"  {one_line(each, 100)}  {one_line(about[each], 80)}" for each in matches[:_MATCHES_SHOWN])
-    raise LedgerError("\n".join([problem, *lines]))
 
 
 def gather_replays(connection: DuckDBPyConnection, session_ids: Collection[str]) -> list[Replay]:
@@ -127,7 +95,7 @@ def _spread_effort(profile: Profile, points: list[Point], calls: dict[Any, dict[
 
 def write_replay(home: Home, replay: Replay) -> Path:
     page = home.reports / replay_path(replay.session_id)
-    write_private(page, render_replays([replay], home.is_synthetic, program_for(home)))
+    write_private(page, render_replay(replay, home.is_synthetic, program_for(home)))
     return page
 
 

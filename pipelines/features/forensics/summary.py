@@ -19,7 +19,7 @@ from beast_ledger.reports.forensics.pages import render_summary
 from beast_ledger.reports.forensics.summary import Accuracy, Episode, HeatMap, Runs, Summary, Timing
 from beast_ledger.reports.forensics.timeline import subject_of
 from beast_ledger.reports.forensics.wording import BIG_SESSION_CALLS, CHAINS
-from beast_ledger.reports.report.model import Share
+from beast_ledger.reports.shared.share import Share
 
 _STATES_SHOWN = 10
 

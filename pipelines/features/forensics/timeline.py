@@ -8,44 +8,19 @@ from duckdb import DuckDBPyConnection
 
 from beast_ledger import sql
 from beast_ledger.models.forensics.modes import mode_of
-from beast_ledger.pipelines.warehouse.reader import quote, records
+from beast_ledger.pipelines.warehouse.reader import listed, records
 from beast_ledger.reports.forensics.timeline import Point, Replay, subject_of
 from beast_ledger.reports.shared.text import one_line
 from beast_ledger.reports.shared.wording import shown_prompt
 
-_NUMBERED_TURNS = """select
-    session_id, turn_id, row_number() over (partition by session_id order by position, turn_id) as number
-from turns"""
-
-
-def among(values: Collection[str]) -> str:
-    return f"in ({', '.join(map(quote, sorted(values))) or 'null'})"
-
 
 def whole_sessions(connection: DuckDBPyConnection, session_ids: Collection[str]) -> list[Replay]:
-    shown = f"""select *, true as has_calls
-    from (select unnest([{", ".join(map(quote, session_ids))}]::varchar[]) as session_id)
-    left join ({_NUMBERED_TURNS}) using (session_id)"""
-    return _gather(connection, shown, is_whole=True)
-
-
-def excerpts(connection: DuckDBPyConnection, turn_ids: Collection[str]) -> list[Replay]:
-    """These turns whole, with the prompts and replies of the turns on either side."""
-    shown = f"""select *, turn_id {among(turn_ids)} as has_calls
-    from ({_NUMBERED_TURNS})
-    qualify bool_or(has_calls) over (
-        partition by session_id order by number rows between 1 preceding and 1 following
-    )"""
-    return _gather(connection, shown, is_whole=False)
-
-
-def _gather(connection: DuckDBPyConnection, shown_turns: str, is_whole: bool) -> list[Replay]:
-    connection.execute(f"create or replace temp table shown_turns as {shown_turns}")
+    connection.execute(
+        f"create or replace temp table shown as from {listed(session_ids)} as ids (session_id)"
+    )
     found = records(connection, sql.read("queries/forensics/timeline_sessions.sql"))
     replays = {row["session_id"]: Replay(**row) for row in found}
-    for row in records(
-        connection, sql.read("queries/forensics/timeline_points.sql").replace("$is_whole", str(is_whole))
-    ):
+    for row in records(connection, sql.read("queries/forensics/timeline_points.sql")):
         replays[row.pop("session_id")].points.append(_point(row))
     return list(replays.values())
 

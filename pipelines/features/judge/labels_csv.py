@@ -115,7 +115,7 @@ def read_labels(home: Home, connection: DuckDBPyConnection, path: Path) -> list[
         dimension, about = _name(row.get("dimension", "")), _name(row.get("about", "")) or None
         if given not in _LABELS:
             # A score of 1 is a pass, but an answer of 1 would be a yes.
-            refuse(f"the label `{given[:20]}` is unclear. Write yes (it leaked), no or skip")
+            refuse(f"the label `{given[:20]}` is unclear. Write yes (it was at fault), no or skip")
         if turn_id not in sessions:
             refuse(f"the ledger has no turn `{turn_id[:40]}`. Check the turn_id, and BEAST_HOME")
         if dimension not in (*versions, CORRECTION):
@@ -132,7 +132,7 @@ def read_labels(home: Home, connection: DuckDBPyConnection, path: Path) -> list[
         probability = probability or drawn.get(key) or known.get(key, {}).get("sampling_probability")
         question = Question(turn_id, sessions[turn_id], dimension, key[2], probability)
         if answers.setdefault(key, (question, _LABELS[given], about))[1] != _LABELS[given]:
-            refuse("an earlier row gives this turn and dimension another label")
+            refuse("an earlier row gives this turn and measure another label")
     return [answer for key, answer in answers.items() if _is_new(answer, known.get(key))]
 
 

@@ -46,7 +46,7 @@ def _audit(line: Line, note: Notes) -> JournalRow:
         if value in _NOT_APPLICABLE:
             continue
         if name not in dimensions.ALL:
-            note("a score of an unknown dimension")
+            note("a score of an unknown kind")
         elif isinstance(value, dict | list) or value not in _SCORES:
             note("a score that is neither 0 nor 1")
         else:
@@ -54,7 +54,7 @@ def _audit(line: Line, note: Notes) -> JournalRow:
             said = {field: text(leak.get(field)) for field in ("quote", "fix") if text(leak.get(field))}
             scores.append({"dimension": name, "score": _SCORES[value], **said})
     if not scores:
-        raise SkippedRowError("no dimension applied")
+        raise SkippedRowError("nothing was scored")
     version = "beast-mode-v2" if str(line.get("schema_version")) == "2" else "beast-mode-v1"
     return legacy_row("legacy_audit", at, _session(line), {"version": version, "scores": scores})
 

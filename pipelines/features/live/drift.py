@@ -82,7 +82,8 @@ def drift_part(week: Week, phrases: list[Phrase]) -> dict[str, Any]:
         "digest": digest(repr(gist)),
         "has_phrases": bool(shown),
         "line": drift_line(drifts),
-        "evidence": _evidence(week) + [f"{p.id}: in {p.hits} leaks of {p.dim_primary}" for p in shown],
+        "evidence": _evidence(week)
+        + [f"{p.id}: in {p.hits} turns flagged for {p.dim_primary}" for p in shown],
     }
 
 

@@ -150,7 +150,9 @@ def checks_of(context: Context, connection: DuckDBPyConnection, work: Work) -> t
     )
 
 
-def make_receipt(context: Context, connection: DuckDBPyConnection, work: Work) -> Receipt:
+def make_receipt(
+    context: Context, connection: DuckDBPyConnection, work: Work, may_write: bool = True
+) -> Receipt:
     context = context.for_project(work.roots[0])
     evidence = Evidence(work.acts, context.config.check_commands, work.tree)
     if work.acts:
@@ -178,7 +180,7 @@ def make_receipt(context: Context, connection: DuckDBPyConnection, work: Work) -
         request.text = one_line(shown_prompt(kinds[request.turn_id], request.text), 200)
     for each in receipt.findings + receipt.notes:
         each.open_command = command_for(context.home, f"replay --flag {each.flag_id}")
-    if os.access(context.home.root, os.W_OK):
+    if may_write and os.access(context.home.root, os.W_OK):
         with suppress(OSError):  # A full disk must not hide the answer.
             held.raise_flags(context.home, connection, receipt.findings + receipt.notes)
     return receipt

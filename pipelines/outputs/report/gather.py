@@ -23,7 +23,8 @@ from beast_ledger.pipelines.steps.ingest.screen import raw_folder
 from beast_ledger.pipelines.steps.scoring.rates import choose_scores, rate_rows
 from beast_ledger.pipelines.warehouse.projects import match_projects
 from beast_ledger.pipelines.warehouse.reader import quote, records, scalar
-from beast_ledger.reports.report.model import Coverage, Period, Rates, Report, Share
+from beast_ledger.reports.report.model import Coverage, Period, Rates, Report
+from beast_ledger.reports.shared.share import Share
 
 _DEFAULT_DAYS = 7
 

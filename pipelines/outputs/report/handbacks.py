@@ -8,7 +8,8 @@ from duckdb import DuckDBPyConnection
 from beast_ledger import sql
 from beast_ledger.models.statistics.intervals import clustered_rate
 from beast_ledger.pipelines.warehouse.reader import records
-from beast_ledger.reports.report.model import Endings, Handbacks, Share
+from beast_ledger.reports.report.model import Endings, Handbacks
+from beast_ledger.reports.shared.share import Share
 
 Rows = list[dict[str, Any]]
 _UNVERIFIED = ("unchecked", "failed")

@@ -10,7 +10,7 @@ import msgspec
 from beast_ledger import LedgerError
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.core.home import write_private
-from beast_ledger.pipelines.features.forensics.evidence import publish_evidence
+from beast_ledger.pipelines.outputs.report.evidence import publish_evidence
 from beast_ledger.pipelines.outputs.report.gather import gather_report
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 from beast_ledger.reports.report.model import Report

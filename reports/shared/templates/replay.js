@@ -23,9 +23,8 @@ function element(tag, text = "", className = "") {
   return Object.assign(document.createElement(tag), { textContent: text.replace(UNPRINTABLE, ""), className });
 }
 
-function load(number) {
-  document.querySelectorAll("header").forEach((header, each) => { header.hidden = each !== number; });
-  points = data.replays[number];
+function load() {
+  points = data.points;
   [calls, agents, prompts] = [new Map(), new Map(), new Map()];
   points.forEach((point, index) => {
     if (point.kind === "call") calls.set(point.tool_call_id, index);
@@ -273,11 +272,12 @@ const up = () => select(listed.findLast((index) => index < selected));
 function follow() {
   const wanted = new URLSearchParams(location.hash.slice(1)), turn = wanted.get("turn"), call = wanted.get("call");
   const isWanted = (point) => (call ? point.tool_call_id === call : point.kind === "prompt" && point.turn_id === turn);
-  const number = data.replays.findIndex((each) => each.some(isWanted)), isLost = number < 0 && Boolean(turn || call);
-  byId("missing").hidden = !isLost;
-  if (!data.replays.length) return;
-  load(Math.max(0, number));
-  select(Math.max(0, points.findIndex(isWanted)));
+  load();
+  const index = points.findIndex(isWanted);
+  byId("missing").hidden = index >= 0 || !(turn || call);
+  const first = (kind) => points.findIndex((point) => point.kind === kind && (!turn || point.turn_id === turn));
+  const flags = call ? [] : ["leak", "alert", "correction", "signal"].map(first);
+  select([...flags, index, 0].find((each) => each >= 0));
   list.scrollTop = (selected - 2) * ROW;
   scrollTo(0, 0);
 }

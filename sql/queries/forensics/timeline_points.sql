@@ -1,17 +1,9 @@
--- All that happened in the turns of the temporary table `shown_turns`, or with `$is_whole` in its sessions, in order.
+-- All that happened in the sessions of the temporary table `shown`, in order.
 -- A flag follows what it is about. A fork can carry on a turn that is another session's.
-with shown as (
-    select distinct session_id from shown_turns
-),
-
-whole as (
-    select turn_id from shown_turns where has_calls
-),
-
-pairs as materialized (
+with pairs as materialized (
     select tool_call_id, session_id, turn_id, call_no, result_no,
     from internal.call_index
-    where session_id in (from shown) and ($is_whole or turn_id in (from whole))
+    where session_id in (from shown)
 ),
 
 results as materialized (
@@ -23,7 +15,7 @@ responses as materialized (
         * exclude (model, stop_reason),
         list_sum([input_tokens, output_tokens, cache_read_tokens, cache_write_tokens]) as tokens,
     from messages
-    where session_id in (from shown) and ($is_whole or turn_id in (select turn_id from shown_turns))
+    where session_id in (from shown)
 ),
 
 calls as materialized (
@@ -48,9 +40,10 @@ calls as materialized (
 
 prompts as materialized (
     select
-        session_id, turn_id, position, started_at, kind, status, prompt, tool_call_count, number, has_calls,
+        session_id, turn_id, position, started_at, kind, status, prompt,
+        row_number() over (partition by session_id order by position, turn_id) as number,
     from turns
-    inner join shown_turns using (session_id, turn_id)
+    where session_id in (from shown)
 ),
 
 happenings as (
@@ -58,13 +51,6 @@ happenings as (
         'prompt' as kind, session_id, turn_id, position, started_at as occurred_at, prompt as text,
         kind as title, status as outcome, number as turn_number,
     from prompts
-
-    union all by name
-    select
-        'omitted' as kind, session_id, turn_id, position, 2 as rank,
-        format('{:,} not in this excerpt', tool_call_count) as title,
-    from prompts
-    where tool_call_count > 0 and not has_calls
 
     union all by name
     select
@@ -87,7 +73,7 @@ happenings as (
     select kind, session_id, turn_id, position, occurred_at, agent_id, text,
     from turn_events
     where
-        session_id in (from shown) and ($is_whole or turn_id in (from whole))
+        session_id in (from shown)
         and kind in (
             'api_error', 'brief', 'compaction', 'compact_summary', 'gap', 'interruption', 'queued_prompt', 'refusal'
         )
@@ -140,7 +126,7 @@ findings as (
     inner join prompts using (turn_id)
     left join calls using (tool_call_id)
     anti join dismissed on family = signal and subject_id = signal_events.tool_call_id
-    where has_calls and signal != 'interruption'
+    where signal != 'interruption'
 
     union all by name
     select
@@ -151,7 +137,7 @@ findings as (
     asof left join responses as earlier on said.session_id = earlier.session_id and said.occurred_at >= earlier.created_at
     left join calls on said.tool_call_id = calls.tool_call_id
     left join prompts on said.turn_id = prompts.turn_id
-    where said.session_id in (from shown) and ($is_whole or said.turn_id in (from whole))
+    where said.session_id in (from shown)
 )
 
 select * exclude (position, rank, occurred_at), strftime(occurred_at, '%Y-%m-%d %H:%M:%S') as local_time,

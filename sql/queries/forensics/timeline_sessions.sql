@@ -1,4 +1,4 @@
--- The heading of each session in `shown_turns`. One that holds only a subagent has no row in `sessions`.
+-- The heading of each session in `shown`. One that holds only a subagent has no row in `sessions`.
 with spent as (
     select
         session_id,
@@ -6,7 +6,7 @@ with spent as (
         sum(tool_call_count) as call_count,
         sum(list_sum([input_tokens, output_tokens, cache_read_tokens, cache_write_tokens])) as tokens,
     from messages
-    where session_id in (select session_id from shown_turns)
+    where session_id in (from shown)
     group by session_id
 )
 
@@ -17,7 +17,7 @@ select
     (select count(*) from turns where turns.session_id = shown.session_id) as turn_count,
     coalesce(call_count, 0) as call_count,
     coalesce(tokens, 0) as tokens,
-from (select distinct session_id from shown_turns) as shown
+from shown
 left join sessions using (session_id)
 left join spent using (session_id)
 order by shown.session_id

@@ -14,6 +14,7 @@ select
     flag_kind,
     verdict,
     source,
+    reason,
     turn_id,
     session_id,
     day,

@@ -26,7 +26,9 @@ with found as (
         if(flags.kind = 'correction', null, quote) as quote,
         if(flags.kind = 'correction', quote, null) as user_quote,
         flags.turn_ids,
+        tool_call_id,
         tool_call_ids,
+        correction_source,
         rounds,
         output_tokens,
     from flags
@@ -40,6 +42,7 @@ with found as (
         turn_id,
         0 as severity,
         detail as evidence,
+        tool_call_id,
         list_filter([tool_call_id], lambda id: id is not null) as tool_call_ids,
     from signal_events
     where signal in ('interruption', 'bare_continue', 'after_compaction')

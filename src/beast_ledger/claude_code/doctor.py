@@ -228,9 +228,7 @@ def _snapshot(home: Home) -> Iterator[Link]:
         yield Link("snapshot", "note", "Your settings have changed since it was made.", _REFRESH)
     else:
         drift = (
-            "has drift to show"
-            if snapshot["drift"]
-            else "has no drift to show: no dimension leaks often enough"
+            "has drift to show" if snapshot["drift"] else "has no drift to show: no fault is common enough"
         )
         yield Link("snapshot", "ok", f"It is current, and {drift}.")
 

@@ -11,12 +11,19 @@ SECTIONS = {
     "Your history": {
         "receipt": "receipt:receipt",
         "report": "report:report",
-        "flags": "flags:flags",
+        "flags": "browse.flags:flags",
         "demo": "report:demo",
         "refresh": "ledger:refresh",
         "sql": "ledger:sql",
         "status": "ledger:status",
         "import": "legacy:import_legacy",
+    },
+    "Finding and reading sessions": {
+        "ui": "browse.ui:ui",
+        "search": "browse.finding:search",
+        "sessions": "browse.finding:sessions",
+        "compare": "browse.finding:compare",
+        "share": "browse.share:share",
     },
     "Live feedback": {
         "install": "live.setup:install",

@@ -15,7 +15,7 @@ from beast_ledger.models.forensics.history import History
 from beast_ledger.models.forensics.savings import add_up
 from beast_ledger.reports.forensics import wording
 from beast_ledger.reports.forensics.summary import Timing
-from beast_ledger.reports.report.model import Share
+from beast_ledger.reports.shared.share import Share
 
 MODE_OF = {"r": "exploration", "g": "search", "t": "delegation"}
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from beast_ledger.pipelines.outputs.report.publish import publish_report
-from beast_ledger.reports.forensics.pages import render_replays
+from beast_ledger.reports.forensics.pages import render_replay
 from beast_ledger.reports.forensics.timeline import Point, Replay
 from tests.support.browser import chromium
 from tests.support.commands import beast, beast_json
@@ -48,7 +48,8 @@ def detail(page):
 def test_selecting_a_point_shows_the_call_and_its_result(in_story, visit):
     page = visit(replay_page("abc"), viewport={"width": 375, "height": 700}, color_scheme="dark")
     assert page.evaluate("document.documentElement.scrollWidth") == 375
-    for _ in range(5):
+    assert page.locator("#detail h3").inner_text() == "Fault"
+    for _ in range(3):
         page.keyboard.press("n")
     assert "`pytest` ran 4 times with the same error" in detail(page)
     page.locator("#detail button").last.click()
@@ -59,24 +60,21 @@ def test_selecting_a_point_shows_the_call_and_its_result(in_story, visit):
     assert page.locator("#effort svg").count() == 2
 
 
-def test_every_link_of_the_report_leads_to_its_turn(in_story, visit):
+def test_every_link_of_the_report_opens_at_its_flag_and_leads_back(in_story, visit):
     report = publish_report(in_story.ledger.context())
     page = visit(report.page)
     links = page.locator(".example .source a").evaluate_all("links => links.map(link => link.href)")
-    cited = [example.turn_id for finding in report.findings for example in finding.examples]
-    turns = "select turn_id, row_number() over (partition by session_id order by position), prompt from turns"
-    headings = {
-        turn_id: (f"Turn {number}", prompt) for turn_id, number, prompt in in_story.ledger.rows(turns)
-    }
-    page.locator(".example .source a").first.click()
-    assert len(set(cited)) >= 3
-    for link, turn_id in dict(zip(links, cited, strict=True)).items():
+    cited = [example for finding in report.findings for example in finding.examples]
+    assert len({example.turn_id for example in cited}) >= 3
+    for link, example in zip(links, cited, strict=True):
         page.goto(link)
-        expect(page.locator("#detail h3")).to_have_text(headings[turn_id][0])
-        expect(page.locator("#detail")).to_contain_text(headings[turn_id][1][:20])
-        assert page.locator("header:visible").count() == 1
+        expect(page.locator(":target")).to_be_in_viewport()
+        expect(page.locator(":target")).to_contain_text(example.evidence.replace("`", "")[:8])
+        expect(page.locator(".excerpt:visible")).to_contain_text(example.exchanges[0].prompt[:20])
+    page.get_by_role("link", name="Back to the report").click()
+    expect(page.locator(":target")).to_have_id(report.findings[-1].kind)
     page.goto(f"{links[0]}-gone")
-    page.locator("#missing").wait_for()
+    expect(page.locator("header")).to_contain_text("written again")
 
 
 def test_the_evidence_page_says_so_when_the_report_cites_nothing(ledger, visit):
@@ -110,7 +108,7 @@ def test_any_of_5000_calls_can_be_reached_while_few_rows_exist(tmp_path, visit):
     points.insert(3_778, Point("alert", "The one alert."))
     path = tmp_path / "long.html"
     path.write_text(
-        render_replays([Replay("long", "/app", "Today", 0, 5_000, 0, points)], False, "beast"), "utf-8"
+        render_replay(Replay("long", "/app", "Today", 0, 5_000, 0, points), False, "beast"), "utf-8"
     )
     page = visit(path)
     box = page.locator("#timeline").bounding_box()

@@ -222,5 +222,5 @@ def test_audits_with_no_session_or_transcript_are_neither_one_session_nor_called
     (scope,) = beast_json("changes")["metrics"]
     assert (scope["is_tested"], scope["level"]["sessions"]) == (True, 20)
     run = beast_json("evolve")
-    assert "Imported leaks with no transcript cannot be cited" in run["message"]
+    assert "Imported faults with no transcript cannot be cited" in run["message"]
     assert "scope" not in Path(run["inputs"]).read_text().partition("Not scored at all")[2]

@@ -277,7 +277,7 @@ def test_the_status_line_shows_rates_health_and_badges(drifting, ledger):
     def line():
         return beast_process("statusline", input='{"session_id": "live"}').stdout
 
-    assert line() == "Beast 60% of 10 | leaks: claims 40%\n"
+    assert line() == "Beast 60% of 10 | faults: claims 40%\n"
     play(drifting, FAILING, FAILING)
     assert f"| health {drifting.rows()[-1]['calls'][0]['health']:.2f}" in line()
     beast("pause")

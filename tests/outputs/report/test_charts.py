@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import pytest
 
 from beast_ledger.reports.report.charts import BOTTOM, LEFT, RIGHT, TOP, rate_chart
-from beast_ledger.reports.report.model import Share
+from beast_ledger.reports.shared.share import Share
 
 FIRST = date(2026, 3, 1)
 

@@ -35,7 +35,7 @@ def changes(
 ) -> None:
     """Find whether the agent changed, when, and by how much.
 
-    Every leak rate and behaviour signal is tested, and each change is lined up with what else happened then.
+    Every rate and behaviour signal is tested, and each change is lined up with what else happened then.
     """
     if by and split:
         raise click.UsageError("Give --by or --split, not both.")

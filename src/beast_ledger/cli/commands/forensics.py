@@ -34,9 +34,9 @@ def replay(session: str | None, flag: str | None, as_text: bool, as_json: bool, 
     import shutil
     from urllib.parse import urlencode
 
+    from beast_ledger.pipelines.features.browse.sessions import find_session
     from beast_ledger.pipelines.features.flags.finding import flags_named
     from beast_ledger.pipelines.features.forensics.replays import (
-        find_session,
         gather_replays,
         prune_replays,
         write_replay,

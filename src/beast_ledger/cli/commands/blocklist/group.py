@@ -31,7 +31,7 @@ _id_argument = click.argument("name", metavar="ID")
 @common.json_option
 @click.pass_context
 def blocklist(context: click.Context, as_json: bool) -> None:
-    """Manage the phrases that go with your agent's leaks.
+    """Manage the phrases that go with your agent's faults.
 
     ID is a phrase's id, the start of it, or its words.
     """
@@ -87,7 +87,7 @@ def show(name: str, as_json: bool) -> None:
     "dim",
     required=True,
     metavar="NAME",
-    help="The dimension that it is a sign of, such as scope.",
+    help="The fault that it is a sign of, such as scope.",
 )
 @click.option("--label", help="A name for the habit.")
 @click.option("--rationale", help="Why it is listed.")
@@ -162,11 +162,13 @@ def stats(days: int, as_json: bool) -> None:
 @click.option(
     "--dry-run", is_flag=True, help="Show what the offline method would do. Nothing is logged or spent."
 )
-@click.option("--days", type=click.IntRange(1, 365), metavar="N", help="Look at the last N days' leaks.")
+@click.option("--days", type=click.IntRange(1, 365), metavar="N", help="Look at the last N days' flags.")
 @click.option(
     "--max-quotes", type=click.IntRange(1, 2_000), metavar="N", help="Show a model at most N quotes."
 )
-@click.option("--min-cluster-size", type=click.IntRange(1), metavar="N", help="A phrase needs N leaks.")
+@click.option(
+    "--min-cluster-size", type=click.IntRange(1), metavar="N", help="A phrase needs N flagged turns."
+)
 @click.option("--auto-promote-days", type=click.IntRange(0, 3_650), metavar="N", help="Promote after N days.")
 @click.option("--decay-days", type=click.IntRange(1, 3_650), metavar="N", help="Retire after N silent days.")
 @click.option("--once", is_flag=True, hidden=True, expose_value=False)

@@ -25,7 +25,7 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 
 
 @click.command()
-@click.option("--dimension", metavar="NAME", help="Ask about this dimension alone.")
+@click.option("--dimension", metavar="NAME", help="Ask about this measure alone, such as scope.")
 @click.option("--corrections", is_flag=True, help="Confirm or reject the corrections that were detected.")
 @click.option(
     "--count",
@@ -110,7 +110,7 @@ def _export(context: Context, connection: DuckDBPyConnection, blank: list[Questi
         raise LedgerError(
             f"{path} exists, and may hold answers. Import or delete it, or choose another name."
         ) from None
-    say(f"Wrote {path}, with {len(blank)} to label. Put yes (it leaked), no or skip under `label`.")
+    say(f"Wrote {path}, with {len(blank)} to label. Put yes (it was at fault), no or skip under `label`.")
 
 
 def _import(context: Context, connection: DuckDBPyConnection, path: Path) -> None:
@@ -131,7 +131,7 @@ def _import(context: Context, connection: DuckDBPyConnection, path: Path) -> Non
 @click.command()
 @common.json_option
 def calibration(as_json: bool) -> None:
-    """Show how often the scores are right, and the leak rates corrected for that."""
+    """Show how often the scores are right, and the rates corrected for that."""
     from beast_ledger import connect
     from beast_ledger.pipelines.features.judge.calibration import gather_trust
     from beast_ledger.reports.judge.trust import trust_text

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from beast_ledger.models.transcript.projects import short_names
 from beast_ledger.reports.shared.text import counted, day_name, one_line, percent, printable
-from beast_ledger.reports.shared.wording import flag_name
+from beast_ledger.reports.shared.wording import flag_name, what_happened
 
 Flag = dict[str, Any]
 _SOURCES = {"judge": "by the judge", "legacy": "imported"}
@@ -65,7 +65,7 @@ def print_flags(console: Console, flags: list[Flag]) -> None:
         console.print(
             Text.assemble(
                 (flag["flag_id"], "cyan"),
-                (f"  {one_line(flag_name(flag['kind']), 30)}", "bold"),
+                (f"  {one_line(what_happened(flag['kind'], flag['reason'], flag['quote']), 60)}", "bold"),
                 (f" ({flag['verdict']})" if flag["verdict"] else "", "yellow"),
                 (f"  {' · '.join([*_notes(flag), *where])}", "dim"),
             )

@@ -51,7 +51,7 @@ def flags(
     from beast_ledger.pipelines.core.invocation import command_for
     from beast_ledger.pipelines.features.flags.cures import find_cure
     from beast_ledger.pipelines.features.flags.finding import Filter, flags_matching
-    from beast_ledger.reports import flags as words
+    from beast_ledger.reports.browse import flags as words
     from beast_ledger.reports.shared.console import open_console
     from beast_ledger.reports.shared.text import printable
 
@@ -154,7 +154,7 @@ def _mark(context: Context, chosen: list[Flag], verdict: str | None, as_json: bo
     from beast_ledger.pipelines.features.flags.marks import record_marks
     from beast_ledger.pipelines.outputs.republish import republish
     from beast_ledger.pipelines.warehouse.reader import open_ledger
-    from beast_ledger.reports import flags as words
+    from beast_ledger.reports.browse import flags as words
     from beast_ledger.reports.shared.console import open_console
 
     changed = record_marks(context.home, chosen, verdict)

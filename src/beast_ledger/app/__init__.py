@@ -1,0 +1,1 @@
+"""The local app that `beast ui` serves. Internal."""

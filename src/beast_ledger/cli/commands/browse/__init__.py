@@ -1,0 +1,1 @@
+"""The commands that find and read sessions and flags."""
