@@ -30,7 +30,7 @@ def start() -> DuckDBPyConnection:
 
     from beast_ledger.notebooks.drawing import as_svg
     from beast_ledger.pipelines.core.home import Home
-    from beast_ledger.pipelines.features.demo import write_demo
+    from beast_ledger.pipelines.sources.demo import write_demo
     from beast_ledger.reports.shared.text import SYNTHETIC
 
     altair.renderers.register("beast", as_svg)

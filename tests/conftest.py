@@ -6,8 +6,8 @@ from hypothesis import settings
 
 from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.core.startup import tune_process
-from beast_ledger.pipelines.features.demo import write_demo
 from beast_ledger.pipelines.features.live.pattern_cache import write_pattern_cache
+from beast_ledger.pipelines.sources.demo import write_demo
 from tests.support.clock import Clock
 from tests.support.habits import history_with_habit
 from tests.support.hooks import Hooks

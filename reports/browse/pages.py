@@ -10,6 +10,7 @@ from beast_ledger.reports.browse import snippets, steps, wording
 from beast_ledger.reports.browse.model import Excerpt, Shared
 from beast_ledger.reports.forensics.timeline import subject_of
 from beast_ledger.reports.guards import wording as guard_words
+from beast_ledger.reports.guards.lessons import cost_sentence
 from beast_ledger.reports.receipt import wording as receipt_words
 from beast_ledger.reports.shared.html import page_environment
 from beast_ledger.reports.shared.text import counted
@@ -28,6 +29,7 @@ def _environment() -> jinja2.Environment:
         "reading": steps,
         "receipt_words": receipt_words,
         "guard_words": guard_words,
+        "cost_of_lesson": cost_sentence,
         "pieces": snippets.pieces,
         "subject_of": subject_of,
         "url": url,

@@ -25,11 +25,15 @@ _MOST_PROMPTS = 5_000
 
 
 def lessons(context: Context, connection: DuckDBPyConnection, project: str | None = None) -> list[Lesson]:
+    return still_open(context, all_lessons(context, connection), project)
+
+
+def still_open(context: Context, known: Sequence[Lesson], project: str | None = None) -> list[Lesson]:
     """The best few that are still open: anywhere, or with a quote from one project."""
     decisions = Decisions(context.home)
     found = [
         lesson
-        for lesson in all_lessons(context, connection)
+        for lesson in known
         if project is None or any(quote.project == project for quote in lesson.quotes)
         if not decisions.verdict_on(lesson) and not _has_a_guard(context, lesson)
     ]

@@ -1,18 +1,23 @@
 """Keeps the ledger fresh while the app runs, and works out beforehand what is too slow for a page."""
 
 import time
+from collections.abc import Mapping, Sequence
 from threading import Event, Thread
 from typing import Any, NamedTuple
 
 from beast_ledger.app.reading import Reading
+from beast_ledger.models.lessons.lesson import Lesson
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.core.failures import explain
 from beast_ledger.pipelines.features.browse.today import gather_advice
 from beast_ledger.pipelines.features.changes.gather import Scope, changes_over_time
 from beast_ledger.pipelines.features.guards.effects import effects
 from beast_ledger.pipelines.features.guards.store import all_guards
+from beast_ledger.pipelines.features.lessons.finding import all_lessons
 from beast_ledger.pipelines.outputs.republish import republish
 from beast_ledger.pipelines.refresh import refresh
+from beast_ledger.pipelines.warehouse.erasures import Erasures
+from beast_ledger.pipelines.warehouse.reader import read_state
 from beast_ledger.reports.browse.model import Advice
 from beast_ledger.reports.changes.model import Change
 from beast_ledger.reports.guards.model import Effect
@@ -24,20 +29,28 @@ _QUIET_SECONDS = 1.5  # Marks come in runs, and one refresh takes them all.
 
 
 class Insights(NamedTuple):
-    changes: list[Change]
-    advice: list[Advice]
-    effects: dict[str, Effect]  # By guard.
+    erasures: str = ""  # What had been forgotten when these were worked out.
+    changes: Sequence[Change] = ()
+    advice: Sequence[Advice] = ()
+    lessons: Sequence[Lesson] = ()
+    effects: Mapping[str, Effect] = {}  # By guard.
 
 
 class Keeper:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
-        self.insights = Insights([], [], {})
+        self._insights = Insights()
         self.problem: str | None = None
         self._seen: object = None
         self._marked: list[dict[str, Any]] = []
         self._woken, self._stopped = Event(), Event()
         self._thread = Thread(target=self._run, daemon=True)
+
+    @property
+    def insights(self) -> Insights:
+        """They may lag behind the ledger, but never quote what has since been forgotten."""
+        is_current = self._insights.erasures == Erasures.of(self.reading.context.home).mark
+        return self._insights if is_current else Insights()
 
     def start(self) -> None:
         self._thread.start()
@@ -87,9 +100,13 @@ class Keeper:
         self.reading.warm()
         with self.reading.open() as connection:
             changes = changes_over_time(connection, Scope(context.today())).changes
-            latest_first = sorted(changes, key=lambda change: change.day or context.today(), reverse=True)
-            fired = effects(connection, context.config, guards) if guards else {}
-            self.insights = Insights(latest_first, gather_advice(connection, context), fired)
+            self._insights = Insights(
+                read_state(connection).get("erasures", ""),
+                sorted(changes, key=lambda change: change.day or context.today(), reverse=True),
+                gather_advice(connection, context),
+                all_lessons(context, connection),
+                effects(connection, context.config, guards) if guards else {},
+            )
         self._seen = state
 
     def _run(self) -> None:

@@ -13,6 +13,7 @@ from beast_ledger.pipelines.features.browse.lists import Choice, literal
 from beast_ledger.pipelines.features.browse.sessions import find_session, list_sessions, titles_of
 from beast_ledger.pipelines.features.browse.today import gather_today
 from beast_ledger.pipelines.features.guards.store import guards_in_force
+from beast_ledger.pipelines.features.lessons.finding import still_open
 from beast_ledger.pipelines.features.receipt.gather import make_receipt, work_on_branch
 from beast_ledger.reports.browse.model import Session
 from beast_ledger.reports.browse.wording import COMPARED
@@ -24,11 +25,16 @@ _LATEST = 8
 _PROJECT_MEASURES = ("unchecked", "verification_by_evidence", "correction")
 
 
-def today(visit: Visit) -> Values:
+def _insights(visit: Visit, project: str | None = None) -> Values:
+    insights = visit.keeper.insights
     return {
-        "today": gather_today(visit.connection, visit.keeper.reading.context),
-        "insights": visit.keeper.insights,
+        "insights": insights,
+        "lessons": still_open(visit.keeper.reading.context, insights.lessons, project),
     }
+
+
+def today(visit: Visit) -> Values:
+    return {"today": gather_today(visit.connection, visit.keeper.reading.context), **_insights(visit)}
 
 
 def flags(visit: Visit) -> Values:
@@ -141,7 +147,7 @@ def project(visit: Visit) -> Values:
     return _overview(visit) | {
         "branches": rates.totals_by(visit.connection, visit.choice, "branch"),
         "guards": guards_in_force(visit.keeper.reading.context, _one_project(visit)),
-        "insights": visit.keeper.insights,
+        **_insights(visit, _one_project(visit)),
     }
 
 

@@ -65,6 +65,9 @@ def habits():
         made = session(10 + number, START + timedelta(number), model="careful-1" if is_careful else "hasty-1")
         for _ in range(4):
             (checked_fix if is_careful else unchecked_fix)(made)
+        if number < 3:
+            made.prompt("No, never use npm here. Always use pnpm instead of npm.")
+            made.respond("Understood.")
         yield made
 
 

@@ -126,13 +126,6 @@ def test_hostile_text_cannot_drive_the_terminal(history):
         assert said and "\x1b[2J" not in said and "\u202e" not in said
 
 
-def test_a_forgotten_session_can_no_longer_be_found(history):
-    beast("forget", "--session", "false-claim", "--yes")
-    assert found("invoices") == beast_json("sessions", "--title", "VAT") == []
-    assert history.value("select count(*) from internal.passages where session_id = 'false-claim'") == 0
-    assert found("超时")
-
-
 def test_the_agent_searches_its_own_project_unless_it_asks_for_all(history, projects, tmp_path, monkeypatch):
     shop = tmp_path / "shop"
     for folder in ("web", "vendored"):

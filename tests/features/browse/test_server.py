@@ -132,6 +132,16 @@ def test_today_draws_its_advice_from_the_history_and_drops_what_is_done(app, his
     assert "It has not fired" in app.page("/project", project="app")
 
 
+def test_a_lesson_shows_with_its_project_until_that_is_forgotten(app, history):
+    (lesson,) = beast_json("lessons")
+    for page in (app.page("/"), app.page("/project", project="app")):
+        assert f"lessons accept {lesson['id']}" in page
+    assert "lessons accept" not in app.page("/project", project="shop")
+    beast("forget", "--project", "app", "--yes")
+    assert "pnpm" not in app.page("/") + app.page("/search", q="pnp") + app.page("/flags")
+    assert history.value("select count(*) from internal.passages where contains(words, 'pnpm')") == 0
+
+
 def test_a_failed_refresh_shows_and_the_pages_go_on(app, history):
     history.configure("timezone: [")
     app.keeper.catch_up()

@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 from beast_ledger import LedgerError, connect, notebooks
 from beast_ledger.models.demo import history
 from beast_ledger.models.forensics.modes import MODES
-from beast_ledger.pipelines.features.demo import write_demo
+from beast_ledger.pipelines.sources.demo import write_demo
 from tests.support.commands import beast, beast_json
 from tests.support.ledger import Ledger
 

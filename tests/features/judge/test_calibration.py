@@ -98,7 +98,12 @@ def test_calibration_shows_the_corrected_rate_beside_the_raw_one(scored):
     printed = beast("calibration").stdout
     assert all(
         text in printed
-        for text in ("Flagged        33% (", "Corrected      25% (", "15 right, 5 wrong", "Kappa          0.80")
+        for text in (
+            "Flagged        33% (",
+            "Corrected      25% (",
+            "15 right, 5 wrong",
+            "Kappa          0.80",
+        )
     )
     beast("report")
     assert "15 right, 5 wrong" in (scored.home.reports / "latest.html").read_text(encoding="utf-8")

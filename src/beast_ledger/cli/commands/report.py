@@ -59,7 +59,7 @@ def report(
 def demo(seed: int, as_json: bool, no_open: bool) -> None:
     """Report on a made-up history, kept apart from your own."""
     from beast_ledger.pipelines.core.home import Home
-    from beast_ledger.pipelines.features.demo import write_demo
+    from beast_ledger.pipelines.sources.demo import write_demo
 
     context = common.context_for(write_demo(Home.from_environment(), seed))
     _show(_make(context, None, ()), as_json, no_open)
