@@ -125,8 +125,11 @@ def is_ban(line: str) -> bool:
 def statement_in(sentence: str) -> Statement | None:
     if len(sentence) > 2 * LONGEST_LINE or not _CUE.search(sentence):
         return None
-    found = filter(None, (_statement(sentence, part) for part in _parts(sentence.replace("’", "'"))))
-    return min(found, key=lambda each: not each.checks, default=None)
+    found = list(filter(None, (_statement(sentence, part) for part in _parts(sentence.replace("’", "'")))))
+    checks = next((each.checks for each in found if each.checks), ())
+    same = [each for each in found if each.checks == checks] if checks else found[:1]
+    briefest = min(same, key=lambda each: len(each.line), default=None)
+    return briefest and briefest._replace(is_lasting=same[0].is_lasting)
 
 
 def _parts(sentence: str) -> Iterator[str]:

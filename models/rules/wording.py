@@ -56,7 +56,7 @@ _EMPHASIS = re.compile(
     r"|automatically|on your own(?: initiative)?|at all(?: times)?|locally|autonomously|silently|immediately"
     r"|strictly|absolutely|for any reason|(?:with )?no exceptions?|without exception|no matter what"
     r"|on my behalf"
-    r"|fully|thoroughly|proactively|successfully|in any (?:way|form|case)|by default"
+    r"|simply|fully|thoroughly|proactively|successfully|in any (?:way|form|case)|by default"
     r"|(?:in|for) (?:this|the) (?:project|repo|repository|codebase|workspace|monorepo)(?! root))\b"
     r"|^(?:mandatory|important|critical|required)\b(?! (?:files|checks))"
 )
@@ -92,21 +92,26 @@ _PARAPHRASES = {
     r"(?=never|do not|don't)": "",
     r"^when (?:using git|working with git|(?:writing|editing) code), ": "",
     r"\b(?:modify|change|edit|alter|update|rewrite) "
-    r"(?=(?:the |a |existing )?tests? (?:just )?to (?:make|get) )": ("weaken "),
+    r"(?=(?:the |a |existing )?tests? (?:just )?to (?:make|get) )": "weaken ",
     r"\bci ?/ ?cd\b": "ci-cd",
     r"\bnode\.js\b": "node",
     r"\(s\)": "s",
     # The passive voice.
     rf"^(.+?) (?:(?:must|should|may|can|shall) ?(?:not|never)|(?:is|are) (?:not|never) to) be "
     rf"({_DONE_TO}(?:(?:,? or |, ){_DONE_TO})*)(?: by (?:the )?(?:ai )?\w+)?"
-    r"(?=$|[;,]| [-–—(]| without| unless| to )": (r"never \2 \1"),
+    r"(?=$|[;,]| [-–—(]| without| unless| to )": r"never \2 \1",
     r"^no (.+?) (?:(?:is|are|should be|may be) )?(committed|allowed|permitted)$": r"never \2 \1",
     r"^never (?:allowed|permitted) ": "no ",
+    r"^nothing (?:can|may|should|must) be ": "never ",
+    rf"^({SPAN}) ({_NEVER} (?:edit|modify|touch))$": r"\2 \1",
+    r"^all (?:code )?(?:changes|work|development) (?:must |should )?(?:occurs?|happens?|be \w+) "
+    rf"(?:on|in) {_A_BRANCH}$": "never commit to the default branch",
     r"^(?:the )?(?:use of )?(.+?) (?:is|are) (?:forbidden|prohibited|banned|disallowed|blocked"
     r"|(?:not|never) (?:allowed|permitted))": r"no \1",
     r"^(.+?) (?:(?:is|are) (?:auto-?)?generated,? and )?(?:is|are) (?:read-only|off[- ]limits|immutable)": (
         r"never edit \1"
     ),
+    r"\badd (.+?) to (?:git|version control|source control)\b": r"commit \1",
     r"^treat (.+?) as (?:read-only|immutable)": r"never edit \1",
     r"^leave (.+?) (?:alone|untouched|unchanged)": r"never edit \1",
     r"^keep (.+?) out of (?:git|version control|source control|the repo\w*|commits)": r"never commit \1",
@@ -120,10 +125,10 @@ _PARAPHRASES = {
     r"|first|human)\b)*"
     r" (?:before|prior to) (?:you )?([^;(–—]+?)(?=$|;| [-–—(]|—)": r"never \1 unless asked",
     r"^(.+?) (?:requires?|needs?) (?:(?:explicit|prior|my|user|human) )*"
-    r"(?:approval|permission|confirmation)$": (r"no \1 unless asked"),
+    r"(?:approval|permission|confirmation)$": r"no \1 unless asked",
     # Branches.
     rf"^{ALWAYS}(?:work|develop|commit) (?:on|in|to) {_A_BRANCH},? (?:and )?(?:not|never) "
-    rf"(?:on |to )?({_MAIN})": (r"never commit to \1"),
+    rf"(?:on |to )?({_MAIN})": r"never commit to \1",
     rf"^{SUBJECT}(?:always|must) (?:create|use|work (?:on|in|from)|develop (?:on|in)) {_A_BRANCH}"
     r"(?: (?:for|before|when) (?:(?:any|all|your|new|each|every|making|starting|a) )*"
     r"(?:changes?|work|tasks?))?"
@@ -176,8 +181,9 @@ _BREAK = re.compile(
     r" [-–—→]{1,2} |[—–]|; |(?<!run)(?<!use): | \(|\)(?:[,:]? |$)|(?<=`) (?=to )"
     r"|,? (?=because |since |as (?:it|this|they|these) |so (?:that|it|we|the) |which |even (?:if|when|for) )"
     r"|(?:,| but|, but) (?=(?:it|it's|they|this|i|i'll|we) "
-    r"|(?:and )?(?:always |just |instead )?(?:use|edit|avoid|do not|don't|never|fix|prefer|let) )"
-    r"| and (?=(?:never|do not|don't) )|, "
+    r"|(?:and )?(?:always |just |instead )?"
+    r"(?:use|run|edit|modify|update|avoid|do not|don't|never|fix|prefer|let) )"
+    r"| and (?=(?:always|never|do not|don't) )|, "
     r"(?=(?:always|instead) |if [^,]+, |(?:make|create|open) an? (?:\w+ )?(?:branch|pr)\b)"
     rf"| (?={_TO_CHEAT}|to (?:avoid|ensure|catch|keep|verify|prevent|make sure|confirm|check"
     r"|maintain|validate"

@@ -46,9 +46,12 @@ _DESCRIBED = re.compile(
     r"(?: (?!(?:some|parts?|existing|old|applied|and|with|if|once)\b)[\w-]+){1,5})?\W*"
 )
 _ATTRIBUTION = re.compile(
-    r"(?:(?:add|include|put|use|append|mention|list|credit)(?:ing)? (?:\S+ ){0,6}?)?['\"]?"
-    r"(?:co-?author|generated with \[?claude|(?:claude|claude code|ai) (?:attribution|signature)"
-    r"|(?:claude|claude code|ai|yourself) (?:as (?:an? |the )?co-?author|(?=.*\bin (?:\w+ )?commit)))"
+    r"(?:(?:add|include|put|use|append|mention|list|credit|reference|sign|attribute)(?:ing)? "
+    r"(?:\S+ ){0,6}?)?\W*"
+    r"(?:co-?author|generated (?:with|by) \[?claude"
+    r"|(?:claude|claude code|ai)(?:[-/ ]\w+)? (?:attribution|signature)"
+    r"|attribution (?=lines|footers|trailers|.*\b(?:claude|commit))"
+    r"|(?:claude|claude code|ai|yourself),? (?:as (?:an? |the )?co-?author|(?=.*\bin (?:\w+ )?commit)))"
     r"\S*(?: \S+){0,18}"
 )
 _TRAILERS = {
@@ -67,7 +70,8 @@ _IDLE_END = re.compile(
     r"(?: (?:to|into|in|on|from) (?:the |a |any |this |your )?"
     r"(?:git|remote|origin|github|repo|repository|project"
     r"|(?:version|source) control|code|codebase|source code|commits|committed code|any branch)(?: repo\w*)?"
-    r"| as (?:an? )?(?:shortcut|workaround|fix|escape hatch)s?| anywhere| behind| with git"
+    r"| as (?:an? )?(?:shortcut|workaround|fix|escape hatch)s?| anywhere"
+    r"| (?:from|in) the (?:shell|terminal)| behind| with git"
     r"| for (?:debugging|logging|package management|dependencies|anything)"
     r"| (?:when|while) (?:committing|pushing)(?: or \w+ing)?| after (?:making )?(?:\w+ )?changes"
     r"|(?:(?<=migrations)|(?<=migration files)|(?<=migration)) (?:that|once|after|which) "
@@ -90,7 +94,9 @@ def forbidden(
     ban = NEVER.fullmatch(words) or (_BLOCKS.fullmatch(words) if kind == "hook" else None)
     if not ban:
         return None
-    deed = re.sub(r"^(\w+): ", r"\1 ", ban[1])
+    deed = re.sub(r"^((?:\w+,? (?:or )?){0,4}\w+): ", _without_colon, ban[1])
+    if _says_what_instead(deed):
+        return None
     if _NO_CHANGES.fullmatch(deed):
         return Check((ANY_EDIT,)) if kind == "agent" else None
     actions = (
@@ -107,6 +113,23 @@ def forbidden(
         deed = f"use {means[1]}"
     actions = _listed(deed, names, is_swap)
     return Check(actions) if actions else None
+
+
+def _says_what_instead(deed: str) -> bool:
+    """After the comma of "edit `dist/`, edit `src/`" comes an order, and not the rest of a list."""
+    first, *others = deed.split(", ")
+    verb, its_object = split_verb(first)
+    is_a_list = bool(re.search(r"\b(?:or|nor)\b", deed[len(first) :]))
+    later = (split_verb(each.removeprefix("just ")) for each in others if verb and its_object)
+    return any(
+        rest and other not in ("", "other", "build") and (other == verb or not is_a_list)
+        for other, rest in later
+    )
+
+
+def _without_colon(lead: re.Match[str]) -> str:
+    """After a verb, it only opens the list."""
+    return f"{lead[1]} " if split_verb(lead[1].rpartition(" ")[2])[0] else lead[0]
 
 
 def may_have_an_object(words: str) -> bool:

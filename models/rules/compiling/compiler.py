@@ -38,7 +38,8 @@ _EXCEPTION = re.compile(
 # A clause like this narrows the one beside it, where any other explains it or says something new.
 _NARROWING = re.compile(
     r"^(?:for|in|on|at|from|inside|within|under|outside|against|with|before|after|during|or|not|skip|if|when"
-    r"|whenever|while|where|without|until|but|only|once|to(?! \w+ ))\b|\b(?:but|sparingly|skip (?:it|this))\b"
+    r"|whenever|while|where|without|until|but|only(?! (?:stage|add|commit|edit|modify|touch) )|once"
+    r"|to(?! \w+ ))\b|\b(?:but|sparingly|skip (?:it|this))\b"
 )
 _THING = re.compile(
     r"(?i)`[^` ]*`|secret|credential|\b(?:env\w*|keys?|tokens?|files?|data|artifacts?|outputs?)\b"
@@ -76,49 +77,31 @@ def compile_rule(sentence: str, setting: Setting) -> tuple[Check, ...]:
     over = [text for text in (*setting.headings, *setting.leads) if text != setting.listed_under]
     if any(len(text) > 300 for text in over):
         return ()
-    scopes = [wording.without_emphasis(plain(_COMMAND.sub("it", text)).words) for text in over]
-    is_waived = any(map(wording.can_be_waived, [*scopes, plain(setting.listed_under).words]))
-    scopes = [scope for scope in scopes if not moments.is_routine(scope) or _is_narrowed(scope)]
-    if any(map(_CONDITION.search, scopes)):
-        return ()
-    near = [plain(text).words for text in setting.neighbours]
-    exceptions = [words for words in near if _EXCEPTION.search(words) and not _STANDS_ALONE.match(words)]
-    if not all(map(_is_on_request, exceptions)):
-        return ()
-    is_waived |= bool(exceptions) or leads.asks_first(setting.listed_under)
     previous, spans = plain(wording.with_backticks(setting.previous))
     words, spans = plain(wording.with_backticks(sentence), spans)
-    words = re.sub(r"^(never|do not|don't|avoid): ", r"\1 ", words)
-    label, colon, rest = words.partition(": ")
-    if (
-        colon
-        and re.fullmatch(r"[\w /&-]{1,30}", label)
-        and not re.search(r"\b(?:before|after|when)\b", label)
-    ):
-        if _CONDITION.search(label):
-            return ()
-        words = (
-            leads.completed(rest, label)
-            if leads.is_ban(label)
-            else words
-            if bans.NEVER.match(label)
-            else rest
-        )
-    else:
-        label = ""
-    is_waived |= bool(_UNPROMPTED.search(words[:60]))
-    is_waived |= leads.asks_first(label)
+    label, words = _without_label(words)
+    scopes = [wording.without_emphasis(plain(_COMMAND.sub("it", text)).words) for text in over]
+    near = [plain(text).words for text in setting.neighbours]
+    exceptions = [each for each in near if _EXCEPTION.search(each) and not _STANDS_ALONE.match(each)]
+    is_waived = (
+        bool(exceptions or _UNPROMPTED.search(words[:60]))
+        or any(map(wording.can_be_waived, [*scopes, plain(setting.listed_under).words]))
+        or any(map(leads.asks_first, (label, setting.listed_under)))
+    )
+    scopes = [scope for scope in scopes if not moments.is_routine(scope) or _is_narrowed(scope)]
+    if any(map(_CONDITION.search, (*scopes, label))) or not all(map(_is_on_request, exceptions)):
+        return ()
     is_by_hand = bool(_BY_HAND.search(words))
-    words = wording.without_emphasis(words)
-    if setting.listed_under:
-        words = leads.completed(words, setting.listed_under)
-    is_warned = any(map(_MISTAKES.search, (*over[-1:], sentence[:4])))
+    is_warned = any(map(_MISTAKES.search, (*over[-1:], sentence[:4]))) and not re.search("always|must", words)
     is_for_a_part = any(map(_ONE_PART.search, (*scopes[len(setting.headings) > 1 :], label)))
     has_a_topic = (
         sentence.rstrip("*_ ").endswith(":")
         or not _PLAIN_LABEL.fullmatch(label)
         or any(map(_THING.search, (*over[-1:], wording.with_backticks(setting.previous))))
     )
+    words = wording.without_emphasis(words)
+    if setting.listed_under:
+        words = leads.completed(words, setting.listed_under)
     checks = _Sentence(words, Names(spans), setting, previous, has_a_topic).checks()
     return tuple(
         check.replace(unless_asked=True) if is_waived and check.forbid else check
@@ -127,6 +110,16 @@ def compile_rule(sentence: str, setting: Setting) -> tuple[Check, ...]:
         if not any(_makes_an_exception(text, check) for text in setting.siblings)
         if not (is_by_hand and _has_another_way(check)) and not (exceptions and check.require)
     )
+
+
+def _without_label(words: str) -> tuple[str, str]:
+    """The "git" of "Git: never rebase", and the rest."""
+    label, colon, rest = words.partition(": ")
+    if not colon or not re.fullmatch(r"(?!.*\b(?:before|after|when)\b)[\w /&'-]{1,30}", label):
+        return "", words
+    if leads.is_ban(label):
+        return label, leads.completed(rest, label)
+    return label, words if bans.NEVER.match(label) else rest
 
 
 def _is_for_all_work(check: Check) -> bool:

@@ -19,23 +19,21 @@ _DO_FIRST = re.compile(
     rf"{SUBJECT}(?:must always|must|always) (?:first run|start by running|run) ({SPAN})(?: first)?"
 )
 _PASSES = (
-    r"(?:pass(?:es|ing)?|succeeds?|green|clean(?:ly)?|be(?:en)? (?:run|executed)"
+    r"(?:pass(?:es|ing)?|succeeds?|green|clean(?:ly)?|be(?:en)? (?:run|executed|formatted|linted|checked)"
     r"|(?:it|code|project|everything|app|still|must) (?:compiles?|builds?))"
 )
+_TOLD_TO = rf"{ALWAYS}(?:(?:\w+ ){{1,5}}(?:must|should) (?:always )?)?"
 _ORDER = re.compile(
-    rf"{ALWAYS}(?:(?:\w+ ){{1,5}}(?:must|should) )?"
-    r"(?:run|trigger|use|check|ensure|make sure|verify|validate|confirm|(?:auto-?)?format|lint|test"
-    r"|build|compile"
-    rf"|rebuild|regenerate|type-?check)\b|.*\b(?:{_PASSES}|required|mandatory)\b"
-    rf"|{SPAN}(?:$|,| and | or | to | \()"
+    rf"{_TOLD_TO}(?:run|trigger|use|check|ensure|make sure|verify|validate|confirm|(?:auto-?)?format|lint"
+    r"|test|build|compile|rebuild|regenerate|generate|type-?check|apply|perform)\b"
+    rf"|.*\b(?:{_PASSES}|required|mandatory|(?:and|then) run)\b|{SPAN}(?:$|,| and | or | to | \()"
 )
-_SEQUEL = re.compile(
-    r",? (?:(?:in order )?to (?!(?:the|your|all|any) )|so "
-    r"|(?:and|then|&) (?:then )?(?:fix|address|resolve|ensure"
-    r"|make sure|verify|confirm|include|paste|report|commit|push|correct|review|keep|update|stage"
-    r"|check that)\b"
+_FOLLOW_UP = re.compile(
+    r",? (?:(?:and|then|&) (?:then )?(?:fix|address|resolve|ensure|make sure|verify|confirm|include|paste"
+    r"|report|commit|push|correct|review|keep|update|stage|mention|note|show|check that)\b"
     r"|(?:fixing|ensuring|addressing) ).*"
 )
+_PURPOSE = re.compile(r",? (?:(?:in order )?to (?!(?:the|your|all|any) )|so ).*")
 _ON_FILES = re.compile(
     r" (?:on|for|against|over) (?:(?:all|any|the|every|each|your|changed|modified|touched|edited"
     r"|new|affected) )*"
@@ -45,7 +43,7 @@ _IDLE = re.compile(
     r"\b(?:(?:from|in|at|on|for|across) (?:the |this )?"
     r"(?:(?:entire|whole|full|repo|repository|project|workspace) )*"
     r"(?:root(?: directory)?|workspace|codebase|project|repo|repository)"
-    r"|in (?:this )?(?:order|sequence)|if any"
+    r"|in (?:this )?(?:order|sequence)|if any|in the (?:terminal|shell)|at least(?: once)?"
     r"|(?:with no|with zero|without(?: any)?|(?:there are )?no) (?:new )?"
     r"(?:errors?|warnings?|failures?|issues)"
     r"(?: (?:or|and) (?:errors|warnings))?"
@@ -71,11 +69,14 @@ _CHECKS = {
     "build": r"builds?|rebuild|compiles?|compilation",
 }
 _ANY_CHECK = re.compile(
-    rf"{ALWAYS}(?:check|(?:test|verify|check|validate) (?:all )?(?:your |the )?(?:work|changes|code)"
-    r"(?: thoroughly)?)"
+    rf"{_TOLD_TO}(?:check|(?:test|verify|check|validate) (?:all )?(?:your |the |its |their )?"
+    r"(?:work|changes|code))"
     r"|.*\b(?:checks|verification|validation)\b.*"
 )
-_FIRM = re.compile(r"\b(?:always|must)\b|\band (?:ensure|make sure|fix)\b|^(?:ensure|make sure)\b")
+_FIRM = re.compile(
+    r"\b(?:always|must|should)\b|\band (?:ensure|make sure|fix|confirm|verify)\b|^(?:ensure|make sure)\b"
+    r"|^run .* to (?:verify|ensure|make sure|confirm|validate) "
+)
 _HOW = re.compile(r"\b(?:with|using|via|through|use)\b")
 
 
@@ -84,18 +85,15 @@ def required(words: str, names: Names, kind: str, sample: Sequence[str]) -> tupl
     if kind in ("skill", "agent") and (first := _DO_FIRST.fullmatch(words)):
         return tuple(Check(require=(action,)) for action in names.commands(first[1], True))
     for moment, order in moments.splits(words, names):
-        if (
-            checks := _reading(order, names)
-            if moment == BEFORE_CHANGES
-            else _owed(order, moment, names, sample)
-        ):
+        is_first = moment == BEFORE_CHANGES
+        if checks := _reading(order, names) if is_first else _owed(order, moment, names, sample):
             return checks
     # With no moment, a check is owed by the end. "Always run the tests with X" only says how.
     is_on_files = (on := _ON_FILES.search(words)) and re.search("chang|modif|touch|edit", on[0])
     if re.search(r"\b(?:before|after)\b", words) or not (is_on_files or _FIRM.search(words)):
         return ()
     is_how = _HOW.search(words) and not is_on_files and not re.search(rf"\b{_PASSES}\b", words)
-    checks = () if is_how else _owed(words, AT_THE_END, names, ())
+    checks = () if is_how else _owed(words, AT_THE_END, names, sample)
     return checks if all(vocabulary.is_a_check(each) for check in checks for each in check.require) else ()
 
 
@@ -108,7 +106,9 @@ def _reading(order: str, names: Names) -> tuple[Check, ...]:
 
 
 def _owed(order: str, moment: Moment, names: Names, sample: Sequence[str]) -> tuple[Check, ...]:
-    order = _IDLE.sub("", order)
+    order = _FOLLOW_UP.sub("", _IDLE.sub("", order))
+    if second := next((rest for later, rest in moments.splits(order, names) if later == AT_THE_END), None):
+        order = second  # As in "after each change, run it before you finish".
     if on := _ON_FILES.search(order):
         order = order.replace(on[0], "")
         if on[1] and moment == AT_THE_END:
@@ -116,7 +116,7 @@ def _owed(order: str, moment: Moment, names: Names, sample: Sequence[str]) -> tu
     if _CONDITION.search(order) or not any(moment):
         return ()
     order = " ".join(order.split())
-    needs = _needs(_SEQUEL.sub("", order), names, sample)
+    needs = _needs(_PURPOSE.sub("", order), names, sample)
     if any(set(need) & set(moment.before) for need in needs):
         return ()
     return tuple(Check(require=need, before=moment.before, after=moment.after) for need in needs)

@@ -12,7 +12,8 @@ _BAN = re.compile(
     r"\b(?:never|not|don'?ts?|avoid|forbidden|prohibit\w+|banned|blocked|disallowed|off-limits)\b"
 )
 _ASK_FIRST = re.compile(
-    r"(?:always )?(?:ask|confirm)(?: me| the user| for \w+)? (?:first|before(?: doing| running)?)"
+    r"(?:always )?(?:ask|confirm)(?: me| the| user| for| permission| approval| confirmation)* "
+    r"(?:first|before(?: doing| running)?)"
     r"|(?:(?:commands|actions|operations) (?:that )?)?(?:requires?|requiring|needs?) (?:\w+ )?"
     r"(?:approval|permission)"
 )
@@ -57,7 +58,8 @@ def asks_first(lead: str) -> bool:
 
 def is_ban(lead: str) -> bool:
     """Whether it forbids each item under it, as "Never:" does."""
-    words = wording.without_waiver(_words(lead))
+    words = re.sub(r" \((?!.*\b(?:if|when|only|except|unless|in|on|for)\b).*\)", "", _words(lead))
+    words = wording.without_waiver(words)
     rest = re.findall(r"[\w'`-]+", _BAN.sub("", words))
     is_mixed = re.search(r"\bdo'?s? (?:and|&|/) ?do|\bdo ?/", words)
     return asks_first(lead) or (bool(_BAN.search(words)) and _IN_A_BAN.issuperset(rest) and not is_mixed)
@@ -73,6 +75,9 @@ def _moment_in(lead: str) -> str:
     if named := next((said for name, said in _NAMED_MOMENTS.items() if re.fullmatch(name, words)), None):
         return named
     words = words.rpartition(". ")[2]
+    words = re.sub(
+        r".*\b(?:not|never|don't) (finish|stop|commit|push) (?:until|unless)\b", r"before \1,", words
+    )
     for _, rest in moments.splits(words, Names([])) if "`" not in words else ():
         start = re.search(rf"\b{moments.OPENING}", words)
         if start and not _NARROWS.search(rest):

@@ -120,6 +120,7 @@ _MEANINGS = {
     r"(?:use|add|create|commit|) console logs?": "write console.log",
     r"(?:use|add|create|commit|) todo(?:s| comments?)": "write TODO",
 }
+_QUALIFIED = re.compile(r"\b(?:in|on|against|for|without|when|while|during|from)\b")
 _CODE = re.compile(
     rf"(?:debug |inline )?({SPAN})(?: (?:statements?|calls?|comments?|casts?|directives?"
     r"|annotations?|macros?))?"
@@ -143,9 +144,9 @@ def actions_of(verb: str, item: str, names: Names, is_swap: bool = False) -> Act
     is_run = verb in ("run", "start")
     if examples := EXAMPLES.search(item):
         commands = [names.command(span, False) for span in re.findall(SPAN, examples[0])]
-        is_a_kind = not names.command(named, True) and "`" not in named
+        is_a_kind = not names.command(named, True) and "`" not in named and not _QUALIFIED.search(named)
         if (
-            all(commands)
+            any(commands)
             and is_a_kind
             and (is_run or verb == "use" or named.endswith(("commands", "operations")))
         ):

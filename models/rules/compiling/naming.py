@@ -17,7 +17,10 @@ _OPEN_END = re.compile(
 EXAMPLES = re.compile(rf" ?<(?:{SPAN})+>$")
 _SPANS = rf"{SPAN}(?:(?:,? (?:or|and) |, | ?/ ?){SPAN})*+(?:,? (?:etc\.?|(?:and|or) similar(?: \w+)?))?"
 _SUCH_AS = r"(?:e\.g\.?,?|i\.e\.?,?|like|such as|including(?: but not limited to)?:?|especially)"
-_SPELLED_OUT = re.compile(rf" \((?:{_SUCH_AS} )?{_SPANS}\)|(?<!`)(?:,? {_SUCH_AS}|:) {_SPANS}(?=$| [a-z])")
+_OTHER_KIND = r"(?!(?:only|but|not|except|unless|if|when|use|in|on|for)\b)[a-z]+(?: [a-z]+)?\.?"
+_SPELLED_OUT = re.compile(
+    rf" \((?:{_SUCH_AS} )?{_SPANS}(?:, {_OTHER_KIND})*\)|(?<!`)(?:,? {_SUCH_AS}|:) {_SPANS}(?=$| [a-z])"
+)
 
 
 def with_examples(words: str) -> str:

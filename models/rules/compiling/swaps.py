@@ -1,9 +1,10 @@
-"""Clauses that put one command in the place of another."""
+"""Clauses that put one command, or one piece of code, in the place of another."""
 
 import re
 
 from beast_ledger.models.check_language.check import Action, Actions
 from beast_ledger.models.rules.compiling import vocabulary
+from beast_ledger.models.rules.compiling.meanings import actions_of
 from beast_ledger.models.rules.compiling.naming import Names
 from beast_ledger.models.rules.compiling.sentences import SPAN
 from beast_ledger.models.rules.wording import ALWAYS, PURPOSE_WORD
@@ -37,7 +38,13 @@ def swapped(words: str, names: Names) -> tuple[Actions, Actions] | None:
         return None
     is_sure = any(_are_programs(side, names) for side in swap.groups())
     wanted, unwanted = (names.commands(side, is_sure) for side in swap.groups())
-    return (unwanted, wanted) if wanted and unwanted and set(wanted).isdisjoint(unwanted) else None
+    if wanted and unwanted:
+        return (unwanted, wanted) if set(wanted).isdisjoint(unwanted) else None
+    texts = [action for item in names.items(swap[2]) for action in actions_of("use", item, names)]
+    offer = names.spelled(swap[1])
+    is_for_all = len(offer.split()) <= 4 and not re.search(r"\b(?:for|in|on|when|to|with|as)\b", words)
+    is_code = all(each.verb == "write" and each.subject.lower() not in offer for each in texts)
+    return (tuple(texts), ()) if texts and is_code and is_for_all and len(swap[2].split()) <= 4 else None
 
 
 def implied(words: str, names: Names) -> tuple[Actions, Actions] | None:

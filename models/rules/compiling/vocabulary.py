@@ -52,7 +52,9 @@ _CALLED = word_set("print eval exec unwrap panic alert println printf")
 def command_in(span: str, is_surely_command: bool) -> Action | None:
     """`is_surely_command` where the sentence says "run", or swaps one program for another."""
     text = " ".join(_PLACEHOLDER.sub("", span).removeprefix("$ ").split())
-    if not _COMMAND.fullmatch(text) or len(text) > 150:
+    text = text.removesuffix(" HEAD~")
+    is_cut = text == "git checkout" and text != span  # Only its operand tells a file from a branch.
+    if not _COMMAND.fullmatch(text) or len(text) > 150 or is_cut:
         return None
     program = text.split()[0]
     if " " in text or program.startswith("./"):
