@@ -8,7 +8,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from tests.support.client import opencode_terminal
+from tests.support.client import copilot_editor, opencode_terminal
 from tests.support.client.agents import Codex, Copilot, Gemini, OpenCode, edit, shell, write
 from tests.support.client.scripted_api import tool
 
@@ -78,6 +78,13 @@ def copilot():
     agent.run("Fail.", [{"status": 400}], resume=True, code=None)
     stopped = ["timeout", "-s", "INT", "10", "copilot", *agent.arguments("Wait a while.", [], True)]
     agent.start(stopped, [[agent.shell("sleep 30")]], code=None)
+    hook = {"type": "command", "command": f"{sys.executable} {agent.put('hook.py', _HOOK)}"}
+    settings = agent.put(agent.project / ".claude/settings.json", {"hooks": {"Stop": [{"hooks": [hook]}]}})
+    agent.run("Be held.", ["Stopping.", "Held."], "--allow-all-tools", "--trust-folder")
+    settings.unlink()
+    script = ["Working.", tool("task_complete", summary="All done.")]
+    agent.run("Go on alone.", script, "--allow-all-tools", "--autopilot", resume=True)
+    agent.start([sys.executable, copilot_editor.__file__, "Make a file."], [[agent.shell("touch a")]])
     agent.model = "gpt-5.5"
     agent.run("Patch it.", [tool("apply_patch", input=PATCH), "Patched."])
 

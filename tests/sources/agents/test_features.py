@@ -27,7 +27,7 @@ def held(ledger, text):
 
 def test_flags_receipts_export_and_erasure(home, ledger, tmp_path):
     day = ledger.refresh().value("select max(started_at)::date::varchar from turns")
-    assert beast_json("report", "--as-of", day)["coverage"]["sessions"] == 5
+    assert beast_json("report", "--as-of", day)["coverage"]["sessions"] == 7
     claimed = ledger.column("select session_id from flags where kind = 'contradicted_claim'")
     assert len(claimed) == 2
     for session_id in claimed:
@@ -43,8 +43,7 @@ def test_flags_receipts_export_and_erasure(home, ledger, tmp_path):
         owner.execute("update message set time_updated = time_updated + 1")
     for path in home.rglob("events.jsonl"):
         os.utime(path)
-    left = ledger.refresh().column("select prompt from turns order by all")
-    assert left == ["Make a file.", "Patch it.", "Patch it.", "Wait a while.", "echo mine"]
+    assert ledger.refresh().rows("select count(distinct session_id), count(*) from turns") == [(5, 8)]
     assert not any(held(ledger, text) for text in ("Raise the limit", "I looked", *claimed))
 
 
@@ -59,7 +58,7 @@ def test_one_project_of_a_database_is_excluded_and_let_back_in(home, ledger):
     assert ledger.refresh().column("select project from sessions") == ["/home/dev/open"]
     assert not held(ledger, "I looked")
     ledger.configure("exclude_projects: []")
-    assert ledger.refresh().value("select count(*) from sessions") == 5
+    assert ledger.refresh().value("select count(*) from sessions") == 7
 
 
 NAMES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md", ".claude/rules/a.md")

@@ -42,7 +42,7 @@ def test_every_row_is_understood(world):
         group by all order by all"""
     assert world.ledger.rows(query) == [
         ("codex", 1, 1),
-        ("copilot", 2, 2),
+        ("copilot", 4, 4),
         ("gemini", 1, 1),
         ("opencode", 3, 3),
     ]
@@ -54,11 +54,15 @@ def test_copilots_turns(world):
         ("Ask another.", "finished", 4, 120, "scripted"),
         ("Fail.", "unanswered", 0, 0, None),
         ("Wait a while.", "interrupted", 1, 20, "scripted"),
+        ("Be held.", "finished", 0, 40, "scripted"),
+        ("Go on alone.", "finished", 1, 40, "scripted"),
+        ("Make a file.", "interrupted", 1, 20, "scripted"),
         ("Patch it.", "finished", 1, 40, "gpt-5.5"),
     ]
     assert set(world.rows("copilot", "client_version, git_branch", "turns")) == {("1.0.102", "main")}
-    events = world.rows("copilot", "kind", "turn_events")
-    assert events == [("brief",), ("compaction",), ("compact_summary",), ("api_error",), ("interruption",)]
+    assert " ".join(kind for (kind,) in world.rows("copilot", "kind", "turn_events")) == (
+        "brief compaction compact_summary api_error interruption hook injected refusal interruption"
+    )
 
 
 def test_opencodes_turns_and_a_fork_that_owns_only_what_it_added(world):

@@ -35,6 +35,7 @@ class _Thread:
     model: str | None = None
     response: list[Entry] = field(default_factory=list)  # One may come as several messages.
     response_id: str | None = None
+    held_for: str = ""  # Why a hook held its stop. That comes back as if the user had typed it.
     open_calls: dict[str | None, tuple[Entry, Use]] = field(default_factory=dict)
 
 
@@ -83,6 +84,9 @@ class _Reader:
                 self._counts[data.usage.api_call_id] = data.usage
             case "user.message":
                 self._read_user(entry_id, data, thread)
+            case "hook.end":
+                if (said := fields_of(data.output)).get("decision") == "block":
+                    thread.held_for = text_in(said, "reason")
             case "assistant.turn_start":
                 thread.response_id = None
             case "assistant.message":
@@ -122,7 +126,10 @@ class _Reader:
     def _read_user(self, entry_id: str, data: Data, thread: _Thread) -> None:
         out, text = self._out, text_of(data.content)
         is_brief = out.agent_id and (data.source or "agent-").startswith("agent-")
-        if not is_brief and (data.is_autopilot_continuation or data.source not in (None, "user")):
+        held_for, thread.held_for = thread.held_for, ""
+        if held_for and held_for in text:
+            out.hook_context(entry_id, text)
+        elif not is_brief and (data.is_autopilot_continuation or data.source not in (None, "user")):
             out.event(entry_id, "injected", text)
         elif not is_brief and data.delivery == "steering":
             out.event(entry_id, "queued_prompt", text)

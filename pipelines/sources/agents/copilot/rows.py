@@ -70,6 +70,7 @@ class Data(msgspec.Struct, rename="camel", gc=False):
     context: Any = None
     arguments: Any = None
     result: Any = None
+    output: Any = None
     error: Any = None
     shell_execution: Any = None
 
