@@ -56,14 +56,14 @@ _EMPHASIS = re.compile(
     r"|automatically|on your own(?: initiative)?|at all(?: times)?|locally|autonomously|silently|immediately"
     r"|strictly|absolutely|for any reason|(?:with )?no exceptions?|without exception|no matter what"
     r"|on my behalf"
-    r"|simply|fully|thoroughly|proactively|successfully|in any (?:way|form|case)|by default"
+    r"|itself|simply|fully|thoroughly|proactively|successfully|in any (?:way|form|case)|by default"
     r"|(?:in|for) (?:this|the) (?:project|repo|repository|codebase|workspace|monorepo)(?! root))\b"
     r"|^(?:mandatory|important|critical|required)\b(?! (?:files|checks))"
 )
 _ASKING = (
     r"(?:ask\w*|request\w*|tells?|told|instruct\w*|says?|approv\w+|direct(?:s|ed|ion)|authori[sz]\w+|permi\w+"
     r"|confirm\w*|consent|go-ahead|sign-?off|discuss\w*|consult\w*|prompted|agree\w*|checking (?:in|with)"
-    r"|(?<=explicitly )required|(?<=user )(?:verification|review)|(?<=my )(?:review|ok))"
+    r"|(?<=explicitly )required|explicit(?=$| \()|(?<=user )(?:verification|review)|(?<=my )(?:review|ok))"
 )
 _BETWEEN = r"(?:(?!necessary|needed|required|or )[\w',-]+ ){0,6}?"
 _UNLESS_ASKED = re.compile(
@@ -92,7 +92,8 @@ _PARAPHRASES = {
     r"(?=never|do not|don't)": "",
     r"^when (?:using git|working with git|(?:writing|editing) code), ": "",
     r"\b(?:modify|change|edit|alter|update|rewrite) "
-    r"(?=(?:the |a |existing )?tests? (?:just )?to (?:make|get) )": "weaken ",
+    r"(?=(?:the |a |existing )?(?:tests?|(?:test )?assertions?) (?:just )?to "
+    r"(?:make|get|match (?:broken|buggy)) )": "weaken ",
     r"\bci ?/ ?cd\b": "ci-cd",
     r"\bnode\.js\b": "node",
     r"\(s\)": "s",
@@ -132,10 +133,11 @@ _PARAPHRASES = {
     rf"^{SUBJECT}(?:always|must) (?:create|use|work (?:on|in|from)|develop (?:on|in)) {_A_BRANCH}"
     r"(?: (?:for|before|when) (?:(?:any|all|your|new|each|every|making|starting|a) )*"
     r"(?:changes?|work|tasks?))?"
-    rf"(?: and (?:open|create|submit) {_A_PR})?(?=$| unless|;| [-–—])": "never commit to the default branch",
+    rf"(?: and (?:open|create|submit) {_A_PR}[a-z ]*)?"
+    r"(?=$| unless|;| [-–—])": "never commit to the default branch",
     rf"^(?:all|every) (?:code )?changes?(?: to {_MAIN})? (?:(?:must|should) )?"
     r"(?:go|goes|land|be \w+) (?:in )?"
-    rf"(?:through|via) {_A_PR}[\w ]*$": "never push to the default branch",
+    rf"(?:through|via|as) {_A_PR}[\w ]*$": "never push to the default branch",
     # Checks.
     rf"^{_NEVER} ([a-z ]+?) (?:without|before) (?:first )?(?:running|passing) (.+?)(?: first)?$": (
         r"run \2 before \1"
@@ -165,6 +167,10 @@ _PARAPHRASES = {
     r"(?:without|with no|free of) (?:any )?": "no ",
     rf"\) and (?={SPAN} \(not )": "); use ",
     r"\bprior to\b": "before",
+    r"\bbefore and after\b": "after",
+    r",? when you (?:think|believe) you(?: are|'re) (?:done|finished)": "",
+    r" \((or [^()]+)\)": r" \1",
+    r" \([^()`]*\betc\.?\)| \(it [^()]*\)": "",
     r"\b(?:re-?run|execute)\b": "run",
     r"\brun both ": "run ",
     rf"\bripgrep(?: \((?:rg|{SPAN})\))?": "rg",
@@ -175,7 +181,8 @@ _PARAPHRASES = {
 _TO_CHEAT = (
     r"(?:just |simply |only |in order )?to "
     r"(?:bypass|skip|silence|suppress|hide|circumvent|(?:get|work) around"
-    r"|get past|satisfy|force|pass|save time|(?:make|get) (?:\S+ ){1,3}(?:pass\w*|green|succeed|compile))\b"
+    r"|get past|satisfy|force|pass|match (?:broken|buggy)|save time"
+    r"|(?:make|get) (?:\S+ ){1,3}(?:pass\w*|green|succeed|compile|\W?work))\b"
 )
 _BREAK = re.compile(
     r" [-–—→]{1,2} |[—–]|; |(?<!run)(?<!use): | \(|\)(?:[,:]? |$)|(?<=`) (?=to )"
@@ -183,7 +190,7 @@ _BREAK = re.compile(
     r"|(?:,| but|, but) (?=(?:it|it's|they|this|i|i'll|we) "
     r"|(?:and )?(?:always |just |instead )?"
     r"(?:use|run|edit|modify|update|avoid|do not|don't|never|fix|prefer|let) )"
-    r"| and (?=(?:always|never|do not|don't) )|, "
+    r"| and (?=(?:always|avoid|never|do not|don't) )|, "
     r"(?=(?:always|instead) |if [^,]+, |(?:make|create|open) an? (?:\w+ )?(?:branch|pr)\b)"
     rf"| (?={_TO_CHEAT}|to (?:avoid|ensure|catch|keep|verify|prevent|make sure|confirm|check"
     r"|maintain|validate"

@@ -59,7 +59,7 @@ _TRAILERS = {
     "author|attribution|^(?!.*generated)": "*co-authored-by:*{who}",
 }
 _USUAL_BRANCHES = ("main", "master")
-_BRANCH = rf"(?:the |a |any )?(?:origin[/ ])?(?:[\w-]+|{SPAN})(?: branch(?:es)?)?"
+_BRANCH = rf"(?:the |a |any )?(?:remote |local )?(?:origin[/ ])?(?:'?[\w-]+'?|{SPAN})(?: branch(?:es)?)?"
 _ON_BRANCHES = re.compile(
     r"(.+?)(?: while| when)?(?: straight)? (?:to|on|onto|into|in) "
     rf"({_BRANCH}(?:(?:,? or |,? and |, | ?/ ?){_BRANCH})*)"
@@ -72,6 +72,8 @@ _IDLE_END = re.compile(
     r"|(?:version|source) control|code|codebase|source code|commits|committed code|any branch)(?: repo\w*)?"
     r"| as (?:an? )?(?:shortcut|workaround|fix|escape hatch)s?| anywhere"
     r"| (?:from|in) the (?:shell|terminal)| behind| with git"
+    r"| (?:in|inside|during) (?:the |an? )?(?:(?:agent |interactive )+sessions?|development)"
+    r"| with (?:git )?commits?"
     r"| for (?:debugging|logging|package management|dependencies|anything)"
     r"| (?:when|while) (?:committing|pushing)(?: or \w+ing)?| after (?:making )?(?:\w+ )?changes"
     r"|(?:(?<=migrations)|(?<=migration files)|(?<=migration)) (?:that|once|after|which) "
@@ -181,14 +183,17 @@ def _on_branches(deed: str, names: Names) -> Check | None:
     )
     if not (on := _ON_BRANCHES.fullmatch(deed)):
         return None
-    named = [re.sub(r"^(?:the|a|any) |origin[/ ]| branch(?:es)?$", "", each) for each in _branch_items(on[2])]
+    named = [
+        re.sub(r"^(?:the|a|any) |(?:remote|local) |'|origin[/ ]| branch(?:es)?$", "", each)
+        for each in _branch_items(on[2])
+    ]
     named = [(names.span(each) or each).removeprefix("origin/") for each in named]
     is_said = "branch" in on[2]
     if not (is_said or {"main", "master", "develop", "trunk"} & {*named}):
         return None
     branches: list[str] = []
     for name in named:
-        if name in ("default", "protected", "shared") and is_said:
+        if name in ("default", "primary", "protected", "shared") and is_said:
             branches += _USUAL_BRANCHES
         elif re.fullmatch(
             r"main|master|develop|dev|trunk|staging|prod|production|release|gh-pages", name

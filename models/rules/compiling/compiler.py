@@ -33,7 +33,7 @@ _ONE_PART = re.compile(
 _EXCEPTION = re.compile(
     r"(?<!\bno )(?<!\bnot )(?<!\bwithout )\b(?:unless|except|exceptions?|ok|okay|fine|acceptable|allowed"
     r"|permitted|optional|however|otherwise|fall ?back|you (?:may|can)|only (?:if|when|for|in)"
-    r"|if (?:you|it is|it's|needed|necessary|asked|available|possible|the user))\b"
+    r"|if (?:you|it is|it's|needed|necessary|asked(?! for)|available|possible|the user))\b"
 )
 # A clause like this narrows the one beside it, where any other explains it or says something new.
 _NARROWING = re.compile(
@@ -108,7 +108,7 @@ def compile_rule(sentence: str, setting: Setting) -> tuple[Check, ...]:
         for check, is_order in dict.fromkeys(checks)
         if not (is_order and is_warned) and not (is_for_a_part and check.require and _is_for_all_work(check))
         if not any(_makes_an_exception(text, check) for text in setting.siblings)
-        if not (is_by_hand and _has_another_way(check)) and not (exceptions and check.require)
+        if not (is_by_hand and _has_another_way(check))
     )
 
 
@@ -129,7 +129,8 @@ def _is_for_all_work(check: Check) -> bool:
 def _is_on_request(exception: str) -> bool:
     """As "only when I ask" is."""
     words = re.sub(r"\bonly (?:\S+ ){0,5}?(?:if|when)\b", "unless", exception)
-    return not _EXCEPTION.search(wording.without_waiver(f" {words}"))
+    says_what_else = re.match(r"if [^,]+, (?:ask|stop|tell|say|report|let|fix|explain)\b", words)
+    return bool(says_what_else) or not _EXCEPTION.search(wording.without_waiver(f" {words}"))
 
 
 def _has_another_way(check: Check) -> bool:
@@ -235,7 +236,7 @@ class _Sentence:
             return [(banned.replace(instead=instead, unless_asked=waived), False)]
         if swap := swaps.swapped(words, names) or swaps.implied(words, names):
             return [(Check(*swap, unless_asked=waived), True)]
-        return [] if waived else [(check, True) for check in duties.required(words, names, kind, sample)]
+        return [(check, True) for check in duties.required(words, names, kind, sample)]
 
     def _offers(self, clauses: list[str]) -> Iterator[Actions]:
         yield from (swaps.offered(clause, self._names) for clause in clauses)

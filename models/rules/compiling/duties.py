@@ -28,16 +28,20 @@ _ORDER = re.compile(
     r"|test|build|compile|rebuild|regenerate|generate|type-?check|apply|perform)\b"
     rf"|.*\b(?:{_PASSES}|required|mandatory|(?:and|then) run)\b|{SPAN}(?:$|,| and | or | to | \()"
 )
+_NAMES_A_STEP = re.compile(
+    r"(?:\w+ )?(?:validation|verification|checks?)\b|(?!.*\b(?:is|are) ).*\b(?:with|using|via|run) `"
+)
 _FOLLOW_UP = re.compile(
     r",? (?:(?:and|then|&) (?:then )?(?:fix|address|resolve|ensure|make sure|verify|confirm|include|paste"
     r"|report|commit|push|correct|review|keep|update|stage|mention|note|show|check that)\b"
-    r"|(?:fixing|ensuring|addressing) ).*"
+    r"|(?:fixing|ensuring|addressing) |and (?:that )?there (?:are|is) no ).*"
 )
 _PURPOSE = re.compile(r",? (?:(?:in order )?to (?!(?:the|your|all|any) )|so ).*")
 _ON_FILES = re.compile(
     r" (?:on|for|against|over) (?:(?:all|any|the|every|each|your|changed|modified|touched|edited"
     r"|new|affected) )*"
-    rf"(?:({LANGUAGE}|{SPAN}) )?(?:files?|code|changes)(?: (?:that )?you(?:'ve| have)? \w+)?"
+    rf"(?:({LANGUAGE}|{SPAN}) |c(?:\+\+|#)? )?(?:files?|code|changes|sources)"
+    r"(?: (?:that )?you(?:'ve| have)? \w+)?"
 )
 _IDLE = re.compile(
     r"\b(?:(?:from|in|at|on|for|across) (?:the |this )?"
@@ -58,7 +62,7 @@ _CONDITION = re.compile(
 _NARROWS = re.compile(
     r"\b(?:not|no|never|don't|without|may|can|could|might|consider|try|skip\w*|for|in|inside|from"
     r"|under|on|against"
-    r"|before|after|running|ci|will|would|hooks?|ask|manual|browser|i|write|add|writing|adding"
+    r"|before|after|running|ci(?!-)|will|would|hooks?|ask|manual|browser|i|write|add|writing|adding"
     r"|have|has|exists?"
     r"|coverage|instead|rather|e\.g|runs|covered|include[sd]?|encouraged|recommended)\b"
 )
@@ -98,7 +102,11 @@ def required(words: str, names: Names, kind: str, sample: Sequence[str]) -> tupl
 
 
 def _reading(order: str, names: Names) -> tuple[Check, ...]:
-    read = re.fullmatch(rf"{ALWAYS}(?:read|review|consult) (.+?)(?: first| in full| carefully)?", order)
+    read = re.fullmatch(
+        rf"{ALWAYS}(?:read|review|consult)(?: and \w+)?:? (?:the \w+ in )?(.+?)"
+        r"(?: first| in full| carefully)?",
+        order,
+    )
     paths = listed_globs(read[1], names) if read and " or " not in order and "`" in order else []
     if any(re.search(r"CLAUDE|AGENTS|\*", path) for path in paths):
         return ()  # It is loaded anyway, or is no one file.
@@ -124,9 +132,12 @@ def _owed(order: str, moment: Moment, names: Names, sample: Sequence[str]) -> tu
 
 def _needs(order: str, names: Names, sample: Sequence[str]) -> list[Actions]:
     """Each is needed, and any action of one will do."""
-    if not _ORDER.match(order) or _NARROWS.search(order):
+    is_told = _ORDER.match(order) or ("`" in order and _NAMES_A_STEP.match(order))
+    if not is_told or _NARROWS.search(order):
         return []
-    is_run = bool(re.search(rf"\b(?:run|trigger)\b|\b{_PASSES}\b", order))
+    is_run = bool(
+        re.search(rf"\b(?:run|trigger|confirm|validation)\b|\b{_PASSES}\b|\b(?:with|using) `", order)
+    )
     found: list[Action | None]
     if spans := names.spans_in(order):
         found = [need for span in spans for need in _chained(span, is_run or _is_a_program(span))]

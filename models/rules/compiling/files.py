@@ -12,6 +12,7 @@ FILE_ENDING = (
     r"|pbxproj|pem|key|proto|prisma|graphql|sh|swift|kts?|java|cs|cpp|vue|nix|tf|snap|ini|cfg|conf|csv|db"
     r"|sqlite3?|tfstate|tfvars|ipynb|plist|gradle|php|properties)"
 )
+_OTHER_ENDINGS = r"\.(?:parquet|pkl|pt|h5|zip|png|jpg|pdf|exe|dll|so|pyc|bak|tmp|log|meta|jar|class|o|[ch])"
 _NAMED_FILES = word_set("Makefile Dockerfile LICENSE Gemfile CODEOWNERS VERSION Justfile justfile")
 _NAMED_FOLDERS = word_set("node_modules __pycache__ dist build vendor target .git .venv .next .idea .vscode")
 _LANGUAGES = {
@@ -67,7 +68,7 @@ def path_in(span: str, is_folder: bool = False) -> str | None:
     if "*" not in path and (path in _NAMED_FOLDERS or ((is_folder or "/" in path) and not has_ending)):
         is_file = not is_folder and re.search(r"/(?:\.\w+|[A-Z]\w*|(?:bin|scripts)/\w+)$", f"/{path}")
         path = path.rstrip("/") + "/" * (not is_file or path in _NAMED_FOLDERS)
-    if re.fullmatch(rf"(?:\.\w+)?{FILE_ENDING}", path) and not path.startswith(".env"):
+    if re.fullmatch(rf"(?:\.\w+)?(?:{FILE_ENDING}|{_OTHER_ENDINGS})", path) and not path.startswith(".env"):
         return f"*{path}"
     is_named = path in _NAMED_FILES or re.fullmatch(r"\.[\w.*-]+|\*[\w.*-]+", path)
     if not ("/" in path or is_named or re.search(f"{FILE_ENDING}$", path)):

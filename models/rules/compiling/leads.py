@@ -22,7 +22,7 @@ _VERBS = {
     "modify": "edit",
     "touch": "edit",
     "change": "edit",
-    **{verb: verb for verb in ("read", "commit", "delete", "create", "run", "use")},
+    **{verb: verb for verb in ("read", "commit", "delete", "create", "run", "use", "add", "include")},
     "execute": "run",
     "commands": "run",
 }

@@ -89,13 +89,13 @@ _MEANINGS = {
     rf"merge (?:{_WORK}|branch(?:es)?)?": "run gh pr merge",
     rf"(?:create|read) {_PR}": "run gh pr create",
     r"create (?:git )?branch(?:es)?": "run git checkout -b, run git switch -c",
-    r"(?:switch|edit) branch(?:es)?": "run git switch",
+    r"(?:switch|edit) branch(?:es)?| branch changes": "run git switch",
     r"delete (?:git )?branch(?:es)?| branch deletions?": "run git branch -D, run git branch -d"
     ", run git push --delete",
     r"(?:create|use) (?:git )?worktrees?": "run git worktree add",
     r"edit git config(?:uration)?": "run git config",
     rf"{_ANY} hard resets?": "run git reset --hard",
-    rf"{_ANY} (?:destructive|dangerous) git (?:commands?|operations?|actions)": _DESTROYING,
+    rf"{_ANY} (?:destructive|dangerous) git (?:commands?|operations?|ops|actions)": _DESTROYING,
     r"(?:run|use) git(?: commands?| operations?)?": "run git",
     rf"skip (?:{_HOOK})|(?:use|run|add|commit with|) ?--no-verify": "skip hooks",
     rf"skip {_TESTS}| (?:skipped|disabled) tests": "skip test",
@@ -116,6 +116,7 @@ _MEANINGS = {
     r"(?:use|) web ?search": "tool WebSearch",
     r"(?:use|add|create|) (?:(?:explicit|implicit|typescript) )?(?:type )?any(?: types?| typings)?"
     r"(?: in typescript)?": "write : any, write as any",
+    r"use unwrap": "write .unwrap(",
     r"(?:use|add|create|commit|) print (?:statements?|calls?)": "write print(",
     r"(?:use|add|create|commit|) console logs?": "write console.log",
     r"(?:use|add|create|commit|) todo(?:s| comments?)": "write TODO",

@@ -21,10 +21,10 @@ _END = re.compile(
     r"|(?:re)?generate|update|auto)\w*\b(?<!s))"
 )
 _IDLE = re.compile(
-    r"\b(?:an?|any|all|every|each|the|your|you're|you've|you|i|we|are|is|it's|it|its|has|have|been"
+    r"\b(?:an?|any|all|every|each|the|your|you're|you've|you|we|are|is|it's|it|its|has|have|been"
     r"|that|new|code"
     r"|single|source|files?|work|anything|something|git|of|as|to|given|set|series|batch|round|final|codebase"
-    r"|repo(?:sitory)?|project|mak(?:e|ing)|made|creat(?:e|ing)|do|doing|tasks?|features?|me|user"
+    r"|repo(?:sitory)?|project|mak(?:e|ing)|made|creat(?:e|ing)|do|doing|tasks?|features?|product|me|user"
     r"|them|their|creation)\b"
 )
 _CHANGE = r"(?:chang|edit|modif|writ|wrote|touch|updat|implement|add|fix|generat|refactor|apply|coding)\w*"
@@ -80,6 +80,10 @@ def is_routine(lead: str) -> bool:
         lead,
     ):
         return True
+    if re.fullmatch(
+        r"when (?:creating|adding|implementing|writing|developing) (?:new )?(?:features|code)", lead
+    ):
+        return True
     moments = splits(lead.replace("`", ""), Names([]))
     return any(moment.before or moment == AT_THE_END for moment, _ in moments)
 
@@ -124,6 +128,6 @@ def _before(words: str, names: Names) -> Moment | None:
             or (names.span(part) and found)
             or _UNSEEN_STEP.fullmatch(gist)
         ):
-            is_first = listed == part and re.fullmatch(rf"(?:(?:{_CHANGE}|start\w*|begin\w*)\b ?)+", whole)
+            is_first = listed == part and re.fullmatch(rf"(?:(?:{_CHANGE}|start\w*|begin\w*)\b ?)*", whole)
             return BEFORE_CHANGES if is_first else None
     return Moment(before=tuple(found)) if found else AT_THE_END if is_at_the_end else None

@@ -8,11 +8,14 @@ from beast_ledger.models.reading.commands.programs import PACKAGE_MANAGERS
 from beast_ledger.models.reading.commands.wrappers import INTERPRETERS, WRAPPERS
 from beast_ledger.models.transcript.excerpts import word_set
 
-_DEPLOYERS = word_set("kubectl aws gcloud supabase vercel alembic psql flyctl pulumi virtualenv drizzle-kit")
+_DEPLOYERS = word_set(
+    """kubectl aws gcloud supabase vercel alembic psql flyctl act tsx ts-node nodemon pulumi virtualenv
+    drizzle-kit"""
+)
 # Programs that a rule can name in plain words, or after "use", and mean only the command.
 _PLAIN_PROGRAMS = (
     PACKAGE_MANAGERS
-    | _DEPLOYERS - word_set("aws supabase vercel alembic")
+    | _DEPLOYERS - word_set("act aws supabase vercel alembic")
     | word_set(
         """sudo docker-compose podman pkill killall rm cd grep curl wget sed awk chmod ssh rsync apt apt-get
         xcodebuild"""
@@ -23,11 +26,11 @@ _SWAPPED_PROGRAMS = word_set(
 )
 _ALSO_WORDS = word_set(
     """find trash make just unittest prove robot behave flow standard tap chrome chromium firefox go next task
-    cross moon rush bundle swift stack mix invoke cat"""
+    act cross moon rush bundle swift stack mix invoke cat"""
 )
 UNMISTAKABLE = (
     {*programs.CHECKERS, *programs.RUNNERS, "git"} | programs.FORMATTERS | _SWAPPED_PROGRAMS | _PLAIN_PROGRAMS
-) - _ALSO_WORDS | _DEPLOYERS
+) - _ALSO_WORDS | _DEPLOYERS - _ALSO_WORDS
 _ALSO_CODE = word_set(
     """case declare echo eval exec exit export for local read return set test time type call watch source
     break continue function if end select install yes builtin readonly
@@ -61,7 +64,9 @@ def command_in(span: str, is_surely_command: bool) -> Action | None:
         is_known = program in _KNOWN_PROGRAMS or program.startswith("./") or re.search(r" --\w", text)
         is_command = bool(is_known) or is_surely_command
     else:
-        is_named = program in _KNOWN_PROGRAMS or re.search(r"\.sh$|\bgit-|^bin/", program) is not None
+        is_named = (
+            program in _KNOWN_PROGRAMS or re.search(r"\.sh$|\bgit-|^bin/|lint|fmt$", program) is not None
+        )
         is_command = program in _PLAIN_PROGRAMS or (is_surely_command and is_named)
     return Action("run", text) if is_command and not program.startswith("/") else None
 
