@@ -3,7 +3,7 @@
 from beast_ledger.models.lessons.lesson import Lesson
 from beast_ledger.reports.shared.text import counted, day_name, one_line
 
-NONE_FOUND = "No lessons: there is nothing that you have had to say in more than one session."
+NONE_FOUND = "No lessons. One appears when you have had to say the same thing in several sessions."
 _QUOTES_SHOWN = 3
 
 

@@ -97,7 +97,7 @@ def forbidden(
     if not ban:
         return None
     deed = re.sub(r"^((?:\w+,? (?:or )?){0,4}\w+): ", _without_colon, ban[1])
-    if _says_what_instead(deed):
+    if _says_what_instead(deed) or re.match(r"(?:no|avoid) \w+ed (?!tests)", words):
         return None
     if _NO_CHANGES.fullmatch(deed):
         return Check((ANY_EDIT,)) if kind == "agent" else None
@@ -145,7 +145,8 @@ def _pairs(deed: str, names: Names) -> Iterator[tuple[list[str], str]]:
     is_waiting = False  # The verbs so far have no object.
     for item in names.items(deed):
         verb, rest = split_verb(item)
-        if verb and rest and not is_waiting and actions_of("".join(verbs[:1]), item, names):
+        is_adjective = bool(verbs) and item.partition(" ")[0].endswith("ed")  # As in "generated files".
+        if verb and rest and not is_waiting and (is_adjective or actions_of("".join(verbs[:1]), item, names)):
             verb, rest = "", item  # "Build" is no verb in "commit logs or build artifacts".
         if verb:
             verbs = [*verbs, verb] if is_waiting else [verb]

@@ -15,7 +15,8 @@ from beast_ledger.models.rules.compiling.naming import Names
 from beast_ledger.models.rules.compiling.sentences import plain
 
 _CONDITION = re.compile(
-    r"^(?:for(?! (?:all|every|each|any|ai|claude|agents)\b)|in|on|inside|within|under|with|before|after"
+    r"^(?:for(?! (?:all|every|each|any|ai|claude|agents|automated|contributors)\b)|in|on|inside"
+    r"|within|under|with|before|after"
     r"|to(?! (?:ensure|keep|maintain|avoid)))\b"
     r"|\b(?:if|when|whenever|while|during|unless|except|(?<!read-)only|once|until|mode|examples?"
     r"|bad|wrong|optional"
@@ -38,7 +39,8 @@ _EXCEPTION = re.compile(
 # A clause like this narrows the one beside it, where any other explains it or says something new.
 _NARROWING = re.compile(
     r"^(?:for|in|on|at|from|inside|within|under|outside|against|with|before|after|during|or|not|skip|if|when"
-    r"|whenever|while|where|without|until|but|only(?! (?:stage|add|commit|edit|modify|touch) )|once"
+    r"|whenever|while|where|without|until|but"
+    r"|only(?! (?:the user|i|stage|add|commit|edit|modify|touch) )|once"
     r"|to(?! \w+ ))\b|\b(?:but|sparingly|skip (?:it|this))\b"
 )
 _THING = re.compile(

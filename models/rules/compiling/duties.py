@@ -19,7 +19,8 @@ _DO_FIRST = re.compile(
     rf"{SUBJECT}(?:must always|must|always) (?:first run|start by running|run) ({SPAN})(?: first)?"
 )
 _PASSES = (
-    r"(?:pass(?:es|ing)?|succeeds?|green|clean(?:ly)?|be(?:en)? (?:run|executed|formatted|linted|checked)"
+    r"(?:pass(?:es|ing)?|succeeds?|green|clean(?:ly)?"
+    r"|be(?:en)? (?:run|executed|formatted|linted|checked|tested)"
     r"|(?:it|code|project|everything|app|still|must) (?:compiles?|builds?))"
 )
 _TOLD_TO = rf"{ALWAYS}(?:(?:\w+ ){{1,5}}(?:must|should) (?:always )?)?"
@@ -67,7 +68,7 @@ _NARROWS = re.compile(
     r"|coverage|instead|rather|e\.g|runs|covered|include[sd]?|encouraged|recommended)\b"
 )
 _CHECKS = {
-    "test": r"tests?|test suites?|specs",
+    "test": r"tests?|tested|test suites?|specs",
     "lint": r"lint(?:ers?|ing|s)?|clippy",
     "types": r"type[- ]?check\w*|types",
     "build": r"builds?|rebuild|compiles?|compilation",

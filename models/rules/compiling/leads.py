@@ -28,10 +28,10 @@ _VERBS = {
 }
 # A lead with any other word may be about something else, as "Do not worry about" is.
 _IN_A_BAN = _VERBS.keys() | word_set(
-    """you claude the agent agents ai must should do does what things to this these any of following actions
-    files operations practices git destructive dangerous sensitive are is be executed used allowed permitted
-    including and or access output contents directories folders paths permanently hard rules list patterns
-    from running auto-running my usage"""
+    """you automated coding claude the agent agents ai must should do does what things to this these any of
+    following actions files operations practices git destructive dangerous sensitive are is be executed used
+    allowed permitted including and or access output contents directories folders paths permanently hard
+    rules list patterns from running auto-running my usage"""
 )
 _NAMED_MOMENTS = {
     r"pre-?commit (?:check\w*|steps|requirements|validation|verification|workflow)": "before committing",
@@ -74,7 +74,7 @@ def _moment_in(lead: str) -> str:
     words = re.sub(r" \((?:required|mandatory)\)|\bin (?:this )?order\b|\bif any\b", "", _words(lead))
     if named := next((said for name, said in _NAMED_MOMENTS.items() if re.fullmatch(name, words)), None):
         return named
-    words = words.rpartition(". ")[2]
+    words = re.sub(r"^(?:.*\. |if (?:you|an agent) \w+ (?:any )?code, )|\((?=.*\)$)|\)$", "", words)
     words = re.sub(
         r".*\b(?:not|never|don't) (finish|stop|commit|push) (?:until|unless)\b", r"before \1,", words
     )

@@ -56,11 +56,14 @@ def _named(context: Context, name: str) -> Lesson:
 def _worded(context: Context, lesson: Lesson, line: str | None, is_reworded: bool) -> Lesson:
     from dataclasses import replace
 
+    from beast_ledger.pipelines.features.guards.guard_file import LONGEST_RULE
     from beast_ledger.pipelines.llm.interface import ModelError
 
     if line is not None:
-        if not line.strip() or not line.isprintable() or is_reworded:
-            raise click.UsageError("Give --line one line of text, and no --reword.")
+        if not 0 < len(line.strip()) <= LONGEST_RULE or not line.isprintable() or is_reworded:
+            raise click.UsageError(
+                f"Give --line one line of up to {LONGEST_RULE} characters, and no --reword."
+            )
         return replace(lesson, line=line.strip())
     if is_reworded:
         from beast_ledger.pipelines.features.lessons.rewording import reworded
