@@ -50,7 +50,8 @@ def all_lessons(context: Context, connection: DuckDBPyConnection) -> list[Lesson
         *repeated_lessons([each for each in prompts if each.project not in hidden]),
         *unchecked_lessons([each for each in unchecked if each.project not in hidden]),
     ]
-    return sorted(found, key=lambda each: (-each.session_count, not each.checks, -len(each.quotes), each.id))
+    # A rule in the user's own words comes first, or the same offer for each project could crowd it out.
+    return sorted(found, key=lambda each: (each.kind, -each.session_count, -len(each.quotes), each.id))
 
 
 def placed(lesson: Lesson) -> Lesson:

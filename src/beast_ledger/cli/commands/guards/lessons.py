@@ -42,8 +42,11 @@ def lessons(group: click.Context, projects: tuple[str, ...], as_json: bool) -> N
         return
     for lesson in found.values():
         say("\n".join([*lesson_lines(lesson), ""]))
-    accept, dismiss = (command_for(context.home, f"lessons {verb} ID") for verb in ("accept", "dismiss"))
-    say(f"To see the change and make it: {accept}\nIf one is wrong: {dismiss}" if found else NONE_FOUND)
+    if not found:
+        say(NONE_FOUND)
+    elif not context.home.side:
+        accept, dismiss = (command_for(context.home, f"lessons {verb} ID") for verb in ("accept", "dismiss"))
+        say(f"To see the change and make it: {accept}\nIf one is wrong: {dismiss}")
 
 
 def _named(context: Context, name: str) -> Lesson:
