@@ -25,7 +25,7 @@ def held(ledger, text):
     return any(text.encode() in path.read_bytes() for path in ledger.home.root.rglob("*") if path.is_file())
 
 
-def test_flags_receipts_export_and_erasure(home, ledger, tmp_path):
+def test_flags_receipts_search_export_and_erasure(home, ledger, tmp_path):
     day = ledger.refresh().value("select max(started_at)::date::varchar from turns")
     assert beast_json("report", "--as-of", day)["coverage"]["sessions"] == 7
     claimed = ledger.column("select session_id from flags where kind = 'contradicted_claim'")
@@ -34,6 +34,7 @@ def test_flags_receipts_export_and_erasure(home, ledger, tmp_path):
         receipt = beast_json("receipt", "--session", session_id)
         assert "contradicted_claim" in {finding["kind"] for finding in receipt["findings"]}
         assert "total.py" in str(receipt)
+    assert {found["session_id"] for found in beast_json("search", "Now the limit")} >= set(claimed)
     beast("export", tmp_path / "out")
     agents = duckdb.sql(f"select distinct agent from '{tmp_path}/out/sessions/**/*.parquet' order by all")
     assert agents.fetchall() == [("copilot",), ("opencode",)]
@@ -44,7 +45,7 @@ def test_flags_receipts_export_and_erasure(home, ledger, tmp_path):
     for path in home.rglob("events.jsonl"):
         os.utime(path)
     assert ledger.refresh().rows("select count(distinct session_id), count(*) from turns") == [(5, 8)]
-    assert not any(held(ledger, text) for text in ("Raise the limit", "I looked", *claimed))
+    assert not any(held(ledger, text) for text in ("Raise the limit", "I looked", "The limit", *claimed))
 
 
 def test_one_project_of_a_database_is_excluded_and_let_back_in(home, ledger):

@@ -109,6 +109,11 @@ def test_edits_patches_subagents_and_tokens(world, agent):
     assert world.rows(agent, tokens, "messages")[0] == (100, 50, 20, 2)
 
 
+def test_a_session_has_the_title_that_its_agent_keeps(world):
+    titles = world.ledger.column("select title from sessions")
+    assert {"The limit", "A title", "A title (fork #1)", "In the terminal"} <= set(titles)
+
+
 def test_a_false_claim_is_flagged(world):
     query = """select agent, quote from flags join sessions using (session_id)
         where kind = 'contradicted_claim' order by all"""
