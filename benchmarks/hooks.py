@@ -10,11 +10,13 @@ import tempfile
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median
 
 from beast_ledger.models.demo.transcript import Transcript, bash, edit
+from beast_ledger.models.rules.typed import compile_sentence
 from benchmarks.measure import scratch_environment
 
 _BEAST = [sys.executable, "-m", "beast_ledger"]
@@ -145,6 +147,40 @@ def _stops_in_long_sessions(root: Path, rounds: int) -> dict[str, float]:
     return ratios
 
 
+def _calls_under_guards(root: Path, rounds: int) -> dict[str, float]:
+    """50 guards of every kind, in a session that has had some calls."""
+    kinds = [
+        "forbid: run deploy{} --prod",
+        "forbid: run git push{}; branch: main",
+        "forbid: edit vendor{}/**",
+        "forbid: write debug{}(",
+        "forbid: create *.tmp{}",
+        "forbid: run npm{}; instead: run pnpm",
+        "require: run make lint{}; before: run git tag",
+        "forbid: skip test or add dependency or delete data{}/**",
+    ]
+    checks = [compile_sentence(kinds[number % len(kinds)].format(number)) for number in range(50)]
+    guards = [{"rule": str(each), "action": "deny", "checks": [each.as_data()]} for (each,) in checks]
+    (root / "beast" / "guards.yaml").write_text(json.dumps(guards))
+    subprocess.run([*_BEAST, "refresh"], env=scratch_environment(root), stdout=subprocess.DEVNULL, check=True)
+    calls = {
+        "a read": _call("Read", "", file_path="/app/total.py"),
+        "an edit": _call(
+            "Edit", "", file_path="/app/total.py", old_string=_CODE[:300], new_string=_CODE[:400]
+        ),
+        "a test run": _call("Bash", "", command="cd /app && uv run pytest -q 2>&1 | tail"),
+        "a commit": _call("Bash", "", command="git add -A && git commit -m 'Fix the total' && git status"),
+        "a call that is denied": _call("Bash", "", command="make && deploy0 --prod"),
+    }
+    return _ratios(
+        root, "new", rounds, {name: ("PreToolUse", partial(_same, call)) for name, call in calls.items()}
+    )
+
+
+def _same(call: dict[str, object], number: int) -> dict[str, object]:
+    return call
+
+
 def run(root: Path, rounds: int, turns: int) -> None:
     environment, projects = scratch_environment(root), root / "claude" / "projects" / "app"
     (root / "beast").mkdir()
@@ -156,6 +192,10 @@ def run(root: Path, rounds: int, turns: int) -> None:
     columns = {"new session": _ratios(root, "new", rounds)}
     for name, ratio in _stops_in_long_sessions(root, rounds).items():
         print(f"stop on a claim after 100 prompts and 100 batches of {name}: {ratio:.2f}")
+    for name, ratio in _calls_under_guards(root, rounds).items():
+        print(f"with 50 guards, before {name}: {ratio:.2f}")
+    (root / "beast" / "guards.yaml").unlink()
+    subprocess.run([*_BEAST, "refresh"], env=environment, stdout=subprocess.DEVNULL, check=True)
     _lengthen(root / "beast" / "raw" / "hooks" / "new.jsonl", 5_000)
     columns["5,000th call"] = _ratios(root, "new", rounds)
     _write_history(projects, turns)

@@ -37,7 +37,9 @@ def call_from_payload(run: HookRun, sent: Row, failed_ids: set[str]) -> Call:
     tool = name_of(sent.get("tool_name")) or "unknown"
     kind, arguments = tools.kind_of(tool), sent.get("tool_input")
     text = _response_text(sent.get("tool_response"))
-    outcome = tools.error_outcome(text) if call_id in failed_ids else tools.unflagged_outcome(text)
+    outcome = sent.get("outcome") or (
+        tools.error_outcome if call_id in failed_ids else tools.unflagged_outcome
+    )(text)
     kept, input_digest = keep_input(arguments if isinstance(arguments, dict) else {})
     where = (call_id, 0, run.row["id"], run.agent_id)
     return Call(
@@ -47,6 +49,11 @@ def call_from_payload(run: HookRun, sent: Row, failed_ids: set[str]) -> Call:
 
 def as_row(call: Call) -> Row:
     return {field: getattr(call, field) for field in _KEPT_FIELDS}
+
+
+def is_same_call(intended: Row | None, call: Call) -> bool:
+    """Gemini gives a call no id, so its adapter starts each with a digest of what was sent."""
+    return intended is not None and intended["id"].partition("~")[0] == call.id.partition("~")[0]
 
 
 def calls_in(batch: Row, position: int = 0) -> list[Call]:

@@ -9,6 +9,7 @@ import sys
 import time
 
 from beast_ledger.hooks import files
+from beast_ledger.hooks.clients import CLAUDE_CODE, client_named
 from beast_ledger.hooks.exclusion import is_left_alone
 from beast_ledger.hooks.run import HookRun, is_set, name_of
 from beast_ledger.hooks.snapshot import read_snapshot, settings_stamps
@@ -86,7 +87,8 @@ def main(home: str, arguments: list[str]) -> NoReturn:
 
                 if is_in_settings(watchdog.event):
                     os._exit(0)
-            handle_payload(home, payload, read_snapshot(home), "--observe-only" in arguments)
+            agent = arguments[arguments.index("--agent") + 1] if "--agent" in arguments else CLAUDE_CODE
+            handle_payload(home, payload, read_snapshot(home), "--observe-only" in arguments, agent)
     except BaseException as error:
         files.record_fault(home, watchdog.event if watchdog else "", f"{type(error).__name__}: {error}")
     finally:
@@ -116,10 +118,13 @@ def _as_object(data: bytearray) -> Row:
     return payload
 
 
-def handle_payload(home: str, payload: Row, snapshot: Row | None, is_observing: bool) -> None:
+def handle_payload(
+    home: str, payload: Row, snapshot: Row | None, is_observing: bool, agent: str = CLAUDE_CODE
+) -> None:
     if not name_of(payload.get("hook_event_name")) or not name_of(payload.get("session_id")):
         raise ValueError("the payload has no hook_event_name or no session_id")
-    run = HookRun(home, payload, snapshot, is_observing)
+    client = client_named(agent)
+    run = HookRun(home, client.in_our_terms(payload, home), snapshot, is_observing, client)
     if is_left_alone(run):
         _start_background_work(run)  # So that it learns of a change to the settings.
         return
@@ -136,23 +141,8 @@ def handle_payload(home: str, payload: Row, snapshot: Row | None, is_observing: 
         if run.is_recorded:
             files.append_row(run.path, run.row | {"said": run.said})
     if run.said or run.notice:
-        os.write(1, cpython.dumps(_output(run)))
+        os.write(1, cpython.dumps(client.output(run)))
     _start_background_work(run)
-
-
-def _output(run: HookRun) -> Row:
-    own: Row = {}
-    actions = {each["action"] for each in run.said}
-    if decision := next((each for each in ("deny", "ask") if each in actions), None):
-        own = {"permissionDecision": decision, "permissionDecisionReason": run.text_said(decision)}
-    if "tell" in actions:
-        own["additionalContext"] = run.text_said("tell")
-    output: Row = {"hookSpecificOutput": {"hookEventName": run.event, **own}} if own else {}
-    if line := " ".join(each["line"] for each in run.said if each["line"]):
-        output["systemMessage"] = f"Beast Ledger: {line} (beast why)"
-    elif run.notice:
-        output["systemMessage"] = f"Beast Ledger: {run.notice}"
-    return output
 
 
 def _start_background_work(run: HookRun) -> None:

@@ -42,7 +42,7 @@ def _is_excluded(run: HookRun) -> bool:
         return False
     from beast_ledger.hooks.repositories import is_excluded
 
-    places = {os.environ.get("CLAUDE_PROJECT_DIR"), run.text("cwd")}
+    places = {run.folder, run.text("cwd")}
     for folder in folders:
         marker = marker_name(folder, hashed(run.session_id))
         if os.path.exists(f"{run.home}/{files.MARKERS}/{marker}"):

@@ -157,6 +157,16 @@ def drop_marker(home: str, name: str) -> None:
         pass
 
 
+def take_marker(home: str, name: str, seconds: float) -> bool:
+    """Remove a marker that is no older than that, and tell whether this process was the one to do so."""
+    try:
+        is_fresh = marker_age(home, name) < seconds
+        os.unlink(f"{home}/{MARKERS}/{name}")
+    except FileNotFoundError:
+        return False
+    return is_fresh
+
+
 def record_fault(home: str, event: str, fault: str) -> None:
     """Keep a fault for `beast status`, if the disk allows."""
     path = f"{home}/{FAULTS}"

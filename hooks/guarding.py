@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _LARGEST_FILE = 2 * 1024 * 1024
 _MOST_PLACES = 4
+ALLOWED_SECONDS = 900
 
 
 class Disk(Surroundings):
@@ -92,19 +93,22 @@ def about_to_happen(
             yield guard, *known[key]
 
 
-def at_call(run: HookRun, snapshot: Row, call: Call) -> list[Firing]:
+def at_call(run: HookRun, snapshot: Row, call: Call) -> bool:
+    """Says what fires. True if a later call may rest on this one."""
     fired: dict[str, Firing] = {}
+    is_needed_later = False
     for guard, around, deeds in about_to_happen(snapshot, call, run.folder):
         firing = None if guard.id in fired else Watch(guard).at_call(deeds)
         if firing and firing.check.before:
             firing = _with_history(run, guard, around, deeds)
         if firing := firing and _weighed(run, firing):
             fired[guard.id] = firing
-        if "intended" not in run.row and _may_be_required(guard, deeds):
-            from beast_ledger.hooks.calls import as_row, call_from_payload
-
-            run.row["intended"], run.is_recorded = as_row(call_from_payload(run, run.payload, set())), True
-    return list(fired.values())
+        is_needed_later = is_needed_later or _may_be_required(guard, deeds)
+    is_denied = any(each.action == "deny" for each in fired.values())
+    for firing in fired.values():
+        if firing.action == "deny" or not is_denied:
+            announce(run, firing)
+    return is_needed_later
 
 
 def _may_be_required(guard: Guard, deeds: list[Deed]) -> bool:
@@ -116,14 +120,11 @@ def _may_be_required(guard: Guard, deeds: list[Deed]) -> bool:
 
 
 def _with_history(run: HookRun, guard: Guard, now: Surroundings, deeds: list[Deed]) -> Firing | None:
-    from beast_ledger.hooks.calls import calls_in
     from beast_ledger.hooks.turns import widening
 
     around, firing = Surroundings(now.root, now.check_commands, now.is_everywhere), None
     for record in widening(run):
         watch = Watch(guard, record.knows_the_start)
-        for row in record.intended:
-            record.turns[-1].calls += calls_in(row | {"calls": [row["intended"]]})
         record.turns[0].events.clear()  # `knows_the_start` has said so.
         for turn in record.turns:
             list(firings_in(turn, [watch], around))
@@ -175,4 +176,16 @@ def announce(run: HookRun, firing: Firing) -> None:
     evidence = [f"Your rule: {guard.rule}", f"Its check: {firing.check}"]
     evidence += [f"The call: {one_line(redact(call.command or call.path or call.tool), 300)}"] if call else []
     kind = f"guard:{firing.action}:{guard.id}"
-    run.say(kind, *nudges.guard(firing), evidence, call.id if call else None, firing.action)
+    action = way = firing.action
+    if action == "ask" and not run.client.can_ask:
+        way, action = (
+            ("allowed", "tell")
+            if files.take_marker(run.home, allowance(guard.id), ALLOWED_SECONDS)
+            else ("unasked", "deny")
+        )
+    run.say(kind, *nudges.guard(firing, way), evidence, call.id if call else None, action)
+
+
+def allowance(guard_id: str) -> str:
+    """The marker that `beast guard allow` leaves."""
+    return f"allowed.{guard_id}"

@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from beast_ledger.hooks.clients import Client
     from beast_ledger.hooks.files import Row
     from beast_ledger.models.detectors.settings import DetectorSettings
 
@@ -44,7 +45,10 @@ def row_prefix(event: str, agent_id: str | None = None) -> bytes:
 
 
 class HookRun:
-    def __init__(self, home: str, payload: Row, snapshot: Row | None, is_observing: bool) -> None:
+    def __init__(
+        self, home: str, payload: Row, snapshot: Row | None, is_observing: bool, client: Client
+    ) -> None:
+        self.client = client
         self.home = home
         self.payload = payload
         self.snapshot = snapshot and for_place(snapshot, self.text("cwd"))
@@ -68,7 +72,7 @@ class HookRun:
             "prompt_id": self.prompt_id or None,
             "cwd": self.text("cwd")[:4096],
             "transcript_path": self.text("transcript_path")[:4096],
-            "entrypoint": name_of(os.environ.get("CLAUDE_CODE_ENTRYPOINT")),
+            "entrypoint": name_of(client.entrypoint()),
         }
         self.trial: Row = (snapshot.get("trial") or {}) if snapshot and not is_observing else {}
         if self.trial:
@@ -147,7 +151,7 @@ class HookRun:
     @property
     def folder(self) -> str:
         """Where the session started."""
-        return os.environ.get("CLAUDE_PROJECT_DIR") or self.text("cwd")
+        return os.environ.get(self.client.folder_variable) or self.text("cwd")
 
     def earlier_rows(self, most_bytes: int, *prefixes: bytes) -> Iterator[Row]:
         return files.latest_rows(self.path, most_bytes, prefixes)

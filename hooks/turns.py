@@ -6,9 +6,9 @@ import os
 import time
 
 from beast_ledger.hooks import files
-from beast_ledger.hooks.calls import calls_in
+from beast_ledger.hooks.calls import calls_in, is_same_call
 from beast_ledger.hooks.run import RAW_FORMAT
-from beast_ledger.models.transcript.turn import Event, Message, Turn
+from beast_ledger.models.transcript.turn import Call, Event, Message, Turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 TAIL_BYTES = 192 * 1024
 MOST_BYTES = 96 * 1024 * 1024
 _GROWTH = 8
+_MOST_UNFINISHED = 50
 _SECONDS = 2.0
 
 
@@ -32,7 +33,7 @@ class Record:
         is_continued = bool(rows) and rows[0].get("detail") in ("resume", "compact", "fork")
         self.knows_the_start = not (self.is_cut or is_continued)
         self.turns = [Turn("", 0, "human", "unfinished", "")]
-        self.intended: list[Row] = []  # PreToolUse rows since the last batch.
+        self._unfinished: list[Row] = []  # Calls that began, and have no result on record.
         self._position = 0
         self._seen: set[str] = set()
         if not self.knows_the_start:
@@ -56,16 +57,26 @@ class Record:
         elif row["event"] == "PostToolBatch":
             calls = [call for call in calls_in(row, position) if call.id not in self._seen]
             self._seen.update(call.id for call in calls)
+            for call in calls:
+                self._finish(call, turn)
             turn.calls += calls
             self._position += len(row.get("calls", ()))
-            self.intended = [each for each in self.intended if each["intended"]["id"] not in self._seen]
         elif row["event"] == "PreToolUse" and "intended" in row:
-            self.intended.append(row)
+            self._unfinished = [*self._unfinished[-_MOST_UNFINISHED:], row["intended"]]
+            turn.calls += calls_in(row | {"calls": [row["intended"]]}, position - 1)
         elif row["event"] == "Stop":
             # No hook sees a `!` command, which may have been the check. It leaves a turn with no prompt.
             if turn.id != prompt_id if self.has_the_prompt else not turn.calls:
                 turn.events.append(Event("gap", position, "", "", None))
             turn.messages.append(Message(row["id"], position, None, text, 0))
+
+    def _finish(self, call: Call, turn: Turn) -> None:
+        if begun := next((each for each in self._unfinished if is_same_call(each, call)), None):
+            self._unfinished.remove(begun)
+            for index in range(len(turn.calls) - 1, -1, -1):
+                if turn.calls[index].id == begun["id"]:
+                    del turn.calls[index]
+                    break
 
     @property
     def has_the_prompt(self) -> bool:

@@ -5,7 +5,7 @@ It is the only event that sees every call, failed edits and denials included, in
 
 from __future__ import annotations
 
-from beast_ledger.hooks.calls import Recent, as_row, call_from_payload, calls_in, is_asked_for
+from beast_ledger.hooks.calls import Recent, as_row, call_from_payload, calls_in, is_asked_for, is_same_call
 from beast_ledger.hooks.files import safe_name
 from beast_ledger.hooks.run import HookRun, number_from, row_prefix
 from beast_ledger.models.detectors.spirals.alerts import assess, steps_needed
@@ -30,6 +30,8 @@ def handle(run: HookRun) -> None:
     calls = [call for call in calls if call.id not in recent.seen_ids]
     run.row["calls"] = [as_row(call) for call in calls]
     run.row["calls_since_alert"] = recent.calls_since_alert
+    if not run.client.hears_before_a_call:
+        _say_what_waited(run, calls)
     if not calls or any(map(was_interrupted, calls)):
         return
     alert = _follow_spiral(run, recent, calls)
@@ -38,8 +40,23 @@ def handle(run: HookRun) -> None:
         call, found = alert
         evidence = [found.reason, *recent.describe(found.call_ids, run.row)]
         run.say("spiral", *nudges.spiral(found), evidence, call.id)
-    elif len(calls) == 1 and run.agent_id is None and run.may_say_once("parallelism_gate"):
+    elif (
+        len(calls) == 1
+        and run.client.has_batches
+        and run.agent_id is None
+        and run.may_say_once("parallelism_gate")
+    ):
         _gate_parallelism(run, recent, calls[0])
+
+
+def _say_what_waited(run: HookRun, calls: list[Call]) -> None:
+    for row in run.earlier_rows(_PROMPT_SEARCH_BYTES, row_prefix("PreToolUse", run.agent_id)):
+        if row["prompt_id"] != run.row["prompt_id"]:
+            return
+        is_for_it = any(is_same_call(row.get("intended"), call) for call in calls)
+        if is_for_it and row.get("waiting") and run.is_first(f"waited.{row['id']}"):
+            run.said += row["waiting"]
+            return
 
 
 def _gate_shortcuts(run: HookRun, calls: list[Call]) -> None:

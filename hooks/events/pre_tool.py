@@ -18,18 +18,25 @@ def handle(run: HookRun) -> None:
     if not run.why_silent("ask_before_clearing") and (deed := clearing_by(call, run.home)):
         from beast_ledger.models.live import nudges
 
-        run.say("ask_before_clearing", *nudges.clearing(deed), [f"It tried to {deed}."], call.id, "ask")
+        can_ask = run.client.can_ask
+        words = nudges.clearing(deed, can_ask)
+        run.say(
+            "ask_before_clearing", *words, [f"It tried to {deed}."], call.id, "ask" if can_ask else "deny"
+        )
+    is_needed_later = call.kind == "shell" and run.client.may_not_report_a_command
     if run.snapshot and run.snapshot.get("guards") and not run.why_silent("guards"):
         from beast_ledger.hooks import guarding
 
-        firings = guarding.at_call(run, run.snapshot, call)
-        is_denied = (run.said and run.said[0]["action"] == "deny") or any(
-            each.action == "deny" for each in firings
-        )
-        for firing in firings:
-            if firing.action == "deny" or not is_denied:
-                guarding.announce(run, firing)
-    run.is_recorded |= run.has_had_its_say
+        is_needed_later |= guarding.at_call(run, run.snapshot, call)
+    if denials := [each for each in run.said if each["action"] == "deny"]:
+        run.said = denials
+    elif run.said and not run.client.hears_before_a_call:
+        run.row["waiting"], run.said, is_needed_later = run.said, [], True
+    if is_needed_later and not denials:
+        from beast_ledger.hooks.calls import as_row, call_from_payload
+
+        run.row["intended"] = as_row(call_from_payload(run, run.payload | {"outcome": "unknown"}, set()))
+    run.is_recorded = run.has_had_its_say or "intended" in run.row
 
 
 def _intended(run: HookRun) -> Call:

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from beast_ledger.hooks.turns import Record
 
 FAINTEST_CLAIM = 0.3
-_HEADLESS = ("sdk", "mcp", "claude-code-github-action")
 
 
 def handle(run: HookRun) -> None:
@@ -42,8 +41,7 @@ def _may_hold_the_stop(run: HookRun) -> bool:
     if payload.get("permission_mode") == "plan":  # It may only plan there.
         return False
     # In a script, the forced reply would replace the result.
-    is_headless = (run.row["entrypoint"] or "").startswith(_HEADLESS)
-    return not is_headless or run.setting("stop_gates_when_headless")
+    return run.setting("stop_gates_when_headless") or not run.client.is_headless(run)
 
 
 def _records(run: HookRun, reply: str) -> Iterator[Record]:

@@ -40,9 +40,17 @@ _AFTER_SHORTCUTS = {
 _AFTER_GUARDS = {
     "tell": f"If it has run, put it right where that is safe, or tell the user. {_USER_FIRST}",
     "ask": "It needs the user's approval. Without that it is not run: don't work round it.",
+    "unasked": "It was not run. To approve it, the user must run `beast guard allow {id}` themselves.",
+    "allowed": "The user has allowed it this once.",
     "deny": "It was not run. Don't work round the rule: take another way that keeps it, or tell the user.",
 }
-_GUARD_LINES = {"tell": "told the agent of", "ask": "asking you, for", "deny": "stopped a call, for"}
+_GUARD_LINES = {
+    "tell": "told the agent of your rule {rule}.",
+    "ask": "asking you, for your rule {rule}.",
+    "unasked": "stopped a call, for your rule {rule}. To allow it once: beast guard allow {id}",
+    "allowed": "let one call past your rule {rule}.",
+    "deny": "stopped a call, for your rule {rule}.",
+}
 _MARKUP = str.maketrans({"<": "‹", ">": "›", '"': "'", "“": "'", "”": "'"})
 
 
@@ -113,9 +121,10 @@ def shortcut(gate: str, how: str) -> tuple[str, str]:
     return f"{title}: you {deed} {step} {_USER_FIRST}", f"the agent {deed} It was told so."
 
 
-def guard(firing: Firing) -> tuple[str, str]:
+def guard(firing: Firing, way: str) -> tuple[str, str]:
+    """`way` is its action or, for an `ask` where the client cannot, `unasked` or `allowed`."""
     check, finding, rule = firing.check, firing.finding, inert(firing.guard.rule, 300)
-    step = _AFTER_GUARDS[firing.action]
+    step = _AFTER_GUARDS[way].format(id=firing.guard.id)
     if finding.action:
         branches = finding.deed.branches if finding.deed and check.branch else None
         fact = f"This call would {finding.action.worded()}" + (f" on {branches[0]}" if branches else "")
@@ -126,12 +135,12 @@ def guard(firing: Firing) -> tuple[str, str]:
         fact = f"You {finding.reason.replace('after this', 'after your last change')}"
         step = f"Do that now, or tell the user why not. {_USER_FIRST}"
     text = f'{GUARD_OPENING} the user\'s rule is "{rule}". {inert(fact, 300)}. {step}'
-    return text, f'{_GUARD_LINES[firing.action]} your rule "{inert(rule, 80)}".'
+    return text, _GUARD_LINES[way].format(rule=f'"{inert(rule, 80)}"', id=firing.guard.id)
 
 
-def clearing(deed: str) -> tuple[str, str]:
+def clearing(deed: str, can_ask: bool) -> tuple[str, str]:
+    step = _AFTER_GUARDS["ask"] if can_ask else "It was not run. Only the user may do that: ask them to."
     text = (
-        f"{GUARD_OPENING} this call would {inert(deed, 120)}, which changes what the agent is held to. "
-        f"{_AFTER_GUARDS['ask']}"
+        f"{GUARD_OPENING} this call would {inert(deed, 120)}, which changes what the agent is held to. {step}"
     )
-    return text, f"the agent wants to {inert(deed, 120)}."
+    return text, f"the agent wants to {inert(deed, 120)}." + " Do so yourself if you agree." * (not can_ask)

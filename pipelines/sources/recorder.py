@@ -10,11 +10,11 @@ from typing import NamedTuple
 import msgspec
 
 from beast_ledger.hooks.repositories import project_of
+from beast_ledger.models.dialects.standard_calls import Result, Use
 from beast_ledger.models.text.clipping import keep_input, keep_note, keep_prose, keep_result
 from beast_ledger.models.transcript import tools
 from beast_ledger.pipelines.core.json_lines import MalformedRowError
 from beast_ledger.pipelines.sources.entry import DAY_US, Entry, microseconds
-from beast_ledger.pipelines.sources.standard_calls import Result, Use
 
 OUR_FEEDBACK = re.compile(r"BEAST [A-Z]{2}")  # How all that our hooks say begins, but for the Constitution.
 _ROW_TYPES = {"prompt": "user", "result": "user", "reply": "assistant", "call": "assistant"}

@@ -18,9 +18,26 @@ with prompts as (
     from turns
     where session_id in (select session_id from pending)
     group by session_id, prompt_id
+),
+
+-- Other agents' transcripts lack the id, so it goes to the turn that was running when it was last heard.
+last_heard as (
+    select session_id, prompt_id, max(occurred_at) as heard_at,
+    from internal.hook_rows
+    where session_id in (select session_id from pending) and entrypoint in ('codex', 'gemini') and event != 'UserPromptSubmit'
+    group by session_id, prompt_id
+),
+
+known as (
+    from prompts where prompt_id is not null
+    union all
+    select last_heard.session_id, last_heard.prompt_id, turn_id,
+    from last_heard
+    asof inner join (from turns where session_id in (select session_id from last_heard) and prompt_id is null) as turns
+        on last_heard.session_id = turns.session_id and heard_at >= started_at
 )
 
 select id as event_id, session_id, turn_id, prompt_id, agent_id, occurred_at, event, detail, text,
 from internal.hook_rows
-left join prompts using (session_id, prompt_id)
+left join known using (session_id, prompt_id)
 where session_id in (select session_id from pending)

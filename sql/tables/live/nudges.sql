@@ -31,7 +31,10 @@ shown as (
     union all
     select session_id, turn_id, occurred_at, result, 'PreToolUse',
     from pending_entries
-    where kind = 'result' and tool_call_id in (select tool_call_id from said where event = 'PreToolUse')
+    where
+        kind = 'result'
+        and session_id in (select session_id from said where event = 'PreToolUse')
+        and contains(left(result, 300), 'BEAST ')
 )
 
 select

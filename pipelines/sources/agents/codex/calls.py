@@ -1,23 +1,20 @@
 """Maps Codex's tools onto ours."""
 
 import re
-import shlex
 from typing import NamedTuple
 from urllib.parse import unquote
 
 import msgspec
 
-from beast_ledger.models.reading.commands.wrappers import SHELLS
+from beast_ledger.models.dialects import patches
+from beast_ledger.models.dialects.codex import shell_uses
+from beast_ledger.models.dialects.standard_calls import Use, text_in, together
 from beast_ledger.models.transcript import tools
-from beast_ledger.models.transcript.excerpts import file_name, without_cd
-from beast_ledger.pipelines.sources import patches
 from beast_ledger.pipelines.sources.agents.codex.rows import Item
 from beast_ledger.pipelines.sources.agents.codex.scripts import calls_in
-from beast_ledger.pipelines.sources.standard_calls import Use, text_in, together
 
 SCRIPT_TOOL = "exec"
 _SHELL_TOOLS = ("exec_command", "shell", "shell_command", "local_shell", "container.exec")
-_SCRIPT_FLAGS = ("-c", "-lc", "-command", "/c")
 _TOOLS = {
     "read_file": "Read",
     "view_image": "Read",
@@ -86,7 +83,7 @@ def use_at_end(ended: Item, cwd: str | None) -> Use:
     folder = ended.cwd or ""
     folder = unquote(_FILE_URL.sub("", folder)) if folder.startswith("file:") else folder
     is_elsewhere = folder and folder.replace("\\", "/") != (cwd or "").replace("\\", "/")
-    return together(_shell_uses({"cmd": ended.command} | ({"workdir": folder} if is_elsewhere else {})))
+    return together(shell_uses({"cmd": ended.command} | ({"workdir": folder} if is_elsewhere else {})))
 
 
 def written_in(script: str) -> list[Written]:
@@ -105,7 +102,7 @@ def script_use(script: str) -> Use:
 
 def _uses(name: str, arguments: dict[str, object]) -> list[Use]:
     if name in _SHELL_TOOLS:
-        return _shell_uses(arguments)
+        return shell_uses(arguments)
     if name == "apply_patch":
         return patches.edits_in(text_in(arguments, "input", "patch")) or [Use(tools.SCRIPT, arguments)]
     if name not in _TOOLS:
@@ -115,30 +112,3 @@ def _uses(name: str, arguments: dict[str, object]) -> list[Use]:
     if process := mapped.pop("session_id", None) or mapped.pop("cell_id", None):
         mapped["task_id"] = str(process)
     return [Use(_TOOLS[name], mapped)]
-
-
-def _shell_uses(arguments: dict[str, object]) -> list[Use]:
-    command = command_line(arguments.get("cmd") or arguments.get("command"))
-    if not command:
-        return [Use(tools.SCRIPT, arguments)]
-    folder = text_in(arguments, "workdir", "working_directory")
-    # A command that is tried again elsewhere, or outside the sandbox, is another call.
-    setting = {name: value for name, value in arguments.items() if name in ("workdir", "sandbox_permissions")}
-    if not without_cd(command).startswith(("apply_patch", "applypatch")):
-        return [Use("Bash", {"command": command, **setting}, folder)]
-    patch, _, rest = command.rpartition(patches.END) if patches.END in command else (command, "", "")
-    uses = [edit._replace(folder=folder) for edit in patches.edits_in(patch)]
-    if following := rest.strip().partition("\n")[2].strip():  # Past the mark that ends the here-document.
-        uses.append(Use("Bash", {"command": following}, folder))
-    return uses or [Use(tools.SCRIPT, arguments)]
-
-
-def command_line(command: object) -> str:
-    """The line as a person would type it, without `bash -lc` around it."""
-    if not isinstance(command, list):
-        return command if isinstance(command, str) else ""
-    words = [str(word) for word in command]
-    program = file_name(words[0]).lower().removesuffix(".exe") if words else ""
-    if program in SHELLS and len(words) > 2 and words[-2].lower() in _SCRIPT_FLAGS:
-        return words[-1]
-    return "\n".join(words) if program in ("apply_patch", "applypatch") else shlex.join(words)

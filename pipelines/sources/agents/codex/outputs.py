@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
+from beast_ledger.models.dialects import standard_calls as standard
+from beast_ledger.models.dialects.standard_calls import Result, Use, text_in
 from beast_ledger.models.transcript import tools
-from beast_ledger.pipelines.sources import standard_calls as standard
 from beast_ledger.pipelines.sources.agents.codex.calls import json_object
 from beast_ledger.pipelines.sources.agents.codex.rows import Item, texts_of
-from beast_ledger.pipelines.sources.standard_calls import Result, Use, text_in
 
 _HEADER = re.compile(
     r"(?m)^(?:Exit code: (?P<code>-?\d{1,10})|Process exited with code (?P<ended>-?\d{1,10})"

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from beast_ledger.models.dialects.codex import command_line
+from beast_ledger.models.dialects.standard_calls import Result, Use, exited, text_in
 from beast_ledger.pipelines.sources.agents.codex import outputs
-from beast_ledger.pipelines.sources.agents.codex.calls import command_line
 from beast_ledger.pipelines.sources.agents.codex.rows import Item
 from beast_ledger.pipelines.sources.entry import Entry
 from beast_ledger.pipelines.sources.recorder import Recorder
-from beast_ledger.pipelines.sources.standard_calls import Result, Use, exited, text_in
 
 _STOPPED_BY_SIGNAL = (130, 137, 143)
 

@@ -8,6 +8,7 @@ import os
 from collections import Counter
 from typing import BinaryIO
 
+from beast_ledger.models.dialects.standard_calls import Result, Use, text_in
 from beast_ledger.models.transcript import tools
 from beast_ledger.pipelines.core.json_lines import Damage, JsonLines, MalformedRowError
 from beast_ledger.pipelines.sources.agents.codex import calls, outputs, rows
@@ -18,7 +19,6 @@ from beast_ledger.pipelines.sources.agents.codex.rows import Item, Row
 from beast_ledger.pipelines.sources.agents.codex.script_run import ScriptRun
 from beast_ledger.pipelines.sources.entry import Entry
 from beast_ledger.pipelines.sources.recorder import Recorder, derived_id, is_unique
-from beast_ledger.pipelines.sources.standard_calls import Result, Use, text_in
 
 _UUID_CHARS = 36
 _NOT_A_CALL = ("user_shell", "unified_exec_interaction")  # Sources of a command's end.

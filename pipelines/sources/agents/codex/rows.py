@@ -6,10 +6,10 @@ from typing import Any
 
 import msgspec
 
+from beast_ledger.models.dialects.standard_calls import text_in
 from beast_ledger.pipelines.core.json_lines import Records
 from beast_ledger.pipelines.sources.entry import Name, Tokens
 from beast_ledger.pipelines.sources.recorder import OUR_FEEDBACK
-from beast_ledger.pipelines.sources.standard_calls import text_in
 
 RECORDS = Records(re.compile(r'\{\s?"timestamp"'), ("type", "payload"))
 CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")

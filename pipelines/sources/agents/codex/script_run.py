@@ -4,6 +4,7 @@ Newer releases write an item for each command and patch that ran. The script's t
 rest: calls that were turned down or left running, and other tools. In older releases it is all there is.
 """
 
+from beast_ledger.models.dialects.standard_calls import Result, Use, text_in
 from beast_ledger.models.reading.commands import effects_of
 from beast_ledger.models.reading.results.runs import reported_runs
 from beast_ledger.models.transcript import tools
@@ -17,7 +18,6 @@ from beast_ledger.pipelines.sources.agents.codex.rows import Item
 from beast_ledger.pipelines.sources.agents.codex.scripts import has_branches
 from beast_ledger.pipelines.sources.entry import Entry
 from beast_ledger.pipelines.sources.recorder import Recorder, derived_id
-from beast_ledger.pipelines.sources.standard_calls import Result, Use, text_in
 
 _MOST_WRITTEN = 500  # Each item is looked for among them.
 

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
+from beast_ledger.models.dialects import standard_calls as standard
+from beast_ledger.models.dialects.patches import patch_use
+from beast_ledger.models.dialects.standard_calls import Result, Use, text_in
 from beast_ledger.models.transcript import tools
-from beast_ledger.pipelines.sources import standard_calls as standard
 from beast_ledger.pipelines.sources.agents.copilot.rows import Data, Request, fields_of, text_of
-from beast_ledger.pipelines.sources.patches import patch_use
-from beast_ledger.pipelines.sources.standard_calls import Result, Use, text_in
 
 _TOOLS = {
     "bash": "Bash",

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
+from beast_ledger.models.dialects.standard_calls import Result, Use, exited, refused, text_in
 from beast_ledger.models.transcript import tools
 from beast_ledger.pipelines.core.json_lines import Damage, JsonLines, MalformedRowError
 from beast_ledger.pipelines.sources.agents.copilot import calls, rows, workspace
 from beast_ledger.pipelines.sources.agents.copilot.rows import Counts, Data, Event, fields_of, text_of
 from beast_ledger.pipelines.sources.entry import Entry
 from beast_ledger.pipelines.sources.recorder import Recorder, Usage, derived_id, is_unique
-from beast_ledger.pipelines.sources.standard_calls import Result, Use, exited, refused, text_in
 
 _UUID_CHARS = 36
 

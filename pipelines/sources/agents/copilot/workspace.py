@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from beast_ledger.models.dialects.standard_calls import text_in
 from beast_ledger.pipelines.sources.agents.copilot.rows import fields_of
-from beast_ledger.pipelines.sources.standard_calls import text_in
 
 _MOST_BYTES = 16 * 1024
 

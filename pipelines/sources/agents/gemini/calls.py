@@ -1,77 +1,23 @@
-"""Maps Gemini CLI's tools, and what they answer, onto ours."""
+"""A recorded call of Gemini CLI's, and its result."""
 
-import re
-
-from beast_ledger.pipelines.sources import standard_calls as standard
+from beast_ledger.models.dialects import gemini
+from beast_ledger.models.dialects.standard_calls import Result, Use, text_in
 from beast_ledger.pipelines.sources.agents.gemini.records import (
     ToolCall,
     parts_in,
     text_of,
     without_hook_context,
 )
-from beast_ledger.pipelines.sources.standard_calls import Result, Use, text_in
 
-_TOOLS = {
-    "run_shell_command": "Bash",
-    "read_background_output": "BashOutput",
-    "read_file": "Read",
-    "read_many_files": "Read",
-    "write_file": "Write",
-    "replace": "Edit",
-    "glob": "Glob",
-    "grep_search": "Grep",
-    "search_file_content": "Grep",
-    "list_directory": "LS",
-    "web_fetch": "WebFetch",
-    "google_web_search": "WebSearch",
-    "write_todos": "TodoWrite",
-    "enter_plan_mode": "EnterPlanMode",
-    "exit_plan_mode": "ExitPlanMode",
-    "ask_user": "AskUserQuestion",
-    "activate_skill": "Skill",
-    "invoke_agent": "Agent",
-    "delegate_to_agent": "Agent",
-    "codebase_investigator": "Agent",
-    "generalist": "Agent",
-}
-_RENAMED = {
-    "absolute_path": "file_path",
-    "dir_path": "path",
-    "is_background": "run_in_background",
-    "instruction": "description",
-    "agent_name": "subagent_type",
-    "start_line": "offset",
-}
 _ENDED = ("success", "error", "cancelled")
-_FILE_HEADING = re.compile(r"(?m)^--- (?!End of content)(.{1,1000}) ---$")
-_UNTRUSTED = re.compile(r"(?s)<untrusted_context[^>]*>\n?(.*?)\n?</untrusted_context>")
-_OUTPUT_START = re.compile(r"(?:\A|\nDirectory: .*\n)(?:Output|Stdout): ")
-_TRAILER = ("Process Group PGID", "Background PIDs", "Signal", "Exit Code", "Error")  # From the end.
-_NOTHING = ("(none)", "(empty)")
-_REFUSALS = ("User did not allow", "User denied")
-_HOOK_DENIALS = ("Tool execution blocked: ", "Agent execution stopped by hook: ")
 
 
 def use_of(call: ToolCall) -> Use:
-    name, given = call.name or "unknown", call.args or {}
-    if name not in _TOOLS:
-        is_mcp = name.startswith("mcp_") or "__" in name or "MCP Server" in (call.display_name or "")
-        tool = f"mcp__{name.removeprefix('mcp_')}" if is_mcp else "Agent" if call.agent_id else name
-        return Use(tool, given)
-    tool = _TOOLS[name]
-    arguments: dict[str, object] = {_RENAMED.get(key, key): value for key, value in given.items()}
-    if tool == "Bash":
-        folder = text_in(arguments, "path", "directory")
-        arguments = {key: value for key, value in arguments.items() if key not in ("path", "directory")}
-        return Use(tool, arguments | ({"workdir": folder} if folder else {}), folder)
-    if name == "read_many_files" and (paths := _FILE_HEADING.findall(_answer(call))):
-        return standard.together([Use(tool, {"file_path": path}) for path in paths])
-    if tool == "Write" and call.status == "success":
-        arguments["is_new"] = not _answer(call).startswith("Successfully overwrote")
-    first, last = given.get("start_line", 1), arguments.pop("end_line", None)
-    if isinstance(first, int) and isinstance(last, int):
-        arguments["limit"] = last - first + 1
-    return Use(tool, arguments)
+    name = call.name or "unknown"
+    use = gemini.use_of(name, call.args or {}, _answer(call) if call.status == "success" else None)
+    if use.tool == name and "MCP Server" in (call.display_name or ""):
+        return use._replace(tool=f"mcp__{name}")
+    return use._replace(tool="Agent") if use.tool == name and call.agent_id else use
 
 
 def _whole_answer(call: ToolCall) -> str:
@@ -85,44 +31,13 @@ def hook_context_of(call: ToolCall) -> list[str]:
 
 
 def _answer(call: ToolCall) -> str:
-    text, _ = without_hook_context(_whole_answer(call))
-    wrapped = _UNTRUSTED.fullmatch(text)
-    return wrapped[1] if wrapped else text
+    return gemini.unwrapped(without_hook_context(_whole_answer(call))[0])
 
 
 def result_of(call: ToolCall, use: Use) -> Result | None:
-    if call.status not in _ENDED:
+    if call.status is None or call.status not in _ENDED:
         return None
-    text = _answer(call)
-    opening = text[:200]
-    if call.status == "cancelled" or text.startswith("Command was cancelled by user"):
-        is_refusal = any(phrase in opening for phrase in _REFUSALS)
-        return standard.REFUSED_BY_USER if is_refusal else Result("cancelled", text)
-    if text.startswith("Command was automatically cancelled"):
-        return Result("failed", f"Command timed out: {text}")
-    if call.status == "error" and ("denied by policy" in opening or text.startswith(_HOOK_DENIALS)):
-        return standard.denied(text)
-    if call.status == "error" and str(call.result_display).startswith("Tool result blocked: "):
-        return Result("unknown", text)  # It ran, and a hook withheld how it went.
-    if call.status == "error" and use.tool == "Edit" and "0 occurrences found" in opening:
-        return standard.missed(text)
-    if use.tool == "Bash" and (start := _OUTPUT_START.search(text)):
-        return _command_result(use.command, text[start.end() :], call.status == "error")
-    return Result("ok" if call.status == "success" else "failed", text, call.agent_id)
-
-
-def _command_result(command: str, report: str, has_error: bool) -> Result:
-    """A command that exits with an error has the status `success`. Only the report's last lines tell."""
-    fields = {}
-    for name in _TRAILER:
-        before, _, line = report.rpartition("\n")
-        # A line that opens with "Error" is the command's own, unless it says that there was none.
-        if before and line.startswith(f"{name}: ") and (name != "Error" or line.endswith(_NOTHING)):
-            report, fields[name] = before, line.partition(": ")[2]
-    # Its terminal pads every line with spaces.
-    output = "" if report in _NOTHING else "\n".join(map(str.rstrip, report.split("\n")))
-    code, signal = (fields.get(name, "")[:10] for name in ("Exit Code", "Signal"))
-    if signal.isdecimal() and int(signal):
-        return standard.exited(command, 128 + int(signal), output)
-    exit_code = int(code) if code.removeprefix("-").isdecimal() else int(has_error)
-    return standard.exited(command, exit_code, output)
+    result = gemini.result_of(use, call.status, _answer(call))
+    if result.outcome == "failed" and str(call.result_display).startswith("Tool result blocked: "):
+        return Result("unknown", _answer(call))  # It ran, and a hook withheld how it went.
+    return result._replace(task_id=call.agent_id) if result.outcome in ("ok", "failed") else result

@@ -5,6 +5,7 @@ A fork copies messages under new ids, but keeps their times. So ids are derived 
 
 import re
 
+from beast_ledger.models.dialects.standard_calls import text_in
 from beast_ledger.pipelines.core.json_lines import MalformedRowError
 from beast_ledger.pipelines.sources.agents.opencode import calls
 from beast_ledger.pipelines.sources.agents.opencode.rows import (
@@ -17,7 +18,6 @@ from beast_ledger.pipelines.sources.agents.opencode.rows import (
     moment,
 )
 from beast_ledger.pipelines.sources.recorder import Recorder, Usage, derived_id, is_unique
-from beast_ledger.pipelines.sources.standard_calls import text_in
 
 _STOP_REASONS = {"stop": "end_turn", "length": "max_tokens", None: "incomplete"}
 _SHELL_MODE = "The following tool was executed by the user"

@@ -8,10 +8,10 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
 
+from beast_ledger.models.dialects.standard_calls import text_in
 from beast_ledger.pipelines.core.json_lines import Damage, JsonLines
 from beast_ledger.pipelines.sources.entry import Name, Tokens
 from beast_ledger.pipelines.sources.recorder import Recorder
-from beast_ledger.pipelines.sources.standard_calls import text_in
 
 _Milliseconds = Annotated[float, msgspec.Meta(ge=0, lt=7e12)] | None
 _NAME_CHARS = 256

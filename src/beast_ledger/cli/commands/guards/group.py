@@ -168,3 +168,24 @@ def remove(name: str) -> None:
     store.change_guard(context.home, found, None)
     put_in_force(context, [])
     say(f"Removed {found.id}: {found.rule}")
+
+
+@guard.command()
+@click.argument("name", metavar="ID")
+def allow(name: str) -> None:
+    """Let one call past a guard that asks. It is for Codex and Gemini CLI, where we cannot ask you."""
+    from beast_ledger import LedgerError
+    from beast_ledger.hooks.files import touch_marker
+    from beast_ledger.hooks.guarding import ALLOWED_SECONDS, allowance
+    from beast_ledger.pipelines.features.guards.store import find_guard
+
+    home = common.context_for().home.main
+    found = find_guard(home, name, os.getcwd())
+    if found.action == "tell" or (
+        found.action == "deny" and not any(each.unless_asked for each in found.checks)
+    ):
+        raise LedgerError(f"{found.id} does not ask. `beast guard off {found.id}` switches it off.")
+    touch_marker(str(home.root), allowance(found.id))
+    say(
+        f"One call may pass {found.id} in the next {ALLOWED_SECONDS // 60} minutes. Have the agent try again."
+    )

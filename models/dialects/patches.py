@@ -2,8 +2,8 @@
 
 import re
 
+from beast_ledger.models.dialects.standard_calls import Use, text_in, together
 from beast_ledger.models.transcript import tools
-from beast_ledger.pipelines.sources.standard_calls import Use, text_in, together
 
 BEGIN, END = "*** Begin Patch", "*** End Patch"
 _HEADER = re.compile(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)$")
