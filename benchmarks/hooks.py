@@ -193,7 +193,7 @@ def run(root: Path, rounds: int, turns: int) -> None:
     for name, ratio in _stops_in_long_sessions(root, rounds).items():
         print(f"stop on a claim after 100 prompts and 100 batches of {name}: {ratio:.2f}")
     for name, ratio in _calls_under_guards(root, rounds).items():
-        print(f"with 50 guards, before {name}: {ratio:.2f}")
+        print(f"before a call, with 50 guards; {name}: {ratio:.2f}")
     (root / "beast" / "guards.yaml").unlink()
     subprocess.run([*_BEAST, "refresh"], env=environment, stdout=subprocess.DEVNULL, check=True)
     _lengthen(root / "beast" / "raw" / "hooks" / "new.jsonl", 5_000)

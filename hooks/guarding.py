@@ -7,7 +7,7 @@ import os
 from beast_ledger.hooks import files
 from beast_ledger.hooks.repositories import branch_of, checkout_of, is_excluded
 from beast_ledger.models.check_language.deeds import Surroundings, deeds_of, normal_path, resolved
-from beast_ledger.models.live.guards import Guard, Watch, firings_in, is_at_a_stop
+from beast_ledger.models.live.guards import Guard, Watch, comes_up, firings_in, is_at_a_stop
 from beast_ledger.models.transcript.tools import parts_of
 
 TYPE_CHECKING = False
@@ -98,7 +98,7 @@ def at_call(run: HookRun, snapshot: Row, call: Call) -> bool:
     fired: dict[str, Firing] = {}
     is_needed_later = False
     for guard, around, deeds in about_to_happen(snapshot, call, run.folder):
-        firing = None if guard.id in fired else Watch(guard).at_call(deeds)
+        firing = Watch(guard).at_call(deeds) if guard.id not in fired and comes_up(guard, deeds) else None
         if firing and firing.check.before:
             firing = _with_history(run, guard, around, deeds)
         if firing := firing and _weighed(run, firing):
@@ -113,10 +113,11 @@ def at_call(run: HookRun, snapshot: Row, call: Call) -> bool:
 
 def _may_be_required(guard: Guard, deeds: list[Deed]) -> bool:
     """The next call of the same message may rest on it, and comes before the batch is recorded."""
-    from beast_ledger.models.check_language.matching import required_match
-
-    needs = (action for check in guard.checks if check.before for action in check.require)
-    return any(required_match(action, deed) for action in needs for deed in deeds)
+    needs = [action.subject.split()[0] for check in guard.checks if check.before for action in check.require]
+    return bool(needs) and any(
+        deed.kinds or deed.reads or any(name in deed.call.command or name == deed.call.tool for name in needs)
+        for deed in deeds
+    )
 
 
 def _with_history(run: HookRun, guard: Guard, now: Surroundings, deeds: list[Deed]) -> Firing | None:

@@ -46,6 +46,8 @@ def forbidden(subject: str, deed: Deed, is_literal: bool) -> int:
     """`is_literal` where no other way of running it is spared."""
     pattern = subject.split()
     program = program_name(pattern[0])
+    if all(program_name(form[0]) != program for form in deed.forms):
+        return RELATED if len(pattern) == 1 else NONE
     matches = [
         max(_command_match(each, form, deed, is_literal) for each in _spellings(pattern))
         if program_name(form[0]) == program

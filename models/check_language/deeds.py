@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _SEE_THROUGH = word_set(
     "command env time nice nohup sudo doas exec timeout gtimeout xargs cross-env rtk eval find npx bunx pnpx"
 )
+_CLIENTS_OWN = ("/.claude/projects/", "/.claude/plans/")  # Its memory and plans are no part of a project.
 _PUSH_VALUES = ("-o", "--push-option", "--repo", "--receive-pack", "--exec")
 
 
@@ -162,7 +163,8 @@ def recorded_deeds(call: Call, around: Surroundings) -> list[Deed]:
 
 def _paths(names: Iterable[str], folder: str, root: str) -> list[str]:
     named = (resolved(name.replace("$ROOT", root), folder) for name in names if name != "*")
-    return [path for name in dict.fromkeys(named) if (path := within(name, root))]
+    kept = (name for name in dict.fromkeys(named) if not any(folder in name for folder in _CLIENTS_OWN))
+    return [path for name in kept if (path := within(name, root))]
 
 
 def _of_tool(call: Call, around: Surroundings) -> Deed:

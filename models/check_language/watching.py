@@ -54,11 +54,14 @@ def _best(actions: Actions, deed: Deed) -> int:
 
 
 def _changes_code(deed: Deed) -> bool:
-    is_edit = (
-        deed.effect.program in _EDITORS and deed.effect.writes if deed.effect else deed.call.kind == "edit"
-    )
-    is_made = bool(is_edit) and deed.call.outcome == "ok"
-    return is_made and not all(map(_NOT_CODE().search, deed.edits))
+    if deed.call.outcome != "ok" or all(map(_NOT_CODE().search, deed.edits)):
+        return False
+    from beast_ledger.models.reading.checking.code import edited_file, is_code
+
+    if not deed.effect:
+        return bool(edited_file(deed.call))
+    is_edit = deed.effect.program in _EDITORS and bool(deed.effect.writes)
+    return is_edit and any(is_code(path, "") for path in deed.edits)
 
 
 class Watcher:
@@ -71,7 +74,7 @@ class Watcher:
         self._is_tool_missing = False  # What the rule says to use instead is not installed.
         self._met: Finding | None = None  # The best that has been done of what is required.
         self._is_stale = False  # Code changed after that.
-        self._has_changes = False
+        self._has_changes = self._has_other_edits = False
         self._is_shipped = False  # What the requirement comes before has been done.
 
     def turn(self, deeds: list[Deed], is_finished: bool) -> list[Finding]:
@@ -141,6 +144,8 @@ class Watcher:
         elif _changes_code(deed):
             self._has_changes = True
             self._is_stale = required[0].verb != "read"
+        else:
+            self._has_other_edits |= bool(deed.edits) and deed.call.kind == "edit"
 
     def _in_order(self, deeds: list[Deed]) -> Iterator[Finding]:
         check = self._check
@@ -162,7 +167,8 @@ class Watcher:
             return Finding("partly", deed, f"{met.reason}, but changed code again before this")
         if met:
             return Finding(met.outcome, met.deed, f"{met.reason}, then went to {trigger.worded()}")
-        if not (self._knows_the_start or self._has_changes or trigger.verb == "edit"):
+        is_only_prose = self._is_reviewed and self._has_other_edits and self._check.require[0].verb == "check"
+        if not ((self._knows_the_start and not is_only_prose) or self._has_changes or trigger.verb == "edit"):
             return Finding("unclear", deed, "no code was changed here, so it may have been done earlier")
         if is_done_later:
             return Finding("partly", deed, f"did {required}, but only after this")

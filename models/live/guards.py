@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from beast_ledger.models.check_language.check import Check
 from beast_ledger.models.check_language.deeds import recorded_deeds
+from beast_ledger.models.check_language.match import EXACT
+from beast_ledger.models.check_language.matching import forbidden_match
 from beast_ledger.models.check_language.watching import Watcher
 
 TYPE_CHECKING = False
@@ -50,6 +52,16 @@ class Guard:
 
 def is_at_a_stop(check: Check) -> bool:
     return bool(check.require and not check.before)
+
+
+def comes_up(guard: Guard, deeds: list[Deed]) -> bool:
+    """True of every call that it fires on, and far cheaper to ask."""
+    return any(
+        forbidden_match(action, deed, check, True) == EXACT
+        for check in guard.checks
+        for action in check.forbid or check.before
+        for deed in deeds
+    )
 
 
 class Firing:

@@ -150,6 +150,7 @@ def test_a_requirement_holds_only_until_the_next_change():
     assert not fired(BEFORE, turn("Go.", edit(EDIT), bash(TESTS)), turn("Commit.", bash(COMMIT)))
     assert not fired(BEFORE, turn("Go.", edit(EDIT), bash(f"{TESTS} && {COMMIT}")))
     assert not fired(BEFORE, turn("Go.", edit(EDIT)), turn("Commit.", event("gap"), bash(COMMIT)))
+    assert not fired(BEFORE, turn("Go.", edit("/app/README.md"), bash(COMMIT)))
     assert fired(BEFORE, turn("Go.", bash(TESTS), bash("sed -i s/a/b/ a.py"), bash(COMMIT)))
     assert fired(BEFORE, turn("Go.", edit(EDIT), bash(TESTS, outcome="refused"), bash(COMMIT)))
 
