@@ -187,3 +187,16 @@ def test_a_secret_in_a_guarded_command_is_not_stored(project):
     project.check("forbid: run fly deploy")
     assert project.answer(bash("fly deploy --token ghp_" + "a1B2" * 9)) == "deny"
     assert "a1B2a1B2" not in json.dumps(project.hooks.rows())
+
+
+def test_a_guard_tells_whether_the_user_has_had_to_say_it_again(project, projects):
+    project.add("use pnpm, not npm")
+    for seed, days in enumerate([-2, 0]):
+        transcript = session(seed, datetime.now(UTC) + timedelta(days), cwd=str(project.folder))
+        transcript.prompt("Add a date picker.")
+        transcript.respond("Added.")
+        turn_id = transcript.prompt("No, never use npm here. Use pnpm instead.")
+        transcript.respond("Sorry.")
+        save(projects, transcript)
+    assert beast_json("guard", "list")[0]["said_again"] == [turn_id]
+    assert "It has not fired. You have said it again 1 time." in beast("guard").stdout

@@ -37,14 +37,14 @@ def list_guards(as_json: bool) -> None:
 
     from beast_ledger.cli.fresh import fresh_ledger
     from beast_ledger.pipelines.features.guards import store
-    from beast_ledger.pipelines.features.guards.effects import effects
+    from beast_ledger.pipelines.features.lessons.helped import guard_effects
     from beast_ledger.reports.guards.wording import effect_sentence, guard_lines
 
     context = common.context_for()
     guards, found = store.all_guards(context.home), {}
     if guards:
         with fresh_ledger(context) as connection:
-            found = effects(connection, context.config, guards)
+            found = guard_effects(context, connection, guards)
     states = [
         context.config.project(each.project or os.getcwd()).guards.get(each.id, each.is_on) for each in guards
     ]
