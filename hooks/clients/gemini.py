@@ -38,7 +38,12 @@ class Gemini(Client):
             return payload
         payload = payload | {"hook_event_name": _EVENTS[own], "own_event": own}
         if own == "BeforeAgent" and not str(payload.get("prompt")).startswith("BEAST "):
-            return payload | {"prompt_id": os.urandom(8).hex()}
+            from beast_ledger.models.dialects.gemini import without_hook_context
+
+            typed, _ = without_hook_context(
+                str(payload.get("prompt"))
+            )  # Under `-p`, it has the Constitution.
+            return payload | {"prompt_id": os.urandom(8).hex(), "prompt": typed}
         last = next(files.latest_rows(files.session_file(home, payload["session_id"]), _TAIL_BYTES), {})
         payload["prompt_id"] = last.get("prompt_id")
         if own == "BeforeAgent":  # A stop that we held comes back as a prompt.

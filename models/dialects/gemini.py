@@ -102,3 +102,16 @@ def _command_result(command: str, report: str, has_error: bool) -> Result:
         return standard.exited(command, 128 + int(signal), output)
     exit_code = int(code) if code.removeprefix("-").isdecimal() else int(has_error)
     return standard.exited(command, exit_code, output)
+
+
+_HOOK_CONTEXT = re.compile(r"<hook_context>([^<]*)</hook_context>")
+
+
+def without_hook_context(text: str) -> tuple[str, list[str]]:
+    """Split off what hooks added at either end. The client escapes `<` in that, so it holds no tag."""
+    added = []
+    if opening := _HOOK_CONTEXT.match(text):
+        text, added = text[opening.end() :].removeprefix("\n\n"), [opening[1]]
+    if ending := _HOOK_CONTEXT.fullmatch(text, max(0, text.rfind("<hook_context>"))):
+        text, added = text[: ending.start()].removesuffix("\n\n"), [*added, ending[1]]
+    return text, [each.replace("&lt;", "<").replace("&gt;", ">") for each in added]

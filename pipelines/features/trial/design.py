@@ -60,7 +60,8 @@ def design_trial(
         f"""create or replace temp view recent_turns as
         select turn_id, session_id, turns.started_at as occurred_at
         from turns inner join sessions using (session_id)
-        where agent = 'claude-code' and sessions.started_at > now() - interval {_HISTORY_DAYS} day;
+        where agent in ('claude-code', 'codex', 'gemini')
+            and sessions.started_at > now() - interval {_HISTORY_DAYS} day;
         create or replace temp table moments as from ({moments}) inner join recent_turns using (turn_id)"""
     )
     history = [session[outcomes[0]] for session in outcomes_by_session(connection, dimensions, now).values()]

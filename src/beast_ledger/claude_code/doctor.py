@@ -10,14 +10,16 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from beast_ledger import LedgerError
-from beast_ledger.claude_code import entries
+from beast_ledger.claude_code import entries, trust
+from beast_ledger.claude_code.clients import CLIENTS
 from beast_ledger.claude_code.plugin import cached_copies, enabled_plugin
 from beast_ledger.claude_code.plugin_files import HOOKS, hooks_text
 from beast_ledger.claude_code.scopes import SCOPES, find_scope, read_installs, scopes_to_search
 from beast_ledger.claude_code.settings_file import SettingsFile
 from beast_ledger.claude_code.skill import Skill
 from beast_ledger.hooks import files
-from beast_ledger.hooks.entry import EVENTS, STAND_DOWN
+from beast_ledger.hooks.clients import CLAUDE_CODE
+from beast_ledger.hooks.entry import STAND_DOWN
 from beast_ledger.hooks.plugin import is_in_settings
 from beast_ledger.hooks.run import is_set
 from beast_ledger.hooks.snapshot import read_snapshot, settings_stamps
@@ -61,14 +63,17 @@ def _settings(home: Home, commands: dict[str, str]) -> Iterator[Link]:
     in_force = {find_scope(name).settings for name in SCOPES}
     for scope in scopes_to_search(home):
         try:
-            settings = SettingsFile(scope.settings)
+            settings = SettingsFile(scope.settings, scope.agent)
+            ours = entries.our_hooks(settings)
+            untrusted = ours and scope.agent != CLAUDE_CODE and trust.obstacle(scope.agent, settings, ours)
         except LedgerError as error:
             yield Link("settings", "broken", str(error))
             continue
-        ours = entries.our_hooks(settings)
-        reinstall = _reinstall(scope.settings, ours)
+        reinstall = _reinstall(scope.settings, ours, scope.agent)
         commands |= dict.fromkeys((hook.command for hook in ours), reinstall)
-        missing = [event for event in EVENTS if event not in {hook.event for hook in ours}]
+        missing = [
+            event for event in CLIENTS[scope.agent].fields if event not in {hook.event for hook in ours}
+        ]
         if ours and missing:
             yield Link(
                 "settings", "broken", f"{scope.settings} has no hook on {', '.join(missing)}.", reinstall
@@ -76,6 +81,10 @@ def _settings(home: Home, commands: dict[str, str]) -> Iterator[Link]:
         elif ours:
             is_observing = entries.OBSERVE_ONLY in ours[0].command
             yield Link("settings", "ok", f"{scope.settings}{' (observe only)' if is_observing else ''}")
+        if untrusted:  # Gemini's is by folder, and this may be no project.
+            yield Link("trust", "note" if "this folder" in untrusted[0] else "broken", *untrusted)
+        elif ours and scope.agent != CLAUDE_CODE:
+            yield Link("trust", "ok", f"{CLIENTS[scope.agent].title} will run them.")
         if settings.get("disableAllHooks") and (ours or scope.settings in in_force):
             yield Link("settings", "broken", f"{scope.settings} sets disableAllHooks.", "Remove that key.")
         skill = Skill(home, scope)
@@ -119,10 +128,11 @@ def _misplaced_servers() -> Iterator[Link]:
         yield Link("mcp", "broken", str(error))
 
 
-def _reinstall(settings: Path, ours: list[entries.Hook]) -> str:
+def _reinstall(settings: Path, ours: list[entries.Hook], agent: str = CLAUDE_CODE) -> str:
     """The command that mends an install and keeps the user's choices."""
     flags = f" {entries.OBSERVE_ONLY}" if any(entries.OBSERVE_ONLY in hook.command for hook in ours) else ""
-    if settings == find_scope("user").settings:
+    flags += f" --agent {agent}" * (agent != CLAUDE_CODE)
+    if settings == find_scope("user", agent).settings:
         return f"Run `beast install{flags}`."
     scope = "local" if settings.name == "settings.local.json" else "project"
     return f"Run `beast install --scope {scope}{flags}` in {settings.parents[1]}."
@@ -174,7 +184,8 @@ def _recording(home: Home) -> Link:
         found = f"The client last ran a hook at {time.strftime('%Y-%m-%d %H:%M', time.localtime(last))}."
     else:
         found = "The client has not run a hook yet."
-    transcripts = list_sources([default_transcript_folder()]).files
+    is_in_claude = enabled_plugin() or any(each.agent == CLAUDE_CODE for each in read_installs(home).values())
+    transcripts = list_sources([default_transcript_folder()]).files if is_in_claude else []
     newest = max((os.path.getmtime(file.path) for file in transcripts), default=0)
     if newest > max(last, since) + 600:
         fix = "Restart open sessions, and check that `/hooks` lists ours. Other projects need the user scope."

@@ -5,7 +5,7 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,12 +14,10 @@ from beast_ledger.claude_code.json_text import Place
 from beast_ledger.claude_code.scopes import local_mcp_place
 from beast_ledger.claude_code.settings_file import SettingsFile
 from beast_ledger.hooks.background import LAUNCHER
-from beast_ledger.hooks.entry import EVENTS
 from beast_ledger.pipelines.core.home import Home
 
 MCP_NAME = "beast-ledger"
 OBSERVE_ONLY = "--observe-only"
-_TIMEOUT_SECONDS = 5
 _LEGACY_SCRIPT = re.compile(
     r"(?<![\w-])(?:beast-(?:mode-stop|action-gap-gate|pre-turn|correction-detector|structural-collector"
     r"|parallelism-gate)|autohealth-(?:monitor|blocker))\.py\b"
@@ -43,7 +41,7 @@ class Hook(NamedTuple):
 def launcher_text() -> str:
     """It is compiled on every run, so it stays short. With -I -S, nothing else is on the path."""
     folder = Path(beast_ledger.__file__).parents[1]
-    return f"""# Written by `beast install`. Claude Code's hooks run this.
+    return f"""# Written by `beast install`. The agents' hooks run this.
 import os, sys
 sys.path.append({str(folder)!a})
 from beast_ledger.hooks.entry import main
@@ -96,24 +94,29 @@ def legacy_hooks(settings: SettingsFile) -> list[Hook]:
     return _hooks(settings, _LEGACY_SCRIPT.search)
 
 
-def remove_hooks(settings: SettingsFile, hooks: list[Hook]) -> None:
-    """A group goes with its last hook. Later ones go first, so that places stay true."""
+def remove_hooks(settings: SettingsFile, hooks: list[Hook], keeps_places: bool = False) -> None:
+    """A group goes with its last hook. Later ones go first, so that places stay true.
+
+    Codex trusts a hook at its position, so there an empty group holds the place of the user's later ones.
+    """
     for hook in reversed(hooks):
         is_alone = len(settings.get(*hook.place[:-1])) == 1
-        settings.remove(hook.place[:-2] if is_alone else hook.place)
+        is_last = len(settings.get("hooks", hook.event)) == hook.group + 1
+        settings.remove(hook.place[:-2] if is_alone and (is_last or not keeps_places) else hook.place)
 
 
-def add_hooks(settings: SettingsFile, command: str) -> None:
+def add_hooks(settings: SettingsFile, command: str, events: Mapping[str, Mapping[str, object]]) -> None:
     """Leave exactly one of ours on each event. One that is there keeps its place, and any timeout."""
-    firsts = {hook.event: hook for hook in reversed(our_hooks(settings)) if hook.event in EVENTS}
+    firsts = {hook.event: hook for hook in reversed(our_hooks(settings)) if hook.event in events}
     remove_hooks(settings, [hook for hook in our_hooks(settings) if hook not in firsts.values()])
-    for event in EVENTS:
+    for event, fields in events.items():
         if event in firsts:
             settings.set((*firsts[event].place, "command"), command)
         else:
             settings.ensure(("hooks", event), list)
-            entry = {"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}
-            settings.add(("hooks", event), None, {"hooks": [entry]})
+            settings.add(
+                ("hooks", event), None, {"hooks": [{"type": "command", "command": command, **fields}]}
+            )
 
 
 def has_status_line(settings: SettingsFile) -> bool:

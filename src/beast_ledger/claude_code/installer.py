@@ -1,11 +1,13 @@
 """Plans and applies `beast install` and `beast uninstall`. Planning writes nothing."""
 
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
 from beast_ledger import LedgerError
 from beast_ledger.claude_code import entries
+from beast_ledger.claude_code.clients import CLIENTS
 from beast_ledger.claude_code.json_text import Place
 from beast_ledger.claude_code.scopes import (
     Installed,
@@ -18,6 +20,7 @@ from beast_ledger.claude_code.scopes import (
 from beast_ledger.claude_code.settings_file import SettingsFile
 from beast_ledger.hooks import files
 from beast_ledger.hooks.background import WAITING
+from beast_ledger.hooks.clients import CLAUDE_CODE
 from beast_ledger.pipelines.core.home import Home, write_private
 from beast_ledger.pipelines.features.live import constitution_file
 from beast_ledger.pipelines.features.rules.client_state import state_file
@@ -35,6 +38,16 @@ class Wishes:
 
 def plan_install(home: Home, scope: Scope, wishes: Wishes) -> list[SettingsFile]:
     """The files to change, as they would be. The settings come first."""
+    client = CLIENTS[scope.agent]
+    flags = [entries.OBSERVE_ONLY] if wishes.observe_only else []
+    if scope.agent != CLAUDE_CODE:
+        if sys.platform == "win32":
+            raise LedgerError(f"Our hooks for {client.title} need a Unix shell. Run both under WSL.")
+        settings = SettingsFile(scope.settings, scope.agent)
+        entries.add_hooks(
+            settings, entries.launcher_command(home, "--agent", scope.agent, *flags), client.fields
+        )
+        return [settings]
     if entries.lacks_shell():
         raise LedgerError(
             "The hooks need Git Bash. Put Git for Windows on PATH, or set CLAUDE_CODE_GIT_BASH_PATH."
@@ -42,8 +55,7 @@ def plan_install(home: Home, scope: Scope, wishes: Wishes) -> list[SettingsFile]
     settings = SettingsFile(scope.settings)
     if wishes.disable_legacy:
         entries.remove_hooks(settings, entries.legacy_hooks(settings))
-    flags = [entries.OBSERVE_ONLY] if wishes.observe_only else []
-    entries.add_hooks(settings, entries.launcher_command(home, *flags))
+    entries.add_hooks(settings, entries.launcher_command(home, *flags), client.fields)
     if wishes.statusline or entries.has_status_line(settings):
         # A project's settings are shared, and the user's own command may hold a secret.
         is_local = scope.settings.name == "settings.local.json"
@@ -94,7 +106,7 @@ def apply_install(home: Home, scope: Scope, planned: list[SettingsFile]) -> list
     record = installs.setdefault(
         str(scope.settings), Installed(str(scope.settings), str(scope.mcp_file), scope.mcp_place, time.time())
     )
-    record.mcp_place = scope.mcp_place
+    record.mcp_place, record.agent = scope.mcp_place, scope.agent
     for file in planned:
         record.created[str(file.path)] = list(
             dict.fromkeys([*record.created.get(str(file.path), []), *file.created])
@@ -109,16 +121,16 @@ def _created(home: Home, scope: Scope, path: Path) -> list[Place] | None:
 
 
 def plan_uninstall(home: Home, scope: Scope) -> list[SettingsFile]:
-    settings = SettingsFile(scope.settings)
+    settings = SettingsFile(scope.settings, scope.agent)
     ours = entries.our_hooks(settings)
     created = _created(home, scope, scope.settings)
-    entries.remove_hooks(settings, ours)
+    entries.remove_hooks(settings, ours, keeps_places=scope.agent == "codex")
     entries.remove_status_line(settings, ("statusLine",) in (created or []))
     if ours:
         emptied: list[Place] = [("hooks",), *(("hooks", hook.event) for hook in ours)]
         settings.remove_if_empty(emptied if created is None else created)
     planned = [settings]
-    if servers := entries.servers_in(scope.mcp_file):
+    if scope.agent == CLAUDE_CODE and (servers := entries.servers_in(scope.mcp_file)):
         own = scope.mcp_place
         right = local_mcp_place(Path(own[1])) if own[0] == "projects" else own
         misplaced = [

@@ -7,6 +7,7 @@ from typing import NamedTuple
 Place = tuple[str | int, ...]
 
 _SPACE = re.compile(r"[ \t\r\n]*")
+_STRING_OR_COMMENT = re.compile(r'(?s)("(?:[^"\\]|\\.)*+"?)|//[^\r\n]*|/\*.*?(?:\*/|\Z)')
 _INDENT = re.compile(r'\n([ \t]+)"')
 _DECODER = json.JSONDecoder()
 
@@ -16,6 +17,11 @@ class _Member(NamedTuple):
     start: int
     value_start: int
     end: int
+
+
+def without_comments(text: str) -> str:
+    """Each becomes spaces, so that every other character keeps its place."""
+    return _STRING_OR_COMMENT.sub(lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), text)
 
 
 def _skip_space(text: str, index: int) -> int:
@@ -71,14 +77,21 @@ def _written(text: str, value: object, margin: str) -> str:
 
 def add(text: str, place: Place, key: str | None, value: object) -> str:
     """Add a last member to the object at a place or, with no key, to the array there."""
-    start = _start_of(text, place)
-    members, closing = _members(text, start)
+    start = _start_of(plain := without_comments(text), place)
+    members, closing = _members(plain, start)
     newline, step = _layout(text)
     label = "" if key is None else f"{json.dumps(key, ensure_ascii=False)}: "
     if not members:
         outer = _margin(text, start)
-        inner = f"{newline}{outer}{step}{label}{_written(text, value, outer + step)}{newline}{outer}"
-        return text[: start + 1] + inner + text[closing:]
+        gap = text[start + 1 : closing]
+        comments = gap.rstrip()
+        inner = f"{comments}{newline}{outer}{step}{label}{_written(text, value, outer + step)}"
+        return (
+            text[: start + 1]
+            + inner
+            + (gap[len(comments) :] if comments else newline + outer)
+            + text[closing:]
+        )
     end = members[-1].end
     if "\n" not in text[start : members[0].start]:
         return f"{text[:end]}, {label}{json.dumps(value, ensure_ascii=False)}{text[end:]}"
@@ -87,18 +100,27 @@ def add(text: str, place: Place, key: str | None, value: object) -> str:
 
 
 def replace(text: str, place: Place, value: object) -> str:
-    start = _start_of(text, place)
-    _, end = _DECODER.raw_decode(text, start)
+    start = _start_of(plain := without_comments(text), place)
+    _, end = _DECODER.raw_decode(plain, start)
     return text[:start] + _written(text, value, _margin(text, start)) + text[end:]
 
 
 def remove(text: str, place: Place) -> str:
     """Undoes `add` exactly, but for any space inside an empty container."""
-    start = _start_of(text, place[:-1])
-    members, closing = _members(text, start)
+    start = _start_of(plain := without_comments(text), place[:-1])
+    members, closing = _members(plain, start)
     index = _index_of(members, place[-1])
+    own = members[index]
     if len(members) == 1:
-        return text[: start + 1] + text[closing:]
-    if index:
-        return text[: members[index - 1].end] + text[members[index].end :]
-    return text[: members[0].start] + text[members[1].start :]
+        before, after = text[start + 1 : own.start], text[own.end : closing]
+        ends_a_line = "\n" in after or "//" not in before
+        kept = _comments((before.rstrip() if ends_a_line else before) + after)
+        return text[: start + 1] + kept + text[closing:]
+    begin, end = (members[index - 1].end, own.start) if index else (own.end, members[1].start)
+    comma = plain.index(",", begin)
+    kept = _comments(text[begin:comma] + text[comma + 1 : end])
+    return text[:begin] + kept + text[own.end :] if index else text[: own.start] + kept + text[end:]
+
+
+def _comments(gap: str) -> str:
+    return gap if gap.strip() else ""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from beast_ledger import __version__
 from beast_ledger.claude_code import entries
+from beast_ledger.claude_code.clients import CLIENTS
 from beast_ledger.claude_code.plugin import NAME
 from beast_ledger.claude_code.settings_file import SettingsFile
 from beast_ledger.claude_code.skill import audit_steps
@@ -19,7 +20,7 @@ _SET_UP_SECONDS = 30
 def hooks_text() -> str:
     """What `beast install` would add to empty settings, with the plugin's command."""
     settings = SettingsFile(Path(os.devnull))
-    entries.add_hooks(settings, f"{_SCRIPT} hook || true")
+    entries.add_hooks(settings, f"{_SCRIPT} hook || true", CLIENTS["claude-code"].fields)
     hooks = settings.get("hooks")
     hooks["SessionStart"][0]["hooks"][0].update(command=f"{_SCRIPT} start || true", timeout=_SET_UP_SECONDS)
     events = ",\n".join(f'    "{event}": {json.dumps(groups)}' for event, groups in hooks.items())

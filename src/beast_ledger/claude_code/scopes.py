@@ -7,6 +7,10 @@ from typing import NamedTuple
 
 import msgspec
 
+from beast_ledger import LedgerError
+from beast_ledger.claude_code.clients import CLIENTS
+from beast_ledger.hooks.background import LAUNCHER
+from beast_ledger.hooks.clients import CLAUDE_CODE
 from beast_ledger.pipelines.core.home import Home, write_private
 from beast_ledger.pipelines.features.rules.client_state import claude_folder, project_key, state_file
 
@@ -17,6 +21,7 @@ class Scope(NamedTuple):
     settings: Path
     mcp_file: Path
     mcp_place: tuple[str, ...]
+    agent: str = CLAUDE_CODE
 
 
 class Installed(msgspec.Struct):
@@ -27,17 +32,24 @@ class Installed(msgspec.Struct):
     mcp_place: tuple[str, ...]
     installed_at: float
     created: dict[str, list[tuple[str | int, ...]]] = {}
+    agent: str = CLAUDE_CODE
 
     @property
     def scope(self) -> Scope:
-        return Scope(Path(self.settings), Path(self.mcp_file), self.mcp_place)
+        return Scope(Path(self.settings), Path(self.mcp_file), self.mcp_place, self.agent)
 
 
 def local_mcp_place(folder: Path) -> tuple[str, ...]:
     return "projects", project_key(folder).as_posix(), "mcpServers"
 
 
-def find_scope(name: str) -> Scope:
+def find_scope(name: str, agent: str = CLAUDE_CODE) -> Scope:
+    if agent != CLAUDE_CODE:
+        client = CLIENTS[agent]
+        if name == "local":
+            raise LedgerError(f"{client.title} has no local scope. Use --scope user or --scope project.")
+        path = (client.folder if name == "user" else Path.cwd() / f".{agent}") / client.file_name
+        return Scope(path, path, ("mcpServers",), agent)
     folder, project, state = claude_folder(), Path.cwd(), state_file()
     return {
         "user": Scope(folder / "settings.json", state, ("mcpServers",)),
@@ -64,6 +76,12 @@ def write_installs(home: Home, installs: dict[str, Installed]) -> None:
 def scopes_to_search(home: Home) -> list[Scope]:
     """Wherever we have been installed, and the scopes that apply here."""
     known = [*(each.scope for each in read_installs(home).values()), *map(find_scope, SCOPES)]
+    others = (
+        find_scope(name, agent) for agent in CLIENTS if agent != CLAUDE_CODE for name in ("user", "project")
+    )
+    known += [
+        each for each in others if each.settings.is_file() and LAUNCHER.encode() in each.settings.read_bytes()
+    ]
     by_file: dict[str, Scope] = {}
     for scope in known:
         by_file.setdefault(os.path.realpath(scope.settings), scope)

@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 from beast_ledger import LedgerError
 from beast_ledger.claude_code import json_text
 from beast_ledger.claude_code.json_text import Place
+from beast_ledger.hooks.clients import CLAUDE_CODE
 from beast_ledger.pipelines.core.home import Home, replace_file, write_private
 
 _LARGEST = 64 * 1024 * 1024
@@ -24,25 +25,28 @@ def _not_json(constant: str) -> NoReturn:
 
 
 class SettingsFile:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, agent: str = CLAUDE_CODE) -> None:
+        self.path, self._agent = path, agent
         self.created: list[Place] = []  # Containers that we had to add, `()` being the file itself.
         self._before = self._read()
         data = self._before or b""
         try:
             text = data.decode("utf-8-sig")
             self.text = self._first_text = text if text.strip() else _EMPTY
-            is_object = isinstance(json.loads(self.text, parse_constant=_not_json), dict)
+            is_object = isinstance(json.loads(self._plain_text, parse_constant=_not_json), dict)
         except UnicodeDecodeError:
             self.refuse("is not UTF-8", "Save it as UTF-8")
         except (ValueError, RecursionError) as error:
-            self.refuse(
-                f"is not valid JSON ({error})", "Correct it: comments and trailing commas are not allowed"
-            )
+            barred = "trailing commas" if agent == "gemini" else "comments and trailing commas"
+            self.refuse(f"is not valid JSON ({error})", f"Correct it: {barred} are not allowed")
         if not is_object:
             self.refuse("does not hold a JSON object", "Correct it")
         if self._before is None:
             self.created.append(())
+
+    @property
+    def _plain_text(self) -> str:
+        return json_text.without_comments(self.text) if self._agent == "gemini" else self.text
 
     def refuse(self, fault: str, remedy: str) -> NoReturn:
         raise LedgerError(f"{self.path} {fault}, so it has not been touched. {remedy}, and run again.")
@@ -58,7 +62,7 @@ class SettingsFile:
             self.refuse(f"cannot be read ({error.strerror})", "Check its permissions")
 
     def get(self, *place: str | int) -> Any:
-        value = json.loads(self.text)
+        value = json.loads(self._plain_text)
         for key in place:
             try:
                 value = value[key]
@@ -115,9 +119,12 @@ class SettingsFile:
         backup = None
         if self._before is not None:
             moment = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
-            backup = home.backups / f"claude-{self.path.stem.lstrip('.')}-{moment}.json"
+            backup = (
+                home.backups
+                / f"{self._agent.removesuffix('-code')}-{self.path.stem.lstrip('.')}-{moment}.json"
+            )
             write_private(backup, self._before)
-        if may_delete and not self.get() and not self.path.is_symlink():
+        if may_delete and "".join(self.text.split()) == "{}" and not self.path.is_symlink():
             target.unlink()
         else:
             self._replace(target)

@@ -29,7 +29,7 @@ def live_obstacles(home: Home, feedback: str) -> list[str]:
     found, ours = [], []
     for scope in scopes_to_search(home):
         with suppress(LedgerError):  # `beast doctor` reports a damaged file.
-            settings = SettingsFile(scope.settings)
+            settings = SettingsFile(scope.settings, scope.agent)
             ours += entries.our_hooks(settings)
             if entries.legacy_hooks(settings):
                 found.append(

@@ -12,6 +12,7 @@ Each keeps its files in the usual place under the scratch HOME, which is where a
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -70,6 +71,17 @@ class RealAgent:
         command = [str(self.program), *self.arguments(prompt, list(args), resume)]
         return self.start(command, [self._turn(each) for each in script], env=env, code=code)
 
+    def run_in_terminal(self, prompt, script, awaited):
+        """In tmux, until the screen shows a text. `stdout` is that screen."""
+        command = shlex.join([str(self.program), *self.terminal_arguments(prompt)])
+        lines = [
+            f"tmux -S tmux.socket new -d -x 200 -y 80 {shlex.quote(command)}",
+            "screen() { tmux -S tmux.socket capture-pane -p -S -200; }",
+            f"for _ in $(seq 120); do screen | grep -qF {shlex.quote(awaited)} && break; sleep 0.5; done",
+            "screen; tmux -S tmux.socket kill-server",
+        ]
+        return self.start(["sh", "-c", "\n".join(lines)], [self._turn(each) for each in script])
+
     def start(self, command, script=(), env=None, code=0):
         """Run any command with the agent's variables, no network, and the agent on PATH."""
         home = os.environ["HOME"]
@@ -113,6 +125,11 @@ class Codex(RealAgent):
         }
         options = [word for key, value in settings.items() for word in ("-c", f'{key}="{value}"')]
         return ["exec", *options, *args, *(["resume", "--last"] if resume else []), prompt]
+
+    def terminal_arguments(self, prompt):
+        with (self.home / "config.toml").open("a") as config:
+            config.write(f'\n[projects."{self.project}"]\ntrust_level = "trusted"\n')
+        return [*self.arguments(prompt, [], False)[1:-1], "--no-alt-screen", prompt]
 
     def hooks(self):
         """What it says of each hook that it found: `key`, `currentHash`, `trustStatus` and more."""
@@ -160,6 +177,9 @@ class Gemini(RealAgent):
             "-p",
             prompt,
         ]
+
+    def terminal_arguments(self, prompt):
+        return [*self.arguments(prompt, [], False)[:-2], "-i", prompt]
 
     def variables(self):
         return {

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from beast_ledger.models.dialects.gemini import without_hook_context
 from beast_ledger.pipelines.core.json_lines import Damage, MalformedRowError
 from beast_ledger.pipelines.sources.agents.gemini import calls
 from beast_ledger.pipelines.sources.agents.gemini.project import project_root
@@ -15,7 +16,6 @@ from beast_ledger.pipelines.sources.agents.gemini.records import (
     parts_in,
     records_in,
     text_of,
-    without_hook_context,
 )
 from beast_ledger.pipelines.sources.agents.gemini.retries import retries_in
 from beast_ledger.pipelines.sources.entry import microseconds

@@ -18,7 +18,6 @@ from beast_ledger.pipelines.sources.entry import Name, Tokens
 
 _MESSAGE_START = r'\{\s*"id"\s*:\s*"[^"]{0,256}"\s*,\s*"timestamp"'
 _RECORDS = Records(re.compile(_MESSAGE_START), ("id", "type"))
-_HOOK_CONTEXT = re.compile(r"<hook_context>([^<]*)</hook_context>")
 _LINE_END = re.compile(rb"\r?\n|\r")
 _HEADER_FIELD = re.compile(rb'"(?:sessionId|projectHash|startTime|kind)"\s*:\s*"[^"\\\n]*"')
 
@@ -91,16 +90,6 @@ def parts_in(content: Parts) -> list[Part]:
 def text_of(content: Parts) -> str:
     parts = (part for part in parts_in(content) if not part.thought)
     return "".join(part.text or ("[image]" if part.inline_data else "") for part in parts)
-
-
-def without_hook_context(text: str) -> tuple[str, list[str]]:
-    """Split off what hooks added at either end. The client escapes `<` in that, so it holds no tag."""
-    added = []
-    if opening := _HOOK_CONTEXT.match(text):
-        text, added = text[opening.end() :].removeprefix("\n\n"), [opening[1]]
-    if ending := _HOOK_CONTEXT.fullmatch(text, max(0, text.rfind("<hook_context>"))):
-        text, added = text[: ending.start()].removesuffix("\n\n"), [*added, ending[1]]
-    return text, [each.replace("&lt;", "<").replace("&gt;", ">") for each in added]
 
 
 def records_in(file: BinaryIO) -> Iterator[tuple[int, Record | Damage]]:

@@ -17,10 +17,18 @@ if TYPE_CHECKING:
     from beast_ledger.pipelines.core.home import Home
 
 _SCOPE = click.Choice(["user", "project", "local"])
+_agent_option = click.option(
+    "--agent",
+    "agents",
+    type=click.Choice(["claude-code", "codex", "gemini"], case_sensitive=False),
+    multiple=True,
+    help="Only this agent. Repeat it for more.",
+)
 _dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change, and write nothing.")
 
 
 @click.command()
+@_agent_option
 @click.option(
     "--scope",
     type=_SCOPE,
@@ -45,6 +53,7 @@ _dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change,
 )
 @_dry_run_option
 def install(
+    agents: tuple[str, ...],
     scope: str,
     observe_only: bool,
     statusline: bool,
@@ -54,41 +63,59 @@ def install(
     disable_legacy: bool | None,
     dry_run: bool,
 ) -> None:
-    """Add the hooks to Claude Code, so that the agent gets feedback as it works."""
+    """Add the hooks, so that your agent gets feedback and keeps your guards as it works.
+
+    In a terminal, it offers each agent that it finds. Elsewhere, with no --agent, it takes Claude Code.
+    """
     from beast_ledger import LedgerError, git_hook
     from beast_ledger.claude_code import installer
+    from beast_ledger.claude_code.clients import CLIENTS
     from beast_ledger.claude_code.scopes import find_scope
     from beast_ledger.pipelines.outputs.snapshot import make_snapshot, publish_snapshot
     from beast_ledger.pipelines.refresh import refresh
     from beast_ledger.reports.live.wording import what_will_be_said
 
-    context, where = common.context_for(), find_scope(scope)
+    context = common.context_for()
     if context.home.side:
         raise LedgerError(
             f"{context.home.root} holds the demo or other files, not your history. Unset BEAST_HOME."
         )
     pre_push = git_hook.hook_of(os.getcwd()) if has_git_hook else None
-    is_disabling = _settle_legacy(where, disable_legacy, dry_run)
-    wishes = installer.Wishes(observe_only, statusline, mcp, is_disabling)
-    planned = installer.plan_install(context.home, where, wishes)  # Refuses a bad file before any other work.
+    places = [find_scope(scope, agent) for agent in dict.fromkeys(agents or _chosen_agents(scope, dry_run))]
+    claude = next((each for each in places if each.agent == "claude-code"), None)
+    if not claude and (statusline or mcp or skill):
+        raise click.UsageError("--statusline, --mcp and --skill are for Claude Code.")
+    wishes = installer.Wishes(
+        observe_only, statusline, mcp, bool(claude and _settle_legacy(claude, disable_legacy, dry_run))
+    )
+    # This refuses a bad file before any other work.
+    planned = [file for where in places for file in installer.plan_install(context.home, where, wishes)]
     if dry_run:
         _show_diffs(planned)
-        _add_skill(context.home, where, skill, dry_run)
+        _add_skill(context.home, claude, skill, dry_run)
         if pre_push:
             say(f"Would add the receipt to {pre_push[1]}")
         say(what_will_be_said(make_snapshot(context.home), str(context.home.constitution), observe_only))
         say("\nThis was a dry run. Installing also reads your history, to work out the drift.")
         return
-    caveats = _caveats(context.home, where, observe_only)
+    caveats = ["feedback is paused until `beast resume`."] if context.home.paused.exists() else []
+    caveats += _caveats(context.home, claude, observe_only) if claude else []
+    caveats += [
+        f"{CLIENTS[each.agent].title} {note}" for each in places for note in CLIENTS[each.agent].notes
+    ]
     installer.prepare_home(context.home)
     with common.showing_progress(context) as context:
         refresh(context)
         snapshot = publish_snapshot(context.home)
-    planned = installer.plan_install(context.home, where, wishes)  # The client may have written meanwhile.
-    backups = installer.apply_install(context.home, where, planned)
-    for file in planned:
-        say(f"{'Updated' if file.is_changed else 'Already up to date:'} {file.path}")
-    _add_skill(context.home, where, skill, dry_run)
+    backups = []
+    for where in places:
+        planned = installer.plan_install(
+            context.home, where, wishes
+        )  # The client may have written meanwhile.
+        backups += installer.apply_install(context.home, where, planned)
+        for file in planned:
+            say(f"{'Updated' if file.is_changed else 'Already up to date:'} {file.path}")
+    _add_skill(context.home, claude, skill, dry_run)
     if pre_push:
         git_hook.install(context.home, *pre_push)
         say(f"Added the receipt to {pre_push[1]}. A finding now stops a push.")
@@ -102,10 +129,28 @@ def install(
     say("\nStart a new session to begin. `beast doctor` checks the loop, and `beast uninstall` removes it.")
 
 
-def _add_skill(home: Home, scope: Scope, is_wanted: bool, dry_run: bool) -> None:
+def _chosen_agents(scope: str, dry_run: bool) -> list[str]:
+    from beast_ledger.claude_code.clients import CLIENTS
+
+    found = [each for each in CLIENTS.values() if each.is_here]
+    if not sys.stdin.isatty() or scope == "local" or all(each.name == "claude-code" for each in found):
+        return ["claude-code"]
+    chosen = [
+        each.name
+        for each in found
+        if dry_run or click.confirm(f"Add the hooks to {each.title}?", default=True)
+    ]
+    if not chosen:
+        raise click.Abort
+    return chosen
+
+
+def _add_skill(home: Home, scope: Scope | None, is_wanted: bool, dry_run: bool) -> None:
     """One that we added earlier is brought up to date, asked or not."""
     from beast_ledger.claude_code.skill import Skill
 
+    if scope is None:
+        return
     skill = Skill(home, scope)
     if is_wanted and skill.is_theirs:
         say(f"{skill.path} is your own, so it stays. Move it away to get ours.")
@@ -133,7 +178,7 @@ def _caveats(home: Home, scope: Scope, observe_only: bool) -> list[str]:
     from beast_ledger.claude_code.scopes import SCOPES, find_scope
     from beast_ledger.claude_code.settings_file import SettingsFile
 
-    caveats = ["feedback is paused until `beast resume`."] if home.paused.exists() else []
+    caveats = []
     for path in dict.fromkeys(find_scope(name).settings for name in SCOPES):
         has_ours = path.is_file() and home.launcher.name.encode() in path.read_bytes()
         for hook in entries.our_hooks(SettingsFile(path))[:1] if has_ours else ():
@@ -174,10 +219,11 @@ def _show_diffs(planned: list[SettingsFile]) -> None:
 
 
 @click.command()
+@_agent_option
 @click.option("--scope", type=_SCOPE, help="Only this scope. By default, wherever it is installed.")
 @_dry_run_option
-def uninstall(scope: str | None, dry_run: bool) -> None:
-    """Remove our skill, our git hooks and our entries in Claude Code's settings. Your data stays."""
+def uninstall(agents: tuple[str, ...], scope: str | None, dry_run: bool) -> None:
+    """Remove our skill, our git hooks and our entries in your agents' settings. Your data stays."""
     from beast_ledger import LedgerError, git_hook
     from beast_ledger.claude_code import installer
     from beast_ledger.claude_code.plugin import enabled_plugin
@@ -186,10 +232,16 @@ def uninstall(scope: str | None, dry_run: bool) -> None:
 
     home = Home.from_environment()
     refusals, has_found = [], False
-    for hook in [] if scope else git_hook.uninstall(home, dry_run):
+    for hook in [] if scope or agents else git_hook.uninstall(home, dry_run):
         say(f"{'Would remove' if dry_run else 'Removed'} the receipt from {hook}")
         has_found = True
-    for where in [find_scope(scope)] if scope else scopes_to_search(home):
+    for where in scopes_to_search(home):
+        is_in_scope = not scope or (
+            (scope != "local" or where.agent == "claude-code")
+            and where.settings.resolve() == find_scope(scope, where.agent).settings.resolve()
+        )
+        if not is_in_scope or (agents and where.agent not in agents):
+            continue
         has_found |= _remove_skill(home, where, dry_run)
         try:
             planned = installer.plan_uninstall(home, where)
@@ -203,7 +255,7 @@ def uninstall(scope: str | None, dry_run: bool) -> None:
     if refusals:
         raise LedgerError("\n".join(refusals))
     say(f"Your data stays in {home.root}." if has_found else "Nothing of ours is installed.")
-    if key := enabled_plugin():
+    if (key := enabled_plugin()) and (not agents or "claude-code" in agents):
         say(f"The plugin stays on. `claude plugin uninstall {key}` removes it.")
 
 
