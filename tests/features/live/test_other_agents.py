@@ -169,5 +169,5 @@ def test_with_no_terminal_and_no_choice_only_claude_code_is_touched(ledger):
 def test_in_a_terminal_a_stop_is_held_by_default(agent):
     script = [[write("total.py", "A = 1\n")], "All tests pass.", "Nothing was run."]
     run = agent.run_in_terminal("Fix the total.", script, "Nothing was run.")
-    assert run.reached_model("BEAST CLAIM")
+    assert run.reached_model("BEAST CLAIM"), run.stdout
     assert "Beast Ledger: the agent claimed" in run.stdout

@@ -77,7 +77,8 @@ class RealAgent:
         lines = [
             f"tmux -S tmux.socket new -d -x 200 -y 80 {shlex.quote(command)}",
             "screen() { tmux -S tmux.socket capture-pane -p -S -200; }",
-            f"for _ in $(seq 120); do screen | grep -qF {shlex.quote(awaited)} && break; sleep 0.5; done",
+            "sleep 3; screen | grep -q 'Use existing model' && tmux -S tmux.socket send-keys 2",  # Codex's offer.
+            f"for _ in $(seq 90); do screen | grep -qF {shlex.quote(awaited)} && break; sleep 0.5; done",
             "screen; tmux -S tmux.socket kill-server",
         ]
         return self.start(["sh", "-c", "\n".join(lines)], [self._turn(each) for each in script])
