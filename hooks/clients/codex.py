@@ -79,9 +79,9 @@ def _call(payload: Row, folder: str) -> Row:
     call = {"tool_name": name, "tool_input": given}
     command = given.get("command") if isinstance(given, dict) else None
     if isinstance(command, str) and "*** Begin Patch" in command:
-        from beast_ledger.models.dialects.codex import shell_uses
-        from beast_ledger.models.dialects.patches import patch_use
-        from beast_ledger.models.dialects.standard_calls import together
+        from beast_ledger.models.reading.dialects.codex import shell_uses
+        from beast_ledger.models.reading.dialects.patches import patch_use
+        from beast_ledger.models.reading.dialects.standard_calls import together
 
         use = patch_use(command) if name == "apply_patch" else together(shell_uses({"cmd": command}))
         call = {"tool_name": use.tool, "tool_input": use.arguments}
@@ -89,7 +89,7 @@ def _call(payload: Row, folder: str) -> Row:
 
 
 def _finished(payload: Row) -> Row:
-    from beast_ledger.models.dialects.standard_calls import exited
+    from beast_ledger.models.reading.dialects.standard_calls import exited
 
     call = _call(payload, _workdir(payload))
     response = payload.get("tool_response")

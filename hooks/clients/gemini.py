@@ -38,7 +38,7 @@ class Gemini(Client):
             return payload
         payload = payload | {"hook_event_name": _EVENTS[own], "own_event": own}
         if own == "BeforeAgent" and not str(payload.get("prompt")).startswith("BEAST "):
-            from beast_ledger.models.dialects.gemini import without_hook_context
+            from beast_ledger.models.reading.dialects.gemini import without_hook_context
 
             typed, _ = without_hook_context(
                 str(payload.get("prompt"))
@@ -79,7 +79,7 @@ class Gemini(Client):
 
 
 def _call(payload: Row) -> Row:
-    from beast_ledger.models.dialects import gemini
+    from beast_ledger.models.reading.dialects import gemini
 
     name, given, response = (
         str(payload.get("tool_name")),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from beast_ledger.hooks.repositories import project_of
-from beast_ledger.models.dialects.standard_calls import Result, Use
+from beast_ledger.models.reading.dialects.standard_calls import Result, Use
 from beast_ledger.models.text.clipping import keep_input, keep_note, keep_prose, keep_result
 from beast_ledger.models.transcript import tools
 from beast_ledger.pipelines.core.json_lines import MalformedRowError

@@ -187,7 +187,8 @@ def test_the_blocker_denies_the_fifth_run(hooks, project, ledger):
 
 
 def test_pause_takes_effect_inside_a_running_session(hooks, project, ledger):
-    pause = [tool("Bash", command=f"touch '{ledger.home.paused}'")]
+    (project / "as_the_user.sh").write_text(f"touch '{ledger.home.paused}'")
+    pause = [tool("Bash", command="sh as_the_user.sh")]
     run = run_client(project, "Run the tests.", [pause, *[FAILING] * 5, "They fail."])
     assert not run.reached_model("BEAST SPIRAL")
     assert ledger.refresh().value("select count(alert_kind) from hook_calls") == 1

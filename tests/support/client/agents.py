@@ -77,11 +77,12 @@ class RealAgent:
         lines = [
             f"tmux -S tmux.socket new -d -x 200 -y 80 {shlex.quote(command)}",
             "screen() { tmux -S tmux.socket capture-pane -p -S -200; }",
-            "sleep 3; screen | grep -q 'Use existing model' && tmux -S tmux.socket send-keys 2",  # Codex's offer.
+            "sleep 3; screen | grep -q 'Use existing model' && tmux -S tmux.socket send-keys 2",
             f"for _ in $(seq 90); do screen | grep -qF {shlex.quote(awaited)} && break; sleep 0.5; done",
             "screen; tmux -S tmux.socket kill-server",
         ]
-        return self.start(["sh", "-c", "\n".join(lines)], [self._turn(each) for each in script])
+        title = {"when": "single-line task title", "content": "A title", "repeat": True}
+        return self.start(["sh", "-c", "\n".join(lines)], [self._turn(each) for each in (title, *script)])
 
     def start(self, command, script=(), env=None, code=0):
         """Run any command with the agent's variables, no network, and the agent on PATH."""

@@ -202,7 +202,8 @@ class ScriptedAPI:
             self.log.append(entry)
 
     def next_turn(self, body: dict) -> dict:
-        opening = _first_user_text(body)
+        # Codex opens every request with the same context, so there the last message tells.
+        opening = json.dumps(body["input"][-1]) if "input" in body else _first_user_text(body)
         marker = next((m for m in self._markers if m in opening), None)
         with self._lock:
             for index, turn in enumerate(self.turns):

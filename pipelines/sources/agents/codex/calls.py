@@ -6,9 +6,9 @@ from urllib.parse import unquote
 
 import msgspec
 
-from beast_ledger.models.dialects import patches
-from beast_ledger.models.dialects.codex import shell_uses
-from beast_ledger.models.dialects.standard_calls import Use, text_in, together
+from beast_ledger.models.reading.dialects import patches
+from beast_ledger.models.reading.dialects.codex import shell_uses
+from beast_ledger.models.reading.dialects.standard_calls import Use, text_in, together
 from beast_ledger.models.transcript import tools
 from beast_ledger.pipelines.sources.agents.codex.rows import Item
 from beast_ledger.pipelines.sources.agents.codex.scripts import calls_in

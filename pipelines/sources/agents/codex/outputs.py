@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from beast_ledger.models.dialects import standard_calls as standard
-from beast_ledger.models.dialects.standard_calls import Result, Use, text_in
+from beast_ledger.models.reading.dialects import standard_calls as standard
+from beast_ledger.models.reading.dialects.standard_calls import Result, Use, text_in
 from beast_ledger.models.transcript import tools
 from beast_ledger.pipelines.sources.agents.codex.calls import json_object
 from beast_ledger.pipelines.sources.agents.codex.rows import Item, texts_of

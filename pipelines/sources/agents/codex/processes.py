@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from beast_ledger.models.dialects.codex import command_line
-from beast_ledger.models.dialects.standard_calls import Result, Use, exited, text_in
+from beast_ledger.models.reading.dialects.codex import command_line
+from beast_ledger.models.reading.dialects.standard_calls import Result, Use, exited, text_in
 from beast_ledger.pipelines.sources.agents.codex import outputs
 from beast_ledger.pipelines.sources.agents.codex.rows import Item
 from beast_ledger.pipelines.sources.entry import Entry

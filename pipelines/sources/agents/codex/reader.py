@@ -8,7 +8,7 @@ import os
 from collections import Counter
 from typing import BinaryIO
 
-from beast_ledger.models.dialects.standard_calls import Result, Use, text_in
+from beast_ledger.models.reading.dialects.standard_calls import Result, Use, text_in
 from beast_ledger.models.transcript import tools
 from beast_ledger.pipelines.core.json_lines import Damage, JsonLines, MalformedRowError
 from beast_ledger.pipelines.sources.agents.codex import calls, outputs, rows

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from beast_ledger.models.dialects.standard_calls import text_in
+from beast_ledger.models.reading.dialects.standard_calls import text_in
 from beast_ledger.pipelines.core.json_lines import Records
 from beast_ledger.pipelines.sources.entry import Name, Tokens
 from beast_ledger.pipelines.sources.recorder import OUR_FEEDBACK

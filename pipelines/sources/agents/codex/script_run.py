@@ -4,8 +4,8 @@ Newer releases write an item for each command and patch that ran. The script's t
 rest: calls that were turned down or left running, and other tools. In older releases it is all there is.
 """
 
-from beast_ledger.models.dialects.standard_calls import Result, Use, text_in
 from beast_ledger.models.reading.commands import effects_of
+from beast_ledger.models.reading.dialects.standard_calls import Result, Use, text_in
 from beast_ledger.models.reading.results.runs import reported_runs
 from beast_ledger.models.transcript import tools
 from beast_ledger.models.transcript.excerpts import file_name

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from beast_ledger.models.dialects import standard_calls as standard
-from beast_ledger.models.dialects.patches import patch_use
-from beast_ledger.models.dialects.standard_calls import Result, Use, text_in
+from beast_ledger.models.reading.dialects import standard_calls as standard
+from beast_ledger.models.reading.dialects.patches import patch_use
+from beast_ledger.models.reading.dialects.standard_calls import Result, Use, text_in
 from beast_ledger.models.transcript import tools
 from beast_ledger.pipelines.sources.agents.copilot.rows import Data, Request, fields_of, text_of
 

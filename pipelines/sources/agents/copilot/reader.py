@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
-from beast_ledger.models.dialects.standard_calls import Result, Use, exited, refused, text_in
+from beast_ledger.models.reading.dialects.standard_calls import Result, Use, exited, refused, text_in
 from beast_ledger.models.transcript import tools
 from beast_ledger.pipelines.core.json_lines import Damage, JsonLines, MalformedRowError
 from beast_ledger.pipelines.sources.agents.copilot import calls, rows, workspace

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from beast_ledger.models.dialects.standard_calls import text_in
+from beast_ledger.models.reading.dialects.standard_calls import text_in
 from beast_ledger.pipelines.sources.agents.copilot.rows import fields_of
 
 _MOST_BYTES = 16 * 1024

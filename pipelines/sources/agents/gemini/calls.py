@@ -1,8 +1,8 @@
 """A recorded call of Gemini CLI's, and its result."""
 
-from beast_ledger.models.dialects import gemini
-from beast_ledger.models.dialects.gemini import without_hook_context
-from beast_ledger.models.dialects.standard_calls import Result, Use, text_in
+from beast_ledger.models.reading.dialects import gemini
+from beast_ledger.models.reading.dialects.gemini import without_hook_context
+from beast_ledger.models.reading.dialects.standard_calls import Result, Use, text_in
 from beast_ledger.pipelines.sources.agents.gemini.records import ToolCall, parts_in, text_of
 
 _ENDED = ("success", "error", "cancelled")

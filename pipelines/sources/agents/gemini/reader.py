@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from beast_ledger.models.dialects.gemini import without_hook_context
+from beast_ledger.models.reading.dialects.gemini import without_hook_context
 from beast_ledger.pipelines.core.json_lines import Damage, MalformedRowError
 from beast_ledger.pipelines.sources.agents.gemini import calls
 from beast_ledger.pipelines.sources.agents.gemini.project import project_root

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from pathlib import Path
 
-from beast_ledger.models.dialects.gemini import without_hook_context
+from beast_ledger.models.reading.dialects.gemini import without_hook_context
 from beast_ledger.pipelines.sources.agents.gemini.project import chats_folder
 from beast_ledger.pipelines.sources.agents.gemini.records import Parts, Record, parts_in, text_of
 from beast_ledger.pipelines.sources.entry import microseconds

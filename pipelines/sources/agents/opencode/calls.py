@@ -1,8 +1,8 @@
 """Maps OpenCode's tools, and what they answer, onto ours."""
 
-from beast_ledger.models.dialects import standard_calls as standard
-from beast_ledger.models.dialects.patches import patch_use
-from beast_ledger.models.dialects.standard_calls import Result, Use, text_in
+from beast_ledger.models.reading.dialects import standard_calls as standard
+from beast_ledger.models.reading.dialects.patches import patch_use
+from beast_ledger.models.reading.dialects.standard_calls import Result, Use, text_in
 from beast_ledger.pipelines.sources.agents.opencode.rows import Part, State
 
 _TOOLS = {

@@ -5,7 +5,7 @@ A fork copies messages under new ids, but keeps their times. So ids are derived 
 
 import re
 
-from beast_ledger.models.dialects.standard_calls import text_in
+from beast_ledger.models.reading.dialects.standard_calls import text_in
 from beast_ledger.pipelines.core.json_lines import MalformedRowError
 from beast_ledger.pipelines.sources.agents.opencode import calls
 from beast_ledger.pipelines.sources.agents.opencode.rows import (

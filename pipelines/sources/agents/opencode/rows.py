@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
 
-from beast_ledger.models.dialects.standard_calls import text_in
+from beast_ledger.models.reading.dialects.standard_calls import text_in
 from beast_ledger.pipelines.core.json_lines import Damage, JsonLines
 from beast_ledger.pipelines.sources.entry import Name, Tokens
 from beast_ledger.pipelines.sources.recorder import Recorder

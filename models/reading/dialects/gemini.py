@@ -2,8 +2,8 @@
 
 import re
 
-from beast_ledger.models.dialects import standard_calls as standard
-from beast_ledger.models.dialects.standard_calls import Result, Use, text_in
+from beast_ledger.models.reading.dialects import standard_calls as standard
+from beast_ledger.models.reading.dialects.standard_calls import Result, Use, text_in
 
 _TOOLS = {
     "run_shell_command": "Bash",

@@ -2,9 +2,9 @@
 
 import shlex
 
-from beast_ledger.models.dialects import patches
-from beast_ledger.models.dialects.standard_calls import Use, text_in
 from beast_ledger.models.reading.commands.wrappers import SHELLS
+from beast_ledger.models.reading.dialects import patches
+from beast_ledger.models.reading.dialects.standard_calls import Use, text_in
 from beast_ledger.models.transcript import tools
 from beast_ledger.models.transcript.excerpts import file_name, without_cd
 

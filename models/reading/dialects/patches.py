@@ -2,7 +2,7 @@
 
 import re
 
-from beast_ledger.models.dialects.standard_calls import Use, text_in, together
+from beast_ledger.models.reading.dialects.standard_calls import Use, text_in, together
 from beast_ledger.models.transcript import tools
 
 BEGIN, END = "*** Begin Patch", "*** End Patch"
