@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 from functools import cached_property
 from typing import Any
 
@@ -47,6 +47,12 @@ def _strings(value: Any) -> Iterator[str]:
             yield from _strings(each)
 
 
+def _is_like(account: str, name: str) -> bool:
+    return (len(name) > 3 and name in account) or SequenceMatcher(
+        None, account, name
+    ).ratio() >= _LEAST_LIKENESS
+
+
 class Masker:
     """Show it all the text first, with `learn`: a name that a path gives away is then masked everywhere."""
 
@@ -73,9 +79,8 @@ class Masker:
     @cached_property
     def _name_pattern(self) -> re.Pattern[str]:
         names = [name for name in self._names if name[1:] and name.lower().split()[0] not in _IMPERSONAL]
-        known = [name.lower() for name in names]
         names += [
-            each for each in self._accounts if get_close_matches(each.lower(), known, 1, _LEAST_LIKENESS)
+            each for each in self._accounts if any(_is_like(each.lower(), name.lower()) for name in names)
         ]
         spelled = (
             "[ ._-]".join(map(re.escape, re.split(r"[ ._-]", name)))

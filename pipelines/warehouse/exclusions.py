@@ -10,7 +10,7 @@ from beast_ledger.hooks.exclusion import hashed, marker_name
 from beast_ledger.hooks.repositories import is_excluded
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.core.home import Home
-from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state
+from beast_ledger.pipelines.warehouse.reader import listed, open_ledger, read_state
 
 
 def sessions_in(home: Home, folders: list[str], visits: Sequence[tuple[str, str | None]] = ()) -> set[str]:
@@ -22,24 +22,30 @@ def sessions_in(home: Home, folders: list[str], visits: Sequence[tuple[str, str 
     return seen | {hashed(session_id) for session_id, path in visits if session_id and path in places}
 
 
-def hide_excluded(context: Context, connection: DuckDBPyConnection) -> None:
-    """From here on, each table's name means a view of it without the excluded sessions that it archived."""
+def excluded_sessions(context: Context, connection: DuckDBPyConnection) -> list[str]:
+    """The ids of those that were archived before their project was excluded."""
     if context.home.is_synthetic or not (folders := context.config.excluded_folders):
-        return
+        return []
     visits = connection.execute(
         """select distinct session_id, unnest([cwd, project]) from internal.entries
-        union select session_id, cwd from internal.hook_rows"""
+        union select session_id, cwd from internal.hook_rows
+        union select session_id, null from internal.journal where session_id is not null"""
     ).fetchall()
     known = json.loads(read_state(connection).get("excluded_sessions", "[]"))
-    connection.execute(
-        "create temp table hidden as select unnest($hashes::varchar[]) as hash",
-        {"hashes": [*known, *sessions_in(context.home, folders, visits)]},
-    )
+    hashes = {*known, *sessions_in(context.home, folders, visits)}
+    return sorted(name for name in {session_id for session_id, _ in visits} if hashed(name) in hashes)
+
+
+def hide_excluded(context: Context, connection: DuckDBPyConnection) -> None:
+    """From here on, each table's name means a view of it without the excluded sessions that it archived."""
+    if not (hidden := excluded_sessions(context, connection)):
+        return
+    connection.execute(f"create temp table hidden as from {listed(hidden)}")
     tables = connection.execute(
         """select schema_name || '.' || table_name, list(column_name) from duckdb_columns()
         where database_name = 'ledger' group by all"""
     ).fetchall()
-    is_hidden = "coalesce(left(sha256(session_id), 20) in (from hidden), false)"
+    is_hidden = "coalesce(session_id in (from hidden), false)"
     connection.execute("attach ':memory:' as shareable (read_only false); create schema shareable.internal")
     for name, columns in tables:
         condition = "true"

@@ -53,4 +53,11 @@ def highest(handbacks: Handbacks, names: dict[str, str]) -> str:
             f"Clearly worse than the rest: {one_line(names[project], 44)}, with "
             f"{share.count:,} of {share.total:,} turns ({_rate(share)})."
         )
-    return "No project is clearly worse than the rest." if len(handbacks.projects) > 1 else ""
+    if len(handbacks.projects) < 2:
+        return ""
+    project, endings = max(handbacks.projects.items(), key=lambda item: item[1].unverified.rate_low or 0)
+    share = endings.unverified
+    nearest = (
+        f" The nearest is {one_line(names[project], 44)}, with {share.count:,} of {share.total:,} turns."
+    )
+    return f"No project is clearly worse than the rest.{nearest if share.rate_low else ''}"

@@ -103,6 +103,7 @@ def print_summary(report: Report) -> None:
     )
     console.print(printable(f"Report: {report.page}"), soft_wrap=True)
     console.print(printable(f"Flags:  {report.program} flags"), soft_wrap=True)
+    console.print(printable(f"App:    {report.program} ui"), soft_wrap=True)
     if report.query_hint:
         console.print(printable(f"Query:  {report.query_hint}"), soft_wrap=True)
         console.print("With that BEAST_HOME, `replay last`, `changes` and the rest read it too.", style="dim")

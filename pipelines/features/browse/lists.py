@@ -18,6 +18,7 @@ _INPUTS = {
     "observations": ("flag_list",),
 }
 LISTS = tuple(_INPUTS)
+SERIOUS = 6  # The `seriousness` of an unchecked claim.
 
 
 def need(connection: DuckDBPyConnection, *names: str) -> None:
@@ -66,12 +67,14 @@ class Choice:
     session_id: str | None = None
     since: date | None = None
     until: date | None = None
+    without: Sequence[str] = ()  # Sessions.
 
     def condition(self) -> str:
         """Over `turn_list` or `flag_list`."""
         named = {name: getattr(self, name) for name in ("agent", "model", "branch", "session_id")}
         parts = [f"{name} = {literal(value)}" for name, value in named.items() if value]
         parts += [f"project {among(self.projects)}"] * bool(self.projects)
+        parts += [f"session_id not {among(self.without)}"] * bool(self.without)
         parts += [f"day {sign} '{day}'" for sign, day in ((">=", self.since), ("<=", self.until)) if day]
         return " and ".join(parts) or "true"
 

@@ -1,187 +1,88 @@
-"""What needs attention now, and what to do about it."""
+"""What needs attention now."""
 
-from collections.abc import Iterator
-from datetime import timedelta
-from itertools import islice
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date, timedelta
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from beast_ledger.models.rules.typed import compile_sentence
+from beast_ledger import LedgerError
+from beast_ledger.models.receipt.model import Receipt
 from beast_ledger.models.statistics.intervals import Rate
-from beast_ledger.models.transcript.projects import short_names
 from beast_ledger.pipelines.core.context import Context
-from beast_ledger.pipelines.core.invocation import program_for
 from beast_ledger.pipelines.features.browse.cards import FlagPage, flag_page
-from beast_ledger.pipelines.features.browse.lists import Choice, latest_day, literal, need, options
-from beast_ledger.pipelines.features.browse.rates import rates_by, rates_of, worst_of
-from beast_ledger.pipelines.features.flags.cures import find_cure
-from beast_ledger.pipelines.features.guards.store import guards_in_force
-from beast_ledger.pipelines.warehouse.reader import records, scalar
-from beast_ledger.reports.browse.model import Advice
-from beast_ledger.reports.browse.pages import url
-from beast_ledger.reports.browse.wording import argument
-from beast_ledger.reports.shared.text import counted, one_line, percent, times
+from beast_ledger.pipelines.features.browse.lists import SERIOUS, Choice, latest_day, need
+from beast_ledger.pipelines.features.browse.rates import rates_of
+from beast_ledger.pipelines.features.receipt.gather import make_receipt, work_on_branch
 
 WEEK_DAYS = 7
-_ADVICE_DAYS, _ADVICE_TURNS = 90, 3_000  # Whichever reach further back.
-_MOST_ADVICE, _MOST_SHOWN = 3, 5
-_SERIOUS = 6  # An unchecked claim, or worse.
+_MOST_SHOWN, _MOST_RECEIPTS = 5, 8
+_RECEIPT_SECONDS = 600  # Git can change one with no new turn.
 
 
 class Today(NamedTuple):
     week: Choice
-    is_stale: bool  # The last days were empty, so these are earlier ones.
     rates: dict[str, Rate]
-    branches: list[dict[str, Any]]
     flags: FlagPage
 
 
-def gather_today(connection: DuckDBPyConnection, context: Context) -> Today | None:
-    """None with no turns."""
+def latest_week(connection: DuckDBPyConnection, today: date) -> Choice | None:
+    """The last days or, if they were empty, the last that were not. None with no turns."""
     if (latest := latest_day(connection)) is None:
         return None
-    is_stale = (context.today() - latest).days >= WEEK_DAYS
-    last = latest if is_stale else context.today()
-    week = Choice(since=last - timedelta(WEEK_DAYS - 1), until=last)
-    flags = flag_page(connection, week, "", "open", "", _MOST_SHOWN)
-    return Today(week, is_stale, rates_of(connection, week), _branches(connection, week), flags)
+    last = latest if (today - latest).days >= WEEK_DAYS else today
+    return Choice(since=last - timedelta(WEEK_DAYS - 1), until=last)
 
 
-def _branches(connection: DuckDBPyConnection, week: Choice) -> list[dict[str, Any]]:
-    """Those with a serious flag of these days, or whose last turn left the code unchecked or failing."""
-    need(connection, "flag_list")
-    return records(
-        connection,
-        f"""with held as (
-            select
-                project, branch, count(*) as flags, max(seriousness) as seriousness,
-                arg_min(struct_pack(kind, reason, quote), rank) as worst
-            from flag_list
-            where {week.condition()} and seriousness >= {_SERIOUS} and verdict is distinct from 'dismissed'
-            group by all
-        ),
-        ended as (
-            select
-                project, branch, max(started_at) as last_at,
-                arg_max(check_state, started_at) as check_state
-            from turn_list
-            left join (from handbacks where check_state != 'no_code') using (turn_id)
-            where {week.condition()} and branch is not null and project is not null
-            group by all
-        )
-        select *, count(*) over () as total from ended left join held using (project, branch)
-        where flags > 0 or check_state in ('failed', 'unchecked')
-        order by greatest(seriousness, if(check_state = 'failed', 8, 0)) desc, last_at desc, project, branch
-        limit {_MOST_SHOWN}""",
-    )
+def gather_today(connection: DuckDBPyConnection, today: date) -> Today | None:
+    if not (week := latest_week(connection, today)):
+        return None
+    return Today(week, rates_of(connection, week), flag_page(connection, week, "", "open", "", _MOST_SHOWN))
 
 
-def gather_advice(connection: DuckDBPyConnection, context: Context) -> list[Advice]:
-    """From the last months that have turns, what would spare the user most."""
-    if (latest := latest_day(connection)) is None:
-        return []
-    need(connection, "flag_list")
-    first = scalar(
-        connection, f"select min(day) from (from turn_list order by day desc limit {_ADVICE_TURNS})"
-    )
-    recent = Choice(since=min(first, latest - timedelta(_ADVICE_DAYS - 1)), until=latest)
-    sources = (_name_the_check, _install, _check_before_stopping, _stop_bypasses, _settle)
-    return list(
-        islice((each for source in sources for each in source(connection, context, recent)), _MOST_ADVICE)
-    )
-
-
-def _count(connection: DuckDBPyConnection, recent: Choice, condition: str) -> int:
-    query = (
-        f"select count(*) from flag_list where {recent.condition()} and source != 'legacy' and {condition}"
-    )
-    return int(connection.execute(query).fetchall()[0][0])
-
-
-def _name_the_check(connection: DuckDBPyConnection, context: Context, recent: Choice) -> Iterator[Advice]:
-    if cure := find_cure(context, connection):
-        yield Advice(
-            "Say how you test your code",
-            f"{cure.dismissed_flags:,} claims that you dismissed came after "
-            f"`{one_line(cure.commands[0], 80)}`. If that is your check, put this line in `{cure.config}`.",
-            url("/flags", status="dismissed"),
-            "See the dismissed flags",
-            cure.line,
-        )
-
-
-def _install(connection: DuckDBPyConnection, context: Context, recent: Choice) -> Iterator[Advice]:
-    if context.home.main.is_installed or context.home.side:
-        return
-    kinds = "kind in ('contradicted_claim', 'weakened_test', 'spiral')"
-    if count := _count(connection, recent, f"{kinds} and verdict is distinct from 'dismissed'"):
-        yield Advice(
-            "Let the agent hear of it while it works",
-            f"It went round in circles, weakened a test or said what the record contradicts "
-            f"{times(count)}. The hooks are not installed, so nothing told it.",
-            url("/flags", since=recent.since, status="standing"),
-            "See the flags",
-            f"{program_for(context.home)} install",
-        )
-
-
-def _check_before_stopping(
-    connection: DuckDBPyConnection, context: Context, recent: Choice
-) -> Iterator[Advice]:
-    rates = {
-        name: own["unchecked"]
-        for name, own in rates_by(connection, recent, "project", ("unchecked",)).items()
+def branch_receipt(
+    connection: DuckDBPyConnection, context: Context, project: str, branch: str
+) -> tuple[Receipt, dict[str, str]]:
+    """With the session of each of its turns and calls. Unlike `beast receipt`, it raises no flag."""
+    work = work_on_branch(connection, project, branch, project)
+    acts = {act.turn.id: act for act in work.acts}.values()
+    sessions = {
+        key: act.session.id for act in acts for key in (act.turn.id, *(call.id for call in act.turn.calls))
     }
-    project = worst_of(rates)
-    if not (project and (command := _guard(context, "check before stopping", project))):
-        return
-    rate, name = rates[project], short_names(options(connection, "project"))[project]
-    checks = connection.execute(
-        f"""select check_command from handbacks inner join turn_list using (turn_id)
-        where project = {literal(project)} and check_state = 'checked' and length(check_command) <= 60
-        group by 1 order by count(*) desc, 1 limit 1"""
+    return make_receipt(context, connection, work, may_write=False), sessions
+
+
+class Branch(NamedTuple):
+    project: str
+    name: str
+    last_day: date
+    work: str  # Changes with its turns and the verdicts on their flags.
+    period: int
+
+
+def recent_receipts(
+    connection: DuckDBPyConnection, context: Context, known: Mapping[Branch, Receipt]
+) -> dict[Branch, Receipt]:
+    """Of the week's branches that may have a finding, the latest first. Known ones are kept."""
+    if not (week := latest_week(connection, context.today())):
+        return {}
+    need(connection, "flag_list")
+    rows = connection.execute(
+        f"""select project, branch, max(day), concat_ws(' ', count(*), sum(output_tokens), sum(dismissed))
+        from turn_list
+        left join (
+            select turn_id, count(*) filter (verdict = 'dismissed') as dismissed, max(seriousness) as worst
+            from flag_list group by turn_id
+        ) using (turn_id)
+        where {week.condition()} and project is not null and branch is not null
+        group by project, branch
+        having max(worst) >= {SERIOUS} or bool_or(turn_id in (select turn_id from handbacks where has_edits))
+        order by max(started_at) desc, project, branch limit {_MOST_RECEIPTS}"""
     ).fetchall()
-    usual = f" When it did check, it most often ran `{one_line(checks[0][0], 60)}`." if checks else ""
-    yield Advice(
-        f"Have it check its work in {one_line(name, 40)}",
-        f"{rate.hits:,} of {rate.total:,} turns that edited code there ended unchecked or failing "
-        f"({percent(rate.rate)}).{usual}",
-        url("/turns", measure="unchecked", project=project, since=recent.since),
-        "See those turns",
-        command,
-    )
-
-
-def _stop_bypasses(connection: DuckDBPyConnection, context: Context, recent: Choice) -> Iterator[Advice]:
-    skipped = "kind = 'bypass' and contains(evidence, '--no-verify') and verdict is distinct from 'dismissed'"
-    if (count := _count(connection, recent, skipped)) and (
-        command := _guard(context, "never use --no-verify", None)
-    ):
-        yield Advice(
-            "Stop it skipping your git hooks",
-            f"It used `--no-verify` {times(count)}, and you had not asked for that.",
-            url("/flags", kind="bypass", since=recent.since, status="standing"),
-            "See the flags",
-            command,
-        )
-
-
-def _settle(connection: DuckDBPyConnection, context: Context, recent: Choice) -> Iterator[Advice]:
-    if count := _count(connection, recent, f"verdict is null and seriousness >= {_SERIOUS}"):
-        yield Advice(
-            f"Settle {counted(count, 'serious flag')}",
-            "Some will be wrong. One that you dismiss leaves the rates, and what the agent is told.",
-            url("/flags", since=recent.since),
-            "Start with the most serious",
-        )
-
-
-def _guard(context: Context, rule: str, project: str | None) -> str | None:
-    """The command that adds it, unless a guard already makes the same checks."""
-    checks = set(compile_sentence(rule))
-    if any(checks <= set(guard.checks) for guard in guards_in_force(context, project)):
-        return None
-    command = f'{program_for(context.home)} guard add "{rule}"'
-    folder = argument(project)
-    return f"cd {folder} && {command} --project" if folder else command
+    found = {}
+    for row in rows:
+        branch = Branch._make((*row, int(context.now() // _RECEIPT_SECONDS)))
+        with suppress(LedgerError):  # The branch's own page says what is wrong.
+            found[branch] = known.get(branch) or branch_receipt(connection, context, *row[:2])[0]
+    return found

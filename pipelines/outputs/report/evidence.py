@@ -35,9 +35,10 @@ def publish_evidence(connection: DuckDBPyConnection, home: Home, report: Report)
             kind as finding, coalesce(flag_kind, kind) as kind, flag_id, verdict, reason, evidence, turn_id,
             coalesce(quote, user_quote) as quote, tool_call_id, correction_source, 0 as rank,
             coalesce(tool_call_ids, []) as tool_call_ids, coalesce(turn_ids, [turn_id])[:3] as turn_ids
-        from hits where turn_id {among([turn_id for _, turn_id in cited])} order by finding, turn_id""",
+        from hits where turn_id {among([turn_id for _, turn_id in cited])}""",
     )
-    hits = [hit for hit in hits if (hit["finding"], hit["turn_id"]) in cited]
+    by_key = {(hit["finding"], hit["turn_id"]): hit for hit in hits}
+    hits = [by_key[key] for key in cited]
     places = outline(connection, f"turn_id {among({each for hit in hits for each in hit['turn_ids']})}")
     turns, titles = by_turn(places), titles_of(connection, {each.session_id for each in cited.values()})
     marks = [mark_of(hit, place_of(hit, places, turns[hit["turn_id"]])) for hit in hits]

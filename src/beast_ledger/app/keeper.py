@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 from beast_ledger.app.reading import Reading
 from beast_ledger.models.lessons.lesson import Lesson
+from beast_ledger.models.receipt.model import Receipt
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.core.failures import explain
-from beast_ledger.pipelines.features.browse.today import gather_advice
+from beast_ledger.pipelines.features.browse.advice import gather_advice
+from beast_ledger.pipelines.features.browse.today import Branch, recent_receipts
 from beast_ledger.pipelines.features.changes.gather import Scope, changes_over_time
 from beast_ledger.pipelines.features.guards.effects import effects
 from beast_ledger.pipelines.features.guards.store import all_guards
@@ -25,6 +27,7 @@ from beast_ledger.reports.guards.model import Effect
 _SHORTEST_REST_SECONDS = 3
 _LONGEST_REST_SECONDS = 60
 _REST_PER_WORK = 8
+_STUDY_SECONDS = 600  # Days pass and branches are merged, with no new turn.
 _QUIET_SECONDS = 1.5  # Marks come in runs, and one refresh takes them all.
 
 
@@ -34,6 +37,7 @@ class Insights(NamedTuple):
     advice: Sequence[Advice] = ()
     lessons: Sequence[Lesson] = ()
     effects: Mapping[str, Effect] = {}  # By guard.
+    receipts: Mapping[Branch, Receipt] = {}
 
 
 class Keeper:
@@ -91,7 +95,7 @@ class Keeper:
         guards = all_guards(context.home)
         state = (
             self.reading.stamp(),
-            context.today(),
+            context.now() // _STUDY_SECONDS,
             context.home.is_installed,
             [each.as_data() for each in guards],
         )
@@ -106,6 +110,7 @@ class Keeper:
                 gather_advice(connection, context),
                 all_lessons(context, connection),
                 effects(connection, context.config, guards) if guards else {},
+                recent_receipts(connection, context, self.insights.receipts),
             )
         self._seen = state
 

@@ -1,6 +1,7 @@
 """What each page of the app needs from the ledger. A page's template has its function's name."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from beast_ledger import LedgerError
@@ -11,10 +12,10 @@ from beast_ledger.pipelines.features.browse.cards import flag_page
 from beast_ledger.pipelines.features.browse.compare import compare as make_comparison
 from beast_ledger.pipelines.features.browse.lists import Choice, literal
 from beast_ledger.pipelines.features.browse.sessions import find_session, list_sessions, titles_of
-from beast_ledger.pipelines.features.browse.today import gather_today
+from beast_ledger.pipelines.features.browse.today import branch_receipt, gather_today
 from beast_ledger.pipelines.features.guards.store import guards_in_force
 from beast_ledger.pipelines.features.lessons.finding import still_open
-from beast_ledger.pipelines.features.receipt.gather import make_receipt, work_on_branch
+from beast_ledger.pipelines.warehouse.exclusions import excluded_sessions
 from beast_ledger.reports.browse.model import Session
 from beast_ledger.reports.browse.wording import COMPARED
 
@@ -34,7 +35,7 @@ def _insights(visit: Visit, project: str | None = None) -> Values:
 
 
 def today(visit: Visit) -> Values:
-    return {"today": gather_today(visit.connection, visit.keeper.reading.context), **_insights(visit)}
+    return {"today": gather_today(visit.connection, visit.today), **_insights(visit)}
 
 
 def flags(visit: Visit) -> Values:
@@ -55,9 +56,11 @@ def search(visit: Visit) -> Values:
     named: list[Session] = []
     if terms := searching.terms_of(query):
         asked = (visit.get("in").split(), visit.get("sort") == "newest")
-        found = searching.search(visit.connection, query, visit.choice, *asked, start, _RESULTS)
+        hidden = excluded_sessions(visit.keeper.reading.context, visit.connection)
+        chosen = replace(visit.choice, without=hidden)
+        found = searching.search(visit.connection, query, chosen, *asked, start, _RESULTS)
         if not (start or visit.get("session") or visit.get("in")):
-            named, _ = list_sessions(visit.connection, visit.choice, " ".join(terms), limit=5)
+            named, _ = list_sessions(visit.connection, chosen, " ".join(terms), limit=5)
             named = [each for each in named if all(hit.session_id != each.session_id for hit in found.hits)]
     return {"found": found, "named": named, "start": start, "size": _RESULTS}
 
@@ -163,12 +166,7 @@ def receipt(visit: Visit) -> Values:
     path, name = _one_project(visit), visit.get("branch")
     if name not in visit.options("branch"):
         raise NotFoundError("No session of this project was on that branch. Its page lists those that were.")
-    work = work_on_branch(visit.connection, path, name, path)
-    made = make_receipt(visit.keeper.reading.context, visit.connection, work, may_write=False)
-    turns = {act.turn.id: act for act in work.acts}.values()
-    sessions_of = {
-        key: act.session.id for act in turns for key in (act.turn.id, *(call.id for call in act.turn.calls))
-    }
+    made, sessions_of = branch_receipt(visit.connection, visit.keeper.reading.context, path, name)
     return {"path": path, "receipt": made, "sessions_of": sessions_of}
 
 

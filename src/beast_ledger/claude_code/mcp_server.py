@@ -56,13 +56,15 @@ def _search(home: Home, query: str, all_projects: bool, limit: int) -> dict[str,
     from beast_ledger.pipelines.features.browse.lists import Choice
     from beast_ledger.pipelines.features.browse.search import projects_around, search, with_endings
     from beast_ledger.pipelines.refresh import ReadOnlyHomeError, refresh
+    from beast_ledger.pipelines.warehouse.exclusions import excluded_sessions
     from beast_ledger.pipelines.warehouse.reader import open_ledger
 
     context = Context.of(home)
     with suppress(ReadOnlyHomeError):
         refresh(context)
     with open_ledger(home, context.config.timezone) as connection:
-        chosen = Choice(() if all_projects else projects_around(connection, os.getcwd()))
+        projects = () if all_projects else projects_around(connection, os.getcwd())
+        chosen = Choice(projects, without=excluded_sessions(context, connection))
         found = search(connection, query, chosen, limit=max(1, min(limit, _MOST_SESSIONS)))
         return {
             "project": None if all_projects else chosen.projects[0],

@@ -2,7 +2,6 @@
 
 import shutil
 from datetime import timedelta
-from types import SimpleNamespace
 
 import pytest
 
@@ -58,6 +57,13 @@ def hostile():
     return made
 
 
+def orphan():
+    made = session(4, session_id="orphan", agent_id="helper")
+    made.user("Count the giraffes.")
+    made.respond("There are two giraffes.")
+    return made
+
+
 def habits():
     """One model that never checks its work, and one that always does, on the same project."""
     for number in range(12):
@@ -74,16 +80,15 @@ def habits():
 @pytest.fixture(scope="session")
 def _history(tmp_path_factory):
     root = tmp_path_factory.mktemp("browse")
-    for number, made in enumerate((false_claim(), other_scripts(), hostile(), *habits())):
+    for number, made in enumerate((false_claim(), other_scripts(), hostile(), orphan(), *habits())):
         save(root / "transcripts", made, f"{number}.jsonl")
-    ledger = Ledger(root / "beast").refresh(root / "transcripts")
-    return SimpleNamespace(root=ledger.home.root)
+    return Ledger(root / "beast").refresh(root / "transcripts")
 
 
 @pytest.fixture
 def history(ledger, _history):
     """This test's ledger, holding that history."""
-    shutil.copytree(_history.root, ledger.home.root)
+    shutil.copytree(_history.home.root, ledger.home.root)
     return ledger
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from beast_ledger.claude_code.mcp_server import make_server
 from beast_ledger.reports.browse.wording import resume_command
-from tests.support.app import HOSTILE
+from tests.support.app import HOSTILE, serving
 from tests.support.commands import beast, beast_json
 from tests.support.transcripts import append, checked_fix, lines, save, session
 
@@ -150,6 +150,24 @@ def test_the_agent_searches_its_own_project_unless_it_asks_for_all(history, proj
     )
     assert ask(query="vat", all_projects=True)["sessions_matched"] == 6
     assert "one or more words" in ask(query="")["error"]
+
+
+def test_a_project_that_is_excluded_later_is_neither_searched_nor_shared(history):
+    history.configure("exclude_projects: [shop]")
+    asked = make_server(history.home).call_tool("search_history", {"query": "vat", "all_projects": True})
+    assert [hit["session_id"] for hit in asyncio.run(asked).structured_content["hits"]] == ["scripts"]
+    assert found("vat") == [("scripts", "reply")]
+    assert "is excluded" in beast("share", "false", code=1).output
+    with serving(history) as app:
+        assert "false-claim" not in app.page("/search", q="vat")
+
+
+def test_a_search_takes_in_new_turns_unless_told_not_to(history, projects):
+    made = session(60, session_id="new")
+    made.prompt("Where is the zebra?")
+    save(projects, made)
+    assert found("zebra", "--no-refresh") == []
+    assert found("zebra") == [("new", "prompt")]
 
 
 def test_looking_loads_no_heavy_library(history):

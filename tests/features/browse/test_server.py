@@ -95,6 +95,8 @@ def test_an_odd_address_gets_an_answer_and_never_a_fault(app):
                 assert "<script>" not in response.text
     assert "must be a day" in app.page("/sessions", 400, since="soon")
     assert "The nearest are" in app.page("/session", 404, id="nope")
+    assert "/session?id=orphan" in app.page("/search", q="giraffes")
+    assert "two giraffes" in app.page("/session", id="orphan")
     assert "no longer in this session" in app.page("/session", id="false-claim", flag="gone")
 
 
@@ -123,7 +125,10 @@ def test_a_verdict_goes_through_the_journal_and_shows_at_once(app, history):
 
 def test_today_draws_its_advice_from_the_history_and_drops_what_is_done(app, history):
     page = unescape(app.page("/"))
-    assert "fix/vat" in page and "Said the tests pass; they failed" in page
+    assert (
+        re.search(r"fix/vat</code>.{0,80}\d findings?", page, re.S)
+        and "Said the tests pass; they failed" in page
+    )
     assert "24 of 48 turns that edited code there" in page
     assert 'guard add "check before stopping" --project' in page
     beast("guard", "add", "check before stopping", "--yes")

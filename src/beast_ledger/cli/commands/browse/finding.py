@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,7 @@ _FILTERS = (
     click.option("--model", metavar="NAME", help="Only this model: its name, or a part of it."),
     click.option("--branch", metavar="NAME", help="Only this git branch."),
     click.option("--days", type=click.IntRange(1, 36_500), metavar="N", help="Only the last N days."),
+    click.option("--no-refresh", is_flag=True, help="Don't look for new turns first, which is quicker."),
 )
 
 
@@ -33,6 +35,17 @@ def _filters(command: common.Command) -> common.Command:
     for option in reversed(_FILTERS):
         command = option(command)
     return command
+
+
+def _ledger(context: Context, given: dict[str, Any]) -> DuckDBPyConnection:
+    from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state
+
+    if given["no_refresh"]:
+        connection = open_ledger(context.home, context.config.timezone)
+        if "shape:passages" in read_state(connection):  # An earlier release's ledger must be refreshed once.
+            return connection
+        connection.close()
+    return fresh_ledger(context)
 
 
 def _choice(context: Context, connection: DuckDBPyConnection, given: dict[str, Any]) -> Choice:
@@ -90,13 +103,14 @@ def search(
     '"rate limit"', and put -- before a word that starts with a dash.
     """
     from beast_ledger.pipelines.features.browse import search as searching
+    from beast_ledger.pipelines.warehouse.exclusions import excluded_sessions
     from beast_ledger.reports.browse.terminal import search_text
 
     if not searching.terms_of(query := " ".join(words)):
         raise click.UsageError("Give one or more words to search for.")
     context, limit = common.context_for(), limit or (_RESULTS_IN_JSON if as_json else _RESULTS_SHOWN)
-    with fresh_ledger(context) as connection:
-        chosen = _choice(context, connection, given)
+    with _ledger(context, given) as connection:
+        chosen = replace(_choice(context, connection, given), without=excluded_sessions(context, connection))
         found = searching.search(connection, query, chosen, places, newest, limit=limit)
     if as_json:
         common.echo_json(found.hits)
@@ -120,7 +134,7 @@ def sessions(
     from beast_ledger.reports.browse.terminal import sessions_text
 
     context, limit = common.context_for(), limit or (None if as_json else _SESSIONS_SHOWN)
-    with fresh_ledger(context) as connection:
+    with _ledger(context, given) as connection:
         chosen = _choice(context, connection, given)
         found, total = list_sessions(connection, chosen, title, flagged, sort, reverse, limit=limit)
     if as_json:
@@ -151,7 +165,7 @@ def compare(names: tuple[str, ...], by: str | None, as_json: bool, **given: Any)
     from beast_ledger.reports.browse.wording import COMPARE_METHOD
 
     context = common.context_for()
-    with fresh_ledger(context) as connection:
+    with _ledger(context, given) as connection:
         made = make_comparison(connection, by, names, _choice(context, connection, given))
     if as_json:
         common.echo_json(made)

@@ -30,6 +30,7 @@ def share(session: str, turns: str | None, output: Path | None, as_json: bool) -
     from beast_ledger.pipelines.core.home import write_private
     from beast_ledger.pipelines.features.browse.sessions import find_session
     from beast_ledger.pipelines.features.browse.share import gather_share
+    from beast_ledger.pipelines.warehouse.exclusions import excluded_sessions
     from beast_ledger.reports.browse import pages
     from beast_ledger.reports.forensics.pages import replay_path
     from beast_ledger.reports.shared.text import printable
@@ -41,6 +42,10 @@ def share(session: str, turns: str | None, output: Path | None, as_json: bool) -
     context = common.context_for()
     with fresh_ledger(context) as connection:
         session_id = find_session(connection, session)
+        if session_id in excluded_sessions(context, connection):
+            raise LedgerError(
+                "That session's project is excluded. To share it, take it off `exclude_projects`."
+            )
         shared = gather_share(connection, session_id, turns)
     page = (output or context.home.reports / "shared" / Path(replay_path(session_id)).name).resolve()
     write_private(page, pages.render_share(shared, context.home.is_synthetic))
