@@ -82,6 +82,9 @@ def _time_all(root: Path, address: str, rounds: int) -> None:
     print(f"{'':36} median         first")
     for name, own in zip(jobs, zip(*times, strict=True), strict=True):
         print(f"{name:36} {median(own):5.2f} s {median(own) / baseline:5.2f}x {own[0] / baseline:5.2f}x")
+    for name in ("today", "search, a rare word"):
+        (root / "beast" / "ledger.duckdb").touch()  # The app opens it anew, as after a refresh.
+        print(f"{f'{name}, just after a refresh':49} {_seconds(jobs[name]) / baseline:5.2f}x")
 
 
 def run(corpus: Path, root: Path, copies: int, rounds: int) -> None:

@@ -20,8 +20,8 @@ from beast_ledger.models.forensics.history import History
 from beast_ledger.pipelines.core.config import Config
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.core.home import Home
-from beast_ledger.pipelines.features.forensics.evidence import publish_evidence
 from beast_ledger.pipelines.features.forensics.whole_history import load_history
+from beast_ledger.pipelines.outputs.report.evidence import publish_evidence
 from beast_ledger.pipelines.outputs.report.gather import gather_report
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 from benchmarks.history import append_turn, write_copies

@@ -23,7 +23,7 @@ from beast_ledger.reports.browse.wording import COMPARED
 from beast_ledger.reports.shared.share import Share
 from beast_ledger.reports.shared.text import day_span, one_line, percent
 
-FEWEST_SESSIONS = 5
+_FEWEST_SESSIONS = 5
 _PERIOD_DAYS = 30
 _PERIOD = re.compile(r"\d{4}-\d\d(-\d\d)?(\.\.\d{4}-\d\d(-\d\d)?)?")
 _LEAST_OVERLAP = 0.6  # Of two mixes of projects or agents.
@@ -134,7 +134,7 @@ def _usual(connection: DuckDBPyConnection, by: str, within: Choice) -> list[str]
 def _contrast(measure: str, first: Rate, second: Rate) -> Contrast:
     gap = difference(first, second)
     verdict = "cant_tell"
-    if gap and min(first.sessions, second.sessions) >= FEWEST_SESSIONS:
+    if gap and min(first.sessions, second.sessions) >= _FEWEST_SESSIONS:
         verdict = "second_higher" if gap.low > 0 else "first_higher" if gap.high < 0 else verdict
     return Contrast(measure, Share.of(first), Share.of(second), gap, verdict)
 

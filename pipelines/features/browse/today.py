@@ -16,7 +16,7 @@ from beast_ledger.pipelines.features.browse.lists import SERIOUS, Choice, latest
 from beast_ledger.pipelines.features.browse.rates import rates_of
 from beast_ledger.pipelines.features.receipt.gather import make_receipt, work_on_branch
 
-WEEK_DAYS = 7
+_WEEK_DAYS = 7
 _MOST_SHOWN, _MOST_RECEIPTS = 5, 8
 _RECEIPT_SECONDS = 600  # Git can change one with no new turn.
 
@@ -31,8 +31,8 @@ def latest_week(connection: DuckDBPyConnection, today: date) -> Choice | None:
     """The last days or, if they were empty, the last that were not. None with no turns."""
     if (latest := latest_day(connection)) is None:
         return None
-    last = latest if (today - latest).days >= WEEK_DAYS else today
-    return Choice(since=last - timedelta(WEEK_DAYS - 1), until=last)
+    last = latest if (today - latest).days >= _WEEK_DAYS else today
+    return Choice(since=last - timedelta(_WEEK_DAYS - 1), until=last)
 
 
 def gather_today(connection: DuckDBPyConnection, today: date) -> Today | None:

@@ -7,6 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from beast_ledger.app.gate import doorway
 from tests.support.app import HOSTILE, serving
 from tests.support.browser import chromium
 from tests.support.commands import beast_json
@@ -46,7 +47,9 @@ def visit(browser):
         page.on("request", lambda request: request.url.startswith(own) or complaints.append(request.url))
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(error))
-        page.goto(f"{path}{'&' if '?' in path else '?'}token={app.token}")
+        address = f"{app.origin}{path}{'&' if '?' in path else '?'}token={app.token}"
+        page.goto(doorway(app.keeper.reading.context.home, address).as_uri(), wait_until="commit")
+        page.wait_for_url(app.origin + path)
         return page
 
     yield opened

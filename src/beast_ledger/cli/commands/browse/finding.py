@@ -11,6 +11,7 @@ import click
 from beast_ledger.cli import common
 from beast_ledger.cli.fresh import fresh_ledger
 from beast_ledger.cli.output import say
+from beast_ledger.reports.browse.wording import COMPARE_METHOD, COMPARED, PLACES, SORTS
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from beast_ledger.pipelines.features.browse.lists import Choice
 
 _SESSIONS_SHOWN, _RESULTS_SHOWN, _RESULTS_IN_JSON = 20, 10, 100
-_SORTS = ("time", "title", "project", "branch", "agent", "model", "turns", "tokens", "flags")
 _COUNT = click.IntRange(1, 10**9)
 _FILTERS = (
     common.project_option,
@@ -76,7 +76,7 @@ def _show(context: Context, text: str) -> None:
     "--in",
     "places",
     multiple=True,
-    type=click.Choice(["prompt", "reply", "command", "path"]),
+    type=click.Choice(list(PLACES)),
     help="Only there. Repeat it for more.",
 )
 @_filters
@@ -122,7 +122,7 @@ def search(
 @_filters
 @click.option("--title", default="", metavar="WORDS", help="Only those with these words in their title.")
 @click.option("--flagged", is_flag=True, help="Only those with a flag.")
-@click.option("--sort", type=click.Choice(_SORTS), default="time", metavar="BY", help=f"{', '.join(_SORTS)}.")
+@click.option("--sort", type=click.Choice(SORTS), default="time", metavar="BY", help=f"{', '.join(SORTS)}.")
 @click.option("--reverse", is_flag=True, help="Sort the other way.")
 @click.option("--limit", type=_COUNT, metavar="N", help=f"At most N: {_SESSIONS_SHOWN}, or all with --json.")
 @common.json_option
@@ -147,7 +147,7 @@ def sessions(
 @click.argument("names", nargs=-1, metavar="[A B]")
 @click.option(
     "--by",
-    type=click.Choice(["model", "agent", "project", "period"]),
+    type=click.Choice(COMPARED),
     help="What A and B are. It is guessed from them, and is model without them.",
 )
 @_filters
@@ -162,7 +162,6 @@ def compare(names: tuple[str, ...], by: str | None, as_json: bool, **given: Any)
         raise click.UsageError("Give two things to compare, or none.")
     from beast_ledger.pipelines.features.browse.compare import compare as make_comparison
     from beast_ledger.reports.browse.terminal import comparison_text
-    from beast_ledger.reports.browse.wording import COMPARE_METHOD
 
     context = common.context_for()
     with _ledger(context, given) as connection:
