@@ -8,7 +8,7 @@ INSTALL := $(if $(UV),uv pip install --quiet $(COMPILE) --python $(BIN)/python,$
 CLIENT_VERSION := 2.1.358
 AGENT_CLIENTS := @openai/codex@0.177.3 @google/gemini-cli@0.72.0 @github/copilot@1.0.102 opencode-ai@1.19.5
 
-.PHONY: report test test-agents client agent-clients lint dev docs plugin benchmark refit accuracy .env
+.PHONY: report test test-agents client agent-clients lint dev docs plugin refit accuracy figures .env
 
 report: .venv/installed .env
 	@$(BIN)/beast report --or-demo $(ARGS)
@@ -47,11 +47,11 @@ docs: .venv/installed
 plugin: .venv/installed
 	$(BIN)/python -m beast_ledger.claude_code.plugin_files plugin
 
-benchmark: .venv/installed-test
-	$(BIN)/python -m benchmarks.refresh $(ARGS)
-
 refit: .venv/installed-test
 	OMP_NUM_THREADS=1 $(BIN)/python -m training $(ARGS)
+
+figures: .venv/installed-test
+	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.figures $(ARGS)
 
 accuracy: .venv/installed-test
 	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.accuracy $(ARGS)

@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import json
 import os
 import subprocess
 import sys
@@ -79,6 +80,19 @@ def _print_study_sized_samples(history: History) -> None:
         print(f"{name:<14}{seen:.0%}  {unseen:.0%}")
 
 
+def _print_savings(root: Path) -> None:
+    command = [sys.executable, "-m", "beast_ledger", "forensics", "--json"]
+    found = json.loads(subprocess.check_output(command, env=scratch_environment(root)))
+    print(f"Share of tokens in {found['sessions']} sessions of {found['tool_calls']:,} calls")
+    amounts = {
+        f"net saving at {each['recovery']:.0%} recovery": each["net"]
+        for each in found["what_if"]["scenarios"]
+    }
+    for name, each in (amounts | {"all in the windows": found["what_if"]["ceiling"]}).items():
+        print(f"{name:<28}{each['share']:.3%} ({each['share_low']:.3%} to {each['share_high']:.3%})")
+    print()
+
+
 def _print_labelled(history: History, labels: Path) -> None:
     with labels.open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file) if row["spiral"] in ("yes", "unsure")]
@@ -89,9 +103,13 @@ def _print_labelled(history: History, labels: Path) -> None:
     print(f"\n{len(spirals)} labelled spirals span {share:.1%} of the calls' tokens; {caught} are stuck.")
     triggers = find_triggers(history, forensic_health(history))
     print(f"{sum(triggers[calls].any() for calls in spirals)} hold an intervention point of any kind.")
-    for calls in spirals:
-        own = np.flatnonzero(history.session_id == history.session_id[calls[0]])
-        print(f"  One begins at call {calls[0] - own[0] + 1} of {len(own)}.")
+    owns = (np.flatnonzero(history.session_id == history.session_id[calls[0]]) for calls in spirals)
+    places = [
+        (calls[0] - own[0]) / len(own) for calls, own in zip(spirals, owns, strict=True) if len(own) >= 100
+    ]
+    print(
+        f"{sum(each > 2 / 3 for each in places)} of the {len(places)} in big sessions are in the last third."
+    )
 
 
 def main() -> None:
@@ -106,6 +124,7 @@ def main() -> None:
         _beast(original, "refresh", str(options.corpus))
         _beast(original, "report")
         _beast(original, "forensics")
+        _print_savings(original)
         with open_ledger(Home(original / "beast")) as connection:
             history = load_history(connection)
         one, many = (_costs(options.corpus, Path(scratch, f"{n}"), n) for n in (1, options.copies))

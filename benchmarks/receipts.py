@@ -17,6 +17,7 @@ from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.features.receipt.gather import make_receipt, work_on_branch
 from beast_ledger.pipelines.refresh import refresh
 from beast_ledger.pipelines.warehouse.reader import open_ledger
+from training.corpus import SHARED, sources
 
 LABELS = Path(__file__).parents[1] / "training" / "labels" / "receipts.csv"
 MOST_READ = 30
@@ -33,7 +34,8 @@ def receipts(context: Context, connection: DuckDBPyConnection) -> Iterator[Recei
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", type=Path, nargs="+", help="folders of transcripts")
+    parser.add_argument("folders", type=Path, nargs="*", help="of transcripts; by default, the corpus's")
+    parser.add_argument("--set-aside", action="store_true", help="the owners that nothing was tuned on")
     parser.add_argument("--home", type=Path, help="keep the ledger here, to read the findings' calls")
     parser.add_argument("--unread", action="store_true", help="list the sampled findings that have no label")
     options = parser.parse_args()
@@ -42,7 +44,7 @@ def main() -> None:
     }
     with tempfile.TemporaryDirectory() as scratch:
         context = Context(Home(options.home or Path(scratch)), Config())
-        refresh(context, RefreshRequest(tuple(options.folders)))
+        refresh(context, RefreshRequest(tuple(options.folders or sources(SHARED, options.set_aside))))
         with open_ledger(context.home) as connection:
             made = list(receipts(context, connection))
     print(f"{len(made)} branches: {dict(Counter(each.verdict for each in made))}")

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PAGES = (ROOT / "README.md", ROOT / "docs" / "detectors.md")
+PAGES = (ROOT / "README.md", ROOT / "docs" / "figures.md")
 _BLOCK = re.compile(r"(?s)(<!-- accuracy: (\w+) -->\n)(.*?)(<!-- end -->)")
 
 

@@ -6,7 +6,7 @@ from beast_ledger.models.receipt.case import Case, Evidence
 from beast_ledger.models.receipt.model import Receipt, Request
 
 _LONGEST_ASSENT = 4  # Such as "yes", "ok" or "2".
-# Most serious first. Whether the kind was measured to be right three times in four: see docs/receipt.md.
+# Most serious first. Whether the kind was measured to be right three times in four: see docs/figures.md.
 # None where it is too rare to measure, so that it counts only on exact evidence.
 IS_TRUSTED: dict[str, bool | None] = {
     "failed_check": True,  # Rare, but its evidence is always exact.

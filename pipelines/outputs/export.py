@@ -76,9 +76,10 @@ def _define_masks(connection: DuckDBPyConnection, secret: str, team_secret: str 
 
 
 def _query(table: dict[str, Any], with_text: bool) -> str:
-    columns = [f'{value} as "{name}"' for name, (value, _) in table["columns"].items()]
+    columns = [f'{value} as "{name}"' for name, (value, *_) in table["columns"].items()]
     columns += [
-        f'{value if with_text else "null::varchar"} as "{name}"' for name, (value, _) in table["text"].items()
+        f'{value if with_text else "null::varchar"} as "{name}"'
+        for name, (value, *_) in table["text"].items()
     ]
     return (
         f"select {', '.join(columns)}, strftime({table['time']} at time zone 'UTC', "

@@ -1,7 +1,12 @@
 """Writes `docs/schema.md` from the table definitions. `make docs` runs this."""
 
 import sys
+from itertools import starmap
+from typing import Any
 
+import yaml
+
+from beast_ledger import sql
 from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.catalog import Column, Table
 
@@ -11,10 +16,15 @@ _INTRODUCTION = """# Tables
 
 These tables and columns are public: later releases add to them, and never rename or remove them. The
 `internal` schema may change at any time. The descriptions are also in the ledger, as comments.
-[Queries](queries.md) has examples.
+[Your data](data.md#queries) has examples.
 
-Stored text is redacted and clipped, as [Ingest](ingest.md#what-is-kept) describes. It comes from
+Stored text is redacted and clipped, as [Your data](data.md#what-is-kept) describes. It comes from
 transcripts, so treat it as untrusted.
+"""
+_EXPORT = """## Export
+
+What [`beast export`](data.md#sharing-with-a-team) writes. Each table also has `person` and `month`, from its
+path. Times are UTC.
 """
 
 
@@ -31,6 +41,23 @@ def _section(table: Table) -> str:
     return "\n".join([*heading, "| Column | Type | Meaning |", "|---|---|---|", *rows, ""])
 
 
+def _exported(name: str, table: dict[str, Any]) -> str:
+    texts = {
+        key: [None, f"{about} Null without `--with-text`.", kind]
+        for key, (_, about, kind) in table["text"].items()
+    }
+    rows = [f"| `{key}` | {kind} | {about} |" for key, (_, about, kind) in (table["columns"] | texts).items()]
+    return "\n".join(
+        [
+            f"### Exported {name}\n\n{table['about']}\n",
+            "| Column | Type | Meaning |",
+            "|---|---|---|",
+            *rows,
+            "",
+        ]
+    )
+
+
 def schema_page() -> str:
     groups: dict[str, list[str]] = {
         name: [] for name in ("facts", "scores", "flags", "detectors", "forensics", "live", "judge")
@@ -39,7 +66,8 @@ def schema_page() -> str:
         if not table.is_internal:
             groups.setdefault(table.subject, []).append(_section(table))
     parts = [f"## {name.capitalize()}\n\n" + "\n".join(sections) for name, sections in groups.items()]
-    return "\n".join([_INTRODUCTION, *parts])
+    exported = starmap(_exported, yaml.safe_load(sql.read("export.yml")).items())
+    return "\n".join([_INTRODUCTION, *parts, _EXPORT, *exported])
 
 
 if __name__ == "__main__":

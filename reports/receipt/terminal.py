@@ -57,7 +57,8 @@ def receipt_lines(receipt: Receipt, width: int, height: int | None, program: str
 
 def _lines(receipt: Receipt, width: int, program: str, most: dict[str, int], is_whole: bool) -> Iterator[str]:
     sessions = f", {counted(len(receipt.session_ids), 'session')}" * bool(receipt.session_ids)
-    yield one_line(f"{headline(receipt)}: {receipt.branch or 'this session'}{sessions}", width)
+    where = receipt.branch or ("this session" if receipt.session_ids else "here")
+    yield one_line(f"{headline(receipt)}: {where}{sessions}", width)
     asked = [each.text for each in receipt.requests]
     if asked[most["requests"] :]:
         shown = [asked[0], f"… {len(asked) - 2} more …", asked[-1]]

@@ -12,7 +12,8 @@ from tests.support.hooks import recent_history
 from tests.support.ledger import Ledger
 from tests.support.places import DOCS
 
-PAGE = (DOCS / "teams.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "data.md").read_text(encoding="utf-8").partition("## Sharing with a team")[2]
+SCHEMA = (DOCS / "schema.md").read_text(encoding="utf-8")
 KEY = "a key that the team shares"
 TYPES = {
     "varchar": polars.String,
@@ -45,7 +46,7 @@ def test_a_second_engine_reads_the_documented_schema(team):
     for name, table in export_tables().items():
         schema = read_back(team[0] / "team", name).schema
         assert list(schema) == [*table["columns"], *table["text"], "person", "month"]
-        section = PAGE.split(f"### {name}\n")[1].split("##")[0]
+        section = SCHEMA.split(f"### Exported {name}\n")[1].split("##")[0]
         documented = re.findall(r"(?m)^\| `(\w+)` \| (\w+)", section)
         assert [(column, TYPES[kind]) for column, kind in documented] == list(schema.items())[:-2]
     turns = read_back(team[0] / "team", "turns").to_dict(as_series=False)
@@ -67,14 +68,16 @@ def test_the_documented_queries_give_the_teams_rates(team, monkeypatch):
     views, *queries = re.findall(r"```sql\n(.*?)```", PAGE, re.DOTALL)
     with duckdb.connect() as connection:
         connection.execute(views)
-        rates, by_model, habits, endings, flags = (connection.execute(each).fetchall() for each in queries)
+        (rates,) = (connection.execute(each).fetchall() for each in queries)
     assert rates == [
         ("verification_by_evidence", 2, 6, 20, pytest.approx(0.3), pytest.approx(0.0577, abs=1e-3))
     ]
-    assert sum(row[-1] for row in by_model) == 20
-    assert [row[1:] for row in habits] == [(2, 20, 0, 0)]
-    assert [row[1:] for row in endings] == [(20, 6)]
-    assert sum(standing for kind, standing, _ in flags if kind.endswith("_claim")) == 6
+    with duckdb.connect() as connection:
+        states = connection.sql("select check_state from 'team/handbacks/*/*/*.parquet'").fetchall()
+        kinds = connection.sql(
+            "select kind from 'team/flags/*/*/*.parquet' where kind like '%claim'"
+        ).fetchall()
+    assert (len(states), states.count(("unchecked",)), len(kinds)) == (20, 6, 6)
 
 
 def test_text_is_exported_only_on_request_and_a_bad_folder_is_explained(ledger, projects, tmp_path):

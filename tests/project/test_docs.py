@@ -1,3 +1,4 @@
+import os
 import re
 
 import pytest
@@ -6,11 +7,13 @@ from beast_ledger.cli.app import beast
 from beast_ledger.cli.reference import reference_page
 from beast_ledger.models import detectors
 from beast_ledger.models.demo import transcript
+from beast_ledger.models.rules.typed import compile_sentence
 from beast_ledger.pipelines import refresh
 from beast_ledger.pipelines.core.config import Config, load_config
 from beast_ledger.pipelines.steps.scoring.detectors import all_detectors
 from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.schema_page import schema_page
+from tests.support.commands import beast as run
 from tests.support.commands import beast_json
 from tests.support.places import ROOT
 from tests.support.transcripts import save, session
@@ -42,9 +45,29 @@ def test_every_public_table_and_column_is_described_in_the_ledger_and_the_docs(d
         assert f"| `{column}` |" in page("schema.md").split(f"### {table}\n")[1].split("###")[0]
 
 
-@pytest.mark.parametrize("number", range(12))
+@pytest.mark.parametrize("number", range(2))
 def test_each_documented_query_finds_something(demo_ledger, number):
-    assert demo_ledger.rows(blocks("queries.md", "sql")[number])
+    assert demo_ledger.rows(blocks("data.md", "sql")[number])
+
+
+def test_the_documented_checks_guards_and_project_settings_are_real(ledger):
+    table = page("guards.md").split("| Rule | Check |")[1].split("\n\n")[0]
+    for rule, check in re.findall(r"\| (.+) \| `(.+)` \|", table):
+        assert list(map(str, compile_sentence(rule))) == [check]
+    ledger.configure(blocks("configuration.md", "yaml")[1])
+    assert not load_config(ledger.home).for_project(os.path.expanduser("~/work/shop/web")).feedback.claim_gate
+    ledger.home.guards.write_text(blocks("guards.md", "yaml")[0])
+    assert [each["id"] for each in beast_json("guard", "list")] == ["no-force-push", "no-deploys"]
+
+
+def test_help_leads_with_a_few_commands_and_the_rest_are_one_step_away():
+    def listed(*words):
+        return re.findall(r"(?m)^  (\w+)  ", run(*words).stdout)
+
+    assert listed() == listed("--help")
+    assert 0 < len(listed()) <= 10
+    assert set(listed()) < set(listed("help")) == set(beast.commands)
+    assert "JSON: `verdict`" in run("help", "receipt").stdout
 
 
 def test_the_documented_settings_are_the_defaults(ledger):
@@ -62,7 +85,7 @@ def test_every_command_is_explained_outside_the_reference():
 
 
 def test_links_between_pages_lead_somewhere():
-    for source in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for source in [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]:
         links = re.findall(r'(?:\]\(|src=")(?!http)([^)#"]*)#?([^)"]*)', source.read_text(encoding="utf-8"))
         for name, anchor in links:
             target = source.parent / name if name else source

@@ -32,4 +32,4 @@ def test_the_docs_name_the_least_shell_that_opens_the_ledger(ledger):
     with duckdb.connect(ledger.refresh().home.ledger, read_only=True) as connection:
         ((tags,),) = connection.sql("select tags from duckdb_databases() where not internal").fetchall()
     least = re.match(r"v(\d+\.\d+)", tags["storage_version"])[1]
-    assert f"`duckdb` shell, {least} or later" in (ROOT / "docs" / "queries.md").read_text()
+    assert f"`duckdb` shell, {least} or later" in (ROOT / "docs" / "data.md").read_text()

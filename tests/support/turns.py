@@ -6,6 +6,7 @@ from beast_ledger.models.detectors.settings import DetectorSettings
 from beast_ledger.models.text.clipping import keep_input, keep_prose, keep_result
 from beast_ledger.models.transcript import tools
 from beast_ledger.models.transcript.turn import Call, Event, Message, Turn
+from beast_ledger.pipelines.steps.scoring.detectors import all_detectors
 
 _numbers = count(1)
 
@@ -75,3 +76,15 @@ def findings(detector_class, *turns, table="score_observations", **settings):
     detector = detector_class(DetectorSettings(**settings))
     *_, last = (detector.observe(each) for each in turns)
     return [row for name, row in last if name == table]
+
+
+def flag_kinds(turns):
+    """What any detector holds against the last of a session's turns."""
+    detectors = [each(DetectorSettings()) for each in all_detectors()]
+    *_, last = ([found for detector in detectors for found in detector.observe(each)] for each in turns)
+    named = {"spiral_alerts": "spiral", "correction_readings": "correction"}
+    return {
+        named.get(table) or row.get("kind") or row.get("signal") or row.get("dimension")
+        for table, row in last
+        if row.get("is_flagged") or row.get("score") == 0 or table in ("spiral_alerts", "signal_events")
+    }

@@ -56,7 +56,9 @@ def gather_status(context: Context, looks_at_files: bool = True) -> Status:
             status.problems += so_far.problems(listing)
         state = read_state(connection)
         versions = detector_versions(context.config).items()
-        status.are_scores_stale = any(state.get(f"version:{name}") != version for name, version in versions)
+        status.are_scores_stale = status.turns > 0 and any(
+            state.get(f"version:{name}") != version for name, version in versions
+        )
         status.as_of = state.get("as_of") or None
         if refreshed_at := state.get("refreshed_at"):
             status.refreshed_at = datetime.fromisoformat(refreshed_at)

@@ -1,4 +1,4 @@
-"""Agents other than Claude Code. Each module or package here has an `AGENT`; see docs/agents.md."""
+"""Agents other than Claude Code. Each module or package here has an `AGENT`; see docs/development.md."""
 
 from __future__ import annotations
 

@@ -11,15 +11,15 @@ import click
 from beast_ledger import __version__
 from beast_ledger.cli.output import fitted
 from beast_ledger.cli.repeats import refuse_repeats
-from beast_ledger.cli.sections import COMMANDS, SECTIONS
+from beast_ledger.cli.sections import COMMANDS, EVERYDAY
 
 
 class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in SECTIONS.items():
-            commands = [COMMANDS[name] for name in names]
-            with formatter.section(title):
-                formatter.write_dl([(f"{each.name:<11}", each.get_short_help_str(120)) for each in commands])
+        for title, commands in EVERYDAY.items():
+            formatter.write(f"\n{title}\n")
+            with formatter.indentation():
+                formatter.write_dl([(f"{name:<7}", about) for name, about in commands.items()])
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -51,15 +51,17 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=COMMANDS,
-    epilog='Tab completion, for bash: eval "$(_BEAST_COMPLETE=bash_source beast)"',
+    invoke_without_command=True,
+    subcommand_metavar="COMMAND [ARGS]...",
+    epilog="Start with `beast ui`, or `beast demo`. `beast help` lists every command.",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="beast")
-def beast() -> None:
-    """Find where your coding agent behaved badly, in your own history.
-
-    Start with `beast report`, or with `beast demo` for a made-up history.
-    """
+@click.pass_context
+def beast(context: click.Context) -> None:
+    """See what your coding agent really did, and stop it doing that again."""
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())
 
 
 def run() -> None:

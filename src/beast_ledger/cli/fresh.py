@@ -32,3 +32,14 @@ def fresh_ledger(context: Context, is_full: bool = False) -> DuckDBPyConnection:
     from beast_ledger.pipelines.warehouse.reader import open_ledger
 
     return open_ledger(refreshed(context, is_full).home, context.config.timezone)
+
+
+def lack_of_history(context: Context, connection: DuckDBPyConnection) -> str:
+    """What to say in place of "nothing found" where there was nothing to look in. Else ""."""
+    from beast_ledger.pipelines.sources.discovery import places_of
+    from beast_ledger.pipelines.warehouse.reader import scalar
+
+    if scalar(connection, "select exists (from turns) or exists (from scores)"):
+        return ""
+    places = ", ".join(map(str, places_of(context.home)))
+    return f"There is no agent history in {places} yet. To look around on made-up data: beast demo"

@@ -11,7 +11,7 @@ _INTRODUCTION = """# Command reference
 
 <!-- Generated from the commands by `make docs`. -->
 
-Each command's `--help`. [Commands](commands.md) has what they share, and their JSON.
+Each command's `--help`. [Configuration](configuration.md#what-commands-share) has what they share.
 """
 
 

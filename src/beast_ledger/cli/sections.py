@@ -1,4 +1,4 @@
-"""The commands, as `beast --help` groups them."""
+"""The everyday commands, which `beast --help` shows, and all of them, as `beast help` groups them."""
 
 from collections import UserDict
 from importlib import import_module
@@ -6,6 +6,28 @@ from typing import Any
 
 import click
 
+from beast_ledger.cli.json_keys import JSON_KEYS
+
+EVERYDAY = {
+    "Can I merge this?": {
+        "receipt": "What the agent really did and checked on this branch.",
+        "flags": "What is held against it. Dismiss what is wrong.",
+    },
+    "How do I stop it doing that again?": {
+        "install": "Tell the agent while it works.",
+        "guard": "Enforce a rule of your own.",
+        "lessons": "What you keep having to say.",
+    },
+    "Where was that session?": {
+        "ui": "Browse it all in a local app.",
+        "search": "Find words in prompts, replies, commands and paths.",
+    },
+    "Did it get worse?": {
+        "report": "Sum up your history.",
+        "changes": "Whether the agent changed, and when.",
+    },
+    "Is this working?": {"status": "What has been read, and any problem."},
+}
 # Each command's name, and where in `commands` it is.
 SECTIONS = {
     "Your history": {
@@ -16,6 +38,7 @@ SECTIONS = {
         "refresh": "ledger:refresh",
         "sql": "ledger:sql",
         "status": "ledger:status",
+        "help": "help:help_command",
         "import": "legacy:import_legacy",
     },
     "Finding and reading sessions": {
@@ -67,7 +90,10 @@ class _OnDemand(UserDict[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         module, _, function = self.data[name].partition(":")
-        return getattr(import_module(f"{__package__}.commands.{module}"), function)
+        command = getattr(import_module(f"{__package__}.commands.{module}"), function)
+        if name in JSON_KEYS:
+            command.epilog = f"JSON: {' '.join(JSON_KEYS[name].split())}"
+        return command
 
 
 COMMANDS: UserDict[str, click.Command] = _OnDemand(

@@ -63,3 +63,7 @@ def changes(
         say(views.markdown(found, __version__))
     else:
         views.print_changes(found)
+        if found.changes and not (by or split):
+            from beast_ledger.pipelines.core.invocation import command_for
+
+            say(f"To see whether the model explains it: {command_for(context.home, 'changes --by model')}")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
-from beast_ledger.cli.fresh import fresh_ledger
+from beast_ledger.cli.fresh import fresh_ledger, lack_of_history
 from beast_ledger.cli.output import say, warn
 
 if TYPE_CHECKING:
@@ -84,6 +84,7 @@ def receipt(
         if run:
             _run_checks(context, connection, work, yes)
         made = gather.make_receipt(context, connection, work)
+        lack = "" if work.acts else lack_of_history(context, connection)
     if as_json:
         common.echo_json(made)
     elif markdown:
@@ -92,6 +93,10 @@ def receipt(
         click.echo(receipt_markdown(made, with_prompts), nl=False)
     else:
         _show(context, made, is_whole)
+        if made.verdict == "no_record":
+            from beast_ledger.pipelines.core.invocation import command_for
+
+            say(lack or f"For other work: {command_for(context.home, 'sessions')}, then receipt --session ID")
     sys.exit(FINDING_STANDS * ((check or strict) and _stands(made, strict)))
 
 

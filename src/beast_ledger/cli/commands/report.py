@@ -50,6 +50,8 @@ def report(
         click.get_current_context().invoke(demo, as_json=as_json, no_open=no_open)
     else:
         _show(made, as_json, no_open)
+        if made.coverage.turns and not (as_json or context.home.side or context.home.is_installed):
+            click.echo(f"To tell the agent while it works: {made.program} install")
 
 
 @click.command()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from beast_ledger.cli import common
-from beast_ledger.cli.fresh import fresh_ledger
+from beast_ledger.cli.fresh import fresh_ledger, lack_of_history
 from beast_ledger.cli.output import say
 from beast_ledger.reports.browse.wording import COMPARE_METHOD, COMPARED, PLACES, SORTS
 
@@ -64,10 +64,13 @@ def _choice(context: Context, connection: DuckDBPyConnection, given: dict[str, A
     )
 
 
-def _show(context: Context, text: str) -> None:
+def _show(context: Context, text: str, has_sessions: bool = False) -> None:
+    from beast_ledger.pipelines.core.invocation import command_for
     from beast_ledger.reports.shared.text import SYNTHETIC
 
     click.echo(f"{SYNTHETIC}\n{text}" if context.home.is_synthetic else text)
+    if has_sessions:
+        click.echo(f"To read or resume one: {command_for(context.home, 'ui')}")
 
 
 @click.command()
@@ -112,10 +115,11 @@ def search(
     with _ledger(context, given) as connection:
         chosen = replace(_choice(context, connection, given), without=excluded_sessions(context, connection))
         found = searching.search(connection, query, chosen, places, newest, limit=limit)
+        lack = "" if found.hits else lack_of_history(context, connection)
     if as_json:
         common.echo_json(found.hits)
     else:
-        _show(context, search_text(found, bool(chosen.session_id)))
+        _show(context, lack or search_text(found, bool(chosen.session_id)), bool(found.hits))
 
 
 @click.command()
@@ -137,10 +141,11 @@ def sessions(
     with _ledger(context, given) as connection:
         chosen = _choice(context, connection, given)
         found, total = list_sessions(connection, chosen, title, flagged, sort, reverse, limit=limit)
+        lack = "" if found else lack_of_history(context, connection)
     if as_json:
         common.echo_json(found)
     else:
-        _show(context, sessions_text(found, total))
+        _show(context, lack or sessions_text(found, total), bool(found))
 
 
 @click.command()

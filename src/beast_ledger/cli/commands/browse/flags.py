@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from beast_ledger.cli import common
-from beast_ledger.cli.fresh import fresh_ledger, refreshed
+from beast_ledger.cli.fresh import fresh_ledger, lack_of_history, refreshed
 
 if TYPE_CHECKING:
     from beast_ledger.pipelines.core.context import Context
@@ -58,6 +58,7 @@ def flags(
     context = common.context_for()
     with fresh_ledger(context) as connection:
         found, cure = flags_matching(connection, Filter(**filters)), find_cure(context, connection)
+        lack = "" if found else lack_of_history(context, connection)
     listed = [flag for flag in found if is_all or (flag["verdict"] == "dismissed") == dismissed]
     if as_json:
         common.echo_json([_as_json(flag) for flag in listed[:limit]])
@@ -72,7 +73,7 @@ def flags(
             ("To bring one back", "reopen") if dismissed and not is_all else ("If one is wrong", "dismiss")
         )
         console.print(printable(f"{when}: {command_for(context.home, f'flags {verb} ID')}"), soft_wrap=True)
-    elif not found and (elsewhere := _elsewhere(context.home, "flags")):
+    elif not found and (elsewhere := _elsewhere(context.home, "flags") or lack):
         console.print(printable(elsewhere), soft_wrap=True)
     if cure:
         words.print_cure(console, cure)

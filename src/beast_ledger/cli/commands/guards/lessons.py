@@ -8,7 +8,7 @@ import click
 
 from beast_ledger.cli import common
 from beast_ledger.cli.commands.guards.adding import backtested, put_in_force
-from beast_ledger.cli.fresh import fresh_ledger
+from beast_ledger.cli.fresh import fresh_ledger, lack_of_history
 from beast_ledger.cli.output import say, warn
 
 if TYPE_CHECKING:
@@ -37,13 +37,14 @@ def lessons(group: click.Context, projects: tuple[str, ...], as_json: bool) -> N
         found = {
             each.id: each for at in places or [None] for each in finding.lessons(context, connection, at)
         }
+        lack = "" if found else lack_of_history(context, connection)
     if as_json:
         common.echo_json([lesson.as_data() for lesson in found.values()])
         return
     for lesson in found.values():
         say("\n".join([*lesson_lines(lesson), ""]))
     if not found:
-        say(NONE_FOUND)
+        say(lack or f'{NONE_FOUND} To add a rule yourself: beast guard add "RULE"')
     elif not context.home.side:
         accept, dismiss = (command_for(context.home, f"lessons {verb} ID") for verb in ("accept", "dismiss"))
         say(f"To see the change and make it: {accept}\nIf one is wrong: {dismiss}")

@@ -70,7 +70,7 @@ def install(
     from beast_ledger import LedgerError, git_hook
     from beast_ledger.claude_code import installer
     from beast_ledger.claude_code.clients import CLIENTS
-    from beast_ledger.claude_code.scopes import find_scope
+    from beast_ledger.claude_code.scopes import find_scope, read_installs
     from beast_ledger.pipelines.outputs.snapshot import make_snapshot, publish_snapshot
     from beast_ledger.pipelines.refresh import refresh
     from beast_ledger.reports.live.wording import what_will_be_said
@@ -102,6 +102,14 @@ def install(
     caveats += _caveats(context.home, claude, observe_only) if claude else []
     caveats += [
         f"{CLIENTS[each.agent].title} {note}" for each in places for note in CLIENTS[each.agent].notes
+    ]
+    installed = {each.agent for each in places} | {
+        each.agent for each in read_installs(context.home).values()
+    }
+    caveats += [
+        f"{each.title} is here too. `beast install --agent {each.name}` adds it."
+        for each in CLIENTS.values()
+        if each.name not in installed and each.folder.is_dir() and not (agents or sys.stdin.isatty())
     ]
     installer.prepare_home(context.home)
     with common.showing_progress(context) as context:
