@@ -2,7 +2,6 @@
 
 import argparse
 import csv
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,6 +18,15 @@ from beast_ledger.models.transcript.turn import Event, Turn
 from training.corpus import SHARED, Session, load_sessions
 
 LABELS = Path(__file__).parents[1] / "training" / "labels" / "gates.csv"
+_DEFAULTS = (
+    "test_gate",
+    "bypass_gate",
+    "claim_gate: contradicted",
+    "claim_gate: stale",
+    "claim_gate: failed",
+    "spiral",
+)
+_OTHERS = ("action_gate", "claim_gate: unchecked", "parallelism_gate")
 
 
 def as_hooks_see(turn: Turn) -> Turn:
@@ -69,15 +77,16 @@ def main() -> None:
     options = parser.parse_args()
     labels = {(row["kind"], row["id"]): row["is_right"] == "yes" for row in csv.DictReader(LABELS.open())}
     sessions = load_sessions(options.shared, options.set_aside)
-    found = defaultdict(list)
+    found = {kind: [] for kind in (*_DEFAULTS, *_OTHERS)}
     for session in sessions:
         for kind, key, evidence in firings(session):
             found[kind].append((key, evidence))
     turn_count = sum(len(each.labels) for each in sessions)
     print(f"{turn_count} turns of {len({each.owner for each in sessions})} owners")
-    for kind, own in sorted(found.items()):
+    for kind, own in found.items():
         read = [labels[kind, key] for key, _ in own if (kind, key) in labels]
-        print(f"{kind}: {len(own)} fired, {sum(read)} right of {len(read)} read")
+        verdict = f", {sum(read)} right of {len(read)} read" * bool(read)
+        print(f"{'on ' if kind in _DEFAULTS else 'off'}  {kind}: {len(own)} fired{verdict}")
         for key, evidence in own if options.unread else ():
             if (kind, key) not in labels:
                 print(f"  {key} {evidence}")

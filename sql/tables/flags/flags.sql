@@ -1,7 +1,7 @@
 /*
 description: >-
   One row per thing held against the agent. A flag that you have marked stays here, even once no detector
-  raises it. [Flags](flags.md) explains the kinds.
+  raises it. [Flags](detectors.md#flags) explains the kinds.
 mode: view
 key: [flag_id]
 columns:

@@ -62,10 +62,10 @@ SECTIONS = {
         "mcp": "live.controls:mcp",
     },
     "Day by day, month by month": {
-        "digest": "digest:digest",
-        "blocklist": "blocklist.group:blocklist",
-        "evolve": "evolution:evolve",
-        "proposals": "evolution:proposals",
+        "digest": "loops.digest:digest",
+        "blocklist": "loops.blocklist.group:blocklist",
+        "evolve": "loops.evolution:evolve",
+        "proposals": "loops.evolution:proposals",
     },
     "Where a session went wrong": {
         "replay": "forensics:replay",

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import click
 
 from beast_ledger.cli import common
-from beast_ledger.cli.commands.blocklist.log import log
-from beast_ledger.cli.commands.blocklist.shared import (
+from beast_ledger.cli.commands.loops.blocklist.log import log
+from beast_ledger.cli.commands.loops.blocklist.shared import (
     echo_records,
     format_options,
     read_blocklist,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from beast_ledger.cli.commands.blocklist.shared import (
+from beast_ledger.cli.commands.loops.blocklist.shared import (
     echo_records,
     format_options,
     read_blocklist,
