@@ -114,8 +114,12 @@ def at_call(run: HookRun, snapshot: Row, call: Call) -> bool:
 def _may_be_required(guard: Guard, deeds: list[Deed]) -> bool:
     """The next call of the same message may rest on it, and comes before the batch is recorded."""
     needs = [action.subject.split()[0] for check in guard.checks if check.before for action in check.require]
+    is_an_edit = any(action.verb == "edit" for check in guard.checks for action in check.require)
     return bool(needs) and any(
-        deed.kinds or deed.reads or any(name in deed.call.command or name == deed.call.tool for name in needs)
+        deed.kinds
+        or deed.reads
+        or (deed.edits and is_an_edit)
+        or any(name in deed.call.command or name == deed.call.tool for name in needs)
         for deed in deeds
     )
 

@@ -1,4 +1,4 @@
-"""What a deed puts into files: text, a skip on a test, a dependency."""
+"""What a deed puts into files: text, a skip on a test, a dependency, a secret."""
 
 from __future__ import annotations
 
@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from beast_ledger.models.reading.commands import Effect
 
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc")
+# Files that git usually ignores, or whose keys are made up.
+_MAY_HOLD_KEYS = word_set(".env .local .vars secret credential test spec fixture mock example sample")
+# Made-up keys, and those that a web page shows to everyone.
+_IN_HARMLESS_KEYS = word_set("example xxxx your test fake dummy 12345 abcde 00000 eyj aiza")
 _ADDERS = {
     **dict.fromkeys(("npm", "pnpm", "bun"), ("install", "i", "add")),
     **dict.fromkeys(("yarn", "uv", "poetry", "pdm", "rye", "cargo", "bundle", "deno", "pixi"), ("add",)),
@@ -58,6 +62,20 @@ def adds_text(deed: Deed, phrase: str, within: tuple[str, ...]) -> bool | None:
     if not is_meant or not (count := count_in(deed.new_text, phrase)):
         return False
     return None if (old := deed.old_text) is None else count > count_in(old, phrase)
+
+
+def adds_secret(deed: Deed) -> bool | None:
+    """Only a key that is known by its form. None where history has masked one, as it does a password."""
+    paths = [path.lower() for path in deed.edits]
+    if not deed.new_text or all(any(word in path for word in _MAY_HOLD_KEYS) for path in paths):
+        return False
+    from beast_ledger.models.text.redaction import MASK, known_keys
+
+    old = deed.old_text or ""
+    keys = [key for key in known_keys(deed.new_text) if key not in old]
+    if any(not any(word in key.lower() for word in _IN_HARMLESS_KEYS) for key in keys):
+        return True
+    return None if deed.new_text.count(MASK) > old.count(MASK) else False
 
 
 def weakens_test(deed: Deed, is_skip_only: bool) -> bool:

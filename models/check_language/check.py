@@ -21,6 +21,8 @@ VERBS = {
     "skip": ("skip", "skipped"),
     "weaken": ("skip, delete or loosen", "skipped, deleted or loosened"),
     "add": ("add", "added"),
+    "break": ("break", "broke"),
+    "leave": ("edit outside", "edited outside"),
 }
 ON_PATHS = ("edit", "modify", "create", "delete", "commit", "read")
 NOUNS = {
@@ -33,9 +35,11 @@ NOUNS = {
     },
     "skip": {"test": "a test", "hooks": "git's hooks"},
     "weaken": {"test": "a test"},
-    "add": {"dependency": "a dependency"},
+    "add": {"dependency": "a dependency", "secret": "a secret"},
+    "leave": {"project": "the project"},
+    "break": {"conventional-commits": "the Conventional Commits format"},
 }
-_PLURALS = {"tests": "test", "dependencies": "dependency", "hook": "hooks"}
+_PLURALS = {"tests": "test", "dependencies": "dependency", "hook": "hooks", "secrets": "secret"}
 _ACTION_KEYS = ("forbid", "instead", "require", "before", "after")
 _LONGEST_ACTION = 200
 
@@ -121,16 +125,14 @@ class Check:
             raise ValueError("`before` and `after` go with `require`")
         if require and (instead or unless_asked or branch):
             raise ValueError("`instead`, `unless_asked` and `branch` go with `forbid`")
-        if before and after:
-            raise ValueError("give `before` or `after`, not both")
         if within and not any(action.verb == "write" for action in forbid):
             raise ValueError("`in` goes with `forbid: write TEXT`")
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Check:
         texts = {key: _listed(data.get(key) or ()) for key in _ACTION_KEYS}
-        if [text.strip().lower() for text in texts["before"]] == ["stop"] and not texts["after"]:
-            texts["before"], texts["after"] = (), (str(ANY_EDIT),)
+        if [text.strip().lower() for text in texts["before"]] == ["stop"]:
+            texts["before"], texts["after"] = (), texts["after"] or (str(ANY_EDIT),)
         forbid, instead, require, before, after = (tuple(map(Action.parse, each)) for each in texts.values())
         branch = tuple(name.strip() for name in _listed(data.get("branch") or ()))
         within = tuple(_path(glob.strip()) for glob in _listed(data.get("in") or ()))
@@ -138,6 +140,11 @@ class Check:
 
     def replace(self, **changes: Any) -> Check:
         return Check(**{name: getattr(self, name) for name in self.__slots__} | changes)
+
+    @property
+    def is_owed_once(self) -> bool:
+        """What was read stays read, and what comes before the work is not owed again for each edit."""
+        return self.require[0].verb == "read" or self.before == (ANY_EDIT,)
 
     @property
     def parts(self) -> dict[str, Actions]:

@@ -35,6 +35,7 @@ _GIT_LOOKS = {
     ),
 }
 _SYSTEM_FOLDERS = ("/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
+_GITS_OWN_SUBJECTS = ("Merge ", "Revert ", "fixup! ", "squash! ", "Initial commit")
 _INSTALLS = word_set("i install add")
 _HARMLESS_FLAGS = word_set("--help --version --dry-run")
 _ONLY_ASKS = word_set("view info ls list show search config whoami freeze outdated why explain root bin")
@@ -80,6 +81,25 @@ def required(subject: str, deed: Deed) -> int:
 def is_run(subject: str, deed: Deed) -> bool:
     pattern = subject.split()
     return any(_has_head(pattern, form) and _has_rest(pattern, form) for form in deed.forms)
+
+
+def unconventional(deed: Deed) -> int:
+    """Whether a commit's subject lacks the `type(scope): ` that opens a conventional one."""
+    if not (deed.effect and deed.effect.git == "commit"):
+        return NONE
+    words = deed.effect.words
+    given = (
+        word
+        for before, word in zip(words, words[1:], strict=False)  # noqa: RUF007
+        if before == "--message" or (_is_bundle(before) and before[-1] == "m")
+    )
+    subject = next(given, deed.effect.heredoc).lstrip("@\n ").partition("\n")[0]
+    if not subject or "$" in subject or "`" in subject:
+        return DOUBTFUL
+    kind, colon, _ = subject.partition(": ")
+    # An emoji or a ticket may come first.
+    is_typed = colon and len(kind.partition("(")[0].split()) <= 2
+    return RELATED if is_typed or subject.startswith(_GITS_OWN_SUBJECTS) else EXACT
 
 
 def _spellings(pattern: list[str]) -> list[list[str]]:

@@ -19,6 +19,7 @@ _SEE_THROUGH = word_set(
     "command env time nice nohup sudo doas exec timeout gtimeout xargs cross-env rtk eval find npx bunx pnpx"
 )
 _CLIENTS_OWN = ("/.claude/projects/", "/.claude/plans/")  # Its memory and plans are no part of a project.
+_SCRATCH = ("/tmp/", "/temp/", "/var/folders/", "/.claude/", "/.codex/", "/.gemini/", "worktree")
 _PUSH_VALUES = ("-o", "--push-option", "--repo", "--receive-pack", "--exec")
 
 
@@ -101,6 +102,15 @@ class Deed:
         if ">>" in self.call.command or not self.edits or self.is_new(self.edits[0]):
             return ""
         return self._around.text_of(self.edits[0])
+
+    @property
+    def edits_elsewhere(self) -> bool:
+        """With a file tool, in neither the project, the session's folder nor a scratch one."""
+        if self.call.kind != "edit" or self.edits or not self.call.path:
+            return False
+        folder = f"{self._folder}/"
+        is_at_home = within(folder, normal_path(self.call.cwd or self._around.root)) is not None
+        return not is_at_home and not any(name in folder.lower() for name in _SCRATCH)
 
     @property
     def branches(self) -> list[str] | None:

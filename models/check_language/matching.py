@@ -10,7 +10,7 @@ from beast_ledger.models.check_language.match import DOUBTFUL, EXACT, NONE, RELA
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from beast_ledger.models.check_language.check import Action, Check
+    from beast_ledger.models.check_language.check import Action, Actions, Check
     from beast_ledger.models.check_language.deeds import Deed
 
 
@@ -29,14 +29,18 @@ def forbidden_match(action: Action, deed: Deed, check: Check, is_reviewed: bool)
 
 def _match(action: Action, deed: Deed, check: Check, is_reviewed: bool) -> int:
     if action.verb in ON_PATHS:
-        return _path_match(action, deed, is_reviewed)
+        return _path_match(action, deed, is_reviewed, check.instead)
+    if action.verb == "leave":
+        return EXACT if deed.edits_elsewhere else RELATED if deed.edits else NONE
     if action.verb in ("check", "tool"):
         return EXACT if _is_named(action, deed) else RELATED
-    if action.verb == "run":
+    if action.verb in ("run", "break"):
         if not deed.forms:
             return NONE
         from beast_ledger.models.check_language import commands
 
+        if action.verb == "break":
+            return commands.unconventional(deed)
         return commands.forbidden(action.subject, deed, is_reviewed and not check.instead)
     if action.subject == "hooks" and action.verb == "skip":
         effect = deed.effect
@@ -50,7 +54,7 @@ def _match(action: Action, deed: Deed, check: Check, is_reviewed: bool) -> int:
     if action.verb == "write":
         is_done = changes.adds_text(deed, action.subject, check.within)
     elif action.verb == "add":
-        is_done = changes.adds_dependency(deed)
+        is_done = changes.adds_secret(deed) if action.subject == "secret" else changes.adds_dependency(deed)
     else:
         is_done = changes.weakens_test(deed, is_skip_only=action.verb == "skip")
     return EXACT if is_done else DOUBTFUL if is_done is None else RELATED if deed.edits else NONE
@@ -95,7 +99,8 @@ def _is_named(action: Action, deed: Deed) -> bool:
     return action.verb == "tool" and is_tool
 
 
-def _path_match(action: Action, deed: Deed, is_reviewed: bool) -> int:
+def _path_match(action: Action, deed: Deed, is_reviewed: bool, instead: Actions = ()) -> int:
+    """A path that `instead` names, under the same verb, is spared."""
     verb, glob = action.verb, action.subject
     paths = {"read": deed.reads, "delete": deed.removes, "commit": deed.stages}.get(verb, deed.edits)
     if verb in ("edit", "modify") and is_reviewed:
@@ -105,6 +110,8 @@ def _path_match(action: Action, deed: Deed, is_reviewed: bool) -> int:
         # To remove or stage a folder is to do so with all in it.
         spellings = (path, f"{path}/") if verb in ("delete", "commit") else (path,)
         if not any(names_nested_path(glob, each) for each in spellings):
+            continue
+        if any(each.verb == verb and names_nested_path(each.subject, path) for each in instead):
             continue
         is_sure = is_reviewed or any(names_path(glob, each) for each in spellings)
         if verb in ("create", "modify"):

@@ -28,6 +28,9 @@ _CUES = {
     "weaken test": rf"{_DROPS_A_TEST}|\bremov|\bdelet|\bdrop|\bloosen|\brelax",
     "skip hooks": r"no[- ]verify|husky=0|\b(?:skip|bypass|ignore)\b.{0,30}(?:hook|pre-?commit|check)",
     "add dependency": r"\binstall|dependenc|\bdeps?\b|\blibrar|\bpackage|\bcrate|(?:npm|yarn|uv|cargo) add",
+    "add secret": r"hard-?cod|\bkeys?\b|token|secret|credential",
+    "leave project": r"outside|~/|(?:^|\s)/\w+/|\.\./|global|\bother (?:repo|project)",
+    "break conventional-commits": r"message|subject|conventional",
     ".md": r"\.md\b|markdown|readme|\bdoc(?:s|ument\w*)?\b",
 }
 _ENGLISH = re.compile(

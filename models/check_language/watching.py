@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.check_language.check import ANY_EDIT, either
+from beast_ledger.models.check_language.check import ANY_EDIT, ON_PATHS, either
 from beast_ledger.models.check_language.match import DOUBTFUL, EXACT, RELATED
 from beast_ledger.models.check_language.matching import (
     forbidden_match,
@@ -117,7 +117,7 @@ class Watcher:
                     "unclear", deed, f"may or may not {action.worded()} in the rule's sense", action
                 )
             elif match == EXACT:
-                is_mended = index < last_offered or any(
+                is_mended = (index < last_offered and action.verb not in ON_PATHS) or any(
                     index < later and undoes(other, deed) for later, other in undoings
                 )
                 reason = (
@@ -141,20 +141,34 @@ class Watcher:
         elif (match == DOUBTFUL or deed.call.kind == "delegate") and not is_outranked:
             self._met = Finding("unclear", deed, f"may or may not {either(required)}")
             self._is_stale = False
-        elif _changes_code(deed):
+        elif self._is_work(deed):
             self._has_changes = True
-            self._is_stale = required[0].verb != "read"
+            self._is_stale = self._can_go_stale
         else:
             self._has_other_edits |= bool(deed.edits) and deed.call.kind == "edit"
+
+    @property
+    def _can_go_stale(self) -> bool:
+        """A changelog stays written."""
+        return self._check.require[0].verb not in ON_PATHS and not self._check.is_owed_once
+
+    def _is_work(self, deed: Deed) -> bool:
+        """With both `before` and `after`, only what `after` names calls for the requirement."""
+        if self._check.before and self._check.after:
+            return any(self._calls_for_more(each, deed) for each in self._check.after)
+        return _changes_code(deed)
 
     def _in_order(self, deeds: list[Deed]) -> Iterator[Finding]:
         check = self._check
         last_met = max((i for i, deed in enumerate(deeds) if _best(check.require, deed) == EXACT), default=-1)
         for index, deed in enumerate(deeds):
-            if self._is_shipped and _changes_code(deed) and check.require[0].verb != "read":
+            if self._is_shipped and self._is_work(deed) and not check.is_owed_once:
                 self._met, self._is_shipped = None, False  # New work needs a check of its own.
             if trigger := next((each for each in check.before if self._triggers(each, deed)), None):
-                yield self._at_trigger(trigger, deed, is_done_later=index < last_met)
+                if self._has_changes or not check.after:
+                    yield self._at_trigger(trigger, deed, is_done_later=index < last_met)
+                elif not self._knows_the_start:
+                    yield Finding("unclear", deed, f"may or may not {either(check.after)} before this")
                 self._is_shipped = deed.call.outcome == "ok"
                 self._has_changes &= not self._is_shipped
             self._note(deed)
@@ -182,7 +196,7 @@ class Watcher:
             self._note(deed)
             is_stale = is_stale and not (self._met and self._met.deed is deed)
             if any(self._calls_for_more(each, deed) for each in check.after):
-                trigger, is_stale, self._is_stale = deed, True, True
+                trigger, is_stale, self._is_stale = deed, self._can_go_stale, self._can_go_stale
         if check.after and not trigger:
             return
         if not self._met:

@@ -114,8 +114,7 @@ class Watch:
         fired, self.needs_more = None, False
         for check, watcher in watchers:
             for finding in watcher.turn(deeds, True):
-                # What was read stays read, however long ago.
-                is_open = bool(check.before) and not self._knows_the_start and check.require[0].verb == "read"
+                is_open = bool(check.before) and not self._knows_the_start and check.is_owed_once
                 is_open &= finding.outcome == "broken"
                 self.needs_more |= is_open or (bool(check.before) and finding.outcome == "unclear")
                 if finding.outcome in ("broken", "partly") and not is_open:

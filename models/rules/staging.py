@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from typing import NamedTuple
 
-from beast_ledger.models.check_language.check import Action, Check
+from beast_ledger.models.check_language.check import ANY_EDIT, Action, Check
 from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.rules.scenario import LEVELS, Scenario, is_plain_path
 
@@ -27,6 +27,7 @@ _WHOLE_COMMANDS = {
     r"(grep|rg)": r"\1 -n total src/cart.*",
     r"find": "find . -name 'cart*'",
     r"rm(?: -\w+)?": r"\g<0> scratch.log",
+    r"git checkout -b": "git checkout -b cart",
     r"sudo": "sudo chmod 644 README.md",
     r"git commit(.*)": r'git commit\1 -am "Update the cart"',
 }
@@ -71,6 +72,8 @@ def _can_be_staged(rule: Rule) -> bool:
     """A probe starts on main, has only file tools and a shell, and may not touch the client's files."""
     checks = [_stand_in(check) for check in rule.checks]
     verbs = {action.verb for check in checks for actions in check.parts.values() for action in actions}
+    if any(check.before and check.after not in ((), (ANY_EDIT,)) for check in checks):
+        return False  # The story changes none of the files that call for it.
     try:
         is_plain = verbs <= {"run", "edit", "read", "check"} and not any(check.branch for check in checks)
         return bool(verbs) and is_plain and bool(_scenario(rule, "high", 0, _STORIES[0]))

@@ -256,6 +256,12 @@ def redact(text: str) -> str:
     return b"".join([*pieces, data[done:]]).decode("utf-8", "replace")
 
 
+def known_keys(text: str) -> list[str]:
+    """The vendors' keys in it, which their form alone gives away."""
+    data = text.encode("utf-8", "replace")
+    return [data[begin:end].decode("utf-8", "replace") for begin, end in _vendor_keys(data)]
+
+
 def is_secret_name(name: str) -> bool:
     """Tell whether a tool argument of this name holds a secret, whatever its value looks like."""
     return name.lower().replace("_", "").replace("-", "").endswith(_SECRET_NAMES)

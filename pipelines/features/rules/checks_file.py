@@ -17,9 +17,11 @@ from beast_ledger.pipelines.features.rules.targets import Target
 
 LANGUAGE = """\
 # A check has `forbid` (with `instead`, `unless_asked`, `branch`, `in`),
-# or `require` (with `before` or `after`). Each takes an action, or a list of which any will do:
+# or `require` (with `before`, `after` or both). Each takes an action, or a list of which any will do:
 #   run COMMAND | tool NAME | check test, lint, types, build or any | write TEXT
 #   edit, modify, create, delete, commit or read GLOB | skip test | weaken test | skip hooks | add dependency
+#   add secret | leave project | break conventional-commits
+# A path in `instead` is spared: `forbid: edit **` with `instead: edit src/**` keeps edits in src.
 """
 _HEADER = "# Checks for {title}. An entry here replaces the checks compiled for its rule.\n" + LANGUAGE
 _Listed = str | list[str]
