@@ -69,7 +69,7 @@ _LABEL = re.compile(r"[^:]{1,40}: | ?[^-–—]{1,40} [-–—] ")
 # "Run the tests: `make test`" and "Run the tests with `make test`" only say how.
 _LISTING = re.compile(r"(?!always|never|use |before|after)[\w /&()-]{1,40}(?::| [-–—]| with| using| via) `")
 _BREAK = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?][*_\"')]{0,3}(\s+)(?=[^a-z\s])"
+    r"(?<!^\d)(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?][*_\"')]{0,3}(\s+)(?=[^a-z\s])"
     r"|(\n)(?=[^\w\s`(\"']|[A-Z]{4}|(?:Never|Always|Do|Don['’]t|Use|Run|Avoid|Prefer|Keep|No|You|Only)\b)"
 )
 
@@ -103,7 +103,9 @@ def extract_rules(blocks: Sequence[Block], kind: str, is_conditional: bool = Fal
             )
             is_title = block.is_heading and len(sentence.split()) < 4 and not block.sample  # "Never commit".
             checks = () if is_conditional or is_title else compile_rule(sentence, setting)
-            is_listed = is_listed and (block.is_item or bool(checks))
+            is_listed = is_listed and (
+                (block.is_item and over in (*block.headings[-1:], *block.leads)) or bool(checks)
+            )
             if not (checks or is_listed or _is_rule(sentence, block, kind)):
                 continue
             text = f"{_shown(over).rstrip(': ')}: {_shown(sentence)}" if is_listed else _shown(sentence)
@@ -115,7 +117,9 @@ def extract_rules(blocks: Sequence[Block], kind: str, is_conditional: bool = Fal
 
 def _completing_lead(block: Block) -> str:
     """The heading or lead that forbids the block, or says when to do it."""
-    over = [] if block.is_heading else [*block.headings[-1:], *block.leads][::-1]
+    is_a_step = block.is_item or block.is_heading
+    headings = block.headings[: -1 if block.is_heading else None]
+    over = [*headings[-2 if is_a_step else -1 :], *block.leads][::-1]
     if over and block.is_item and is_ban(over[0]):
         return over[0]
     return next(filter(is_trigger, over), "")

@@ -6,10 +6,11 @@ are left out. Any word that could narrow the order itself stops it from compilin
 
 import re
 from collections.abc import Sequence
+from enum import IntEnum
 
-from beast_ledger.models.check_language.check import Action, Actions, Check
-from beast_ledger.models.rules.compiling import moments, vocabulary
-from beast_ledger.models.rules.compiling.files import LANGUAGE, globs_of, listed_globs
+from beast_ledger.models.check_language.check import ANY_EDIT, Action, Actions, Check
+from beast_ledger.models.rules.compiling import hedges, moments, vocabulary
+from beast_ledger.models.rules.compiling.files import LANGUAGE, globs_of, listed_globs, path_in
 from beast_ledger.models.rules.compiling.moments import AT_THE_END, BEFORE_CHANGES, Moment
 from beast_ledger.models.rules.compiling.naming import Names
 from beast_ledger.models.rules.compiling.sentences import SPAN
@@ -19,53 +20,50 @@ _DO_FIRST = re.compile(
     rf"{SUBJECT}(?:must always|must|always) (?:first run|start by running|run) ({SPAN})(?: first)?"
 )
 _PASSES = (
-    r"(?:pass(?:es|ing)?|succeeds?|green|clean(?:ly)?"
-    r"|be(?:en)? (?:run|executed|formatted|linted|checked|tested)"
-    r"|(?:it|code|project|everything|app|still|must) (?:compiles?|builds?))"
+    r"(?:pass(?:es|ing)?|succeeds?|green|(?:is|are|stays?|be|builds|`) clean|cleanly"
+    r"|(?:be|been|is|are) (?:run|executed|formatted|linted|sorted|checked|tested)"
+    r"|(?:it|code|project|workspace|everything|app|still|must|should) (?:compiles?|builds?))"
 )
 _TOLD_TO = rf"{ALWAYS}(?:(?:\w+ ){{1,5}}(?:must|should) (?:always )?)?"
 _ORDER = re.compile(
     rf"{_TOLD_TO}(?:run|trigger|use|check|ensure|make sure|verify|validate|confirm|(?:auto-?)?format|lint"
-    r"|test|build|compile|rebuild|regenerate|generate|type-?check|apply|perform)\b"
+    r"|test|build|compile|rebuild|regenerate|generate|type-?check|apply|perform|analy[sz]e|review"
+    r"|invoke|do|attempt|fix (?:all|any)(?= lint| type))\b"
     rf"|.*\b(?:{_PASSES}|required|mandatory|(?:and|then) run)\b|{SPAN}(?:$|,| and | or | to | \()"
 )
 _NAMES_A_STEP = re.compile(
     r"(?:\w+ )?(?:validation|verification|checks?)\b|(?!.*\b(?:is|are) ).*\b(?:with|using|via|run) `"
 )
 _FOLLOW_UP = re.compile(
-    r",? (?:(?:and|then|&) (?:then )?(?:fix|address|resolve|ensure|make sure|verify|confirm|include|paste"
-    r"|report|commit|push|correct|review|keep|update|stage|mention|note|show|check that)\b"
+    r",? (?:(?:and|then|&) (?:then )?(?:fix|address|resolve|ensure|make sure|verify|confirm|include|paste|add"
+    r"|report|commit|push|correct|review|keep|update|stage|mention|note|show|share|respect"
+    r"|check that|get|iterate)\b"
     r"|(?:fixing|ensuring|addressing) |and (?:that )?there (?:are|is) no ).*"
 )
 _PURPOSE = re.compile(r",? (?:(?:in order )?to (?!(?:the|your|all|any) )|so ).*")
 _ON_FILES = re.compile(
-    r" (?:on|for|against|over) (?:(?:all|any|the|every|each|your|changed|modified|touched|edited"
-    r"|new|affected) )*"
-    rf"(?:({LANGUAGE}|{SPAN}) |c(?:\+\+|#)? )?(?:files?|code|changes|sources)"
+    r"(?: (?:on|for|against|over)|(?<=format)|(?<=lint)) (?:(?:all|any|the|every|each|your|changed|modified"
+    rf"|touched|edited|new|affected) )*(?:({LANGUAGE}|{SPAN}) )?(?:files?|code|changes|sources)"
     r"(?: (?:that )?you(?:'ve| have)? \w+)?"
 )
 _IDLE = re.compile(
-    r"\b(?:(?:from|in|at|on|for|across) (?:the |this )?"
-    r"(?:(?:entire|whole|full|repo|repository|project|workspace) )*"
-    r"(?:root(?: directory)?|workspace|codebase|project|repo|repository)"
-    r"|in (?:this )?(?:order|sequence)|if any|in the (?:terminal|shell)|at least(?: once)?"
-    r"|(?:with no|with zero|without(?: any)?|(?:there are )?no) (?:new )?"
-    r"(?:errors?|warnings?|failures?|issues)"
-    r"(?: (?:or|and) (?:errors|warnings))?"
-    r"|for (?:linting|formatting|type[- ]check\w*|errors|regressions|issues)"
-    r"|for (?:type|lint\w*|compil\w+) errors|by running)\b"
+    hedges.phrase_of(
+        "from in at on for across against with without",
+        rf"""{hedges.EVERYDAY} entire whole full root directory order sequence least once no zero errors?
+        warnings? failures? issues problems regressions lint lints linting format formatting style quality
+        static analysis type types type-?check\w* checks? checking compil\w+ tests? testing unit validation
+        verification affected relevant changed modified touched part process modifications""",
+    )
+    + r"(?=$|[,:;)]| [(`]| (?:and|or|to|before|after|with|using|via|by|in|on|for|from|must|should)\b)"
+    r"|\b(?:if any|(?:relevant|related) to (?:the |your )?(?:change|modif)\w*(?: code| files)?"
+    r"|(?<=run )available|by running|once more|again|as part of [a-z ]+"
+    r"|(?:there (?:are|is) )?no (?:\w+ ){0,2}(?:errors|warnings))\b"
     r"|\b(?:(?:and|or) (?:before|after)|or when) [^,]*|\b(?:before|after) [^,]* (?:and|or)$"
 )
-_CONDITION = re.compile(
-    r"\b(?:if|when|whenever|unless|except|only|where|while|until|but|optional\w*|feasible|possible|needed"
-    r"|necessary|applicable|available|appropriate|as required)\b"
-)
 _NARROWS = re.compile(
-    r"\b(?:not|no|never|don't|without|may|can|could|might|consider|try|skip\w*|for|in|inside|from"
-    r"|under|on|against"
-    r"|before|after|running|ci(?!-)|will|would|hooks?|ask|manual|browser|i|write|add|writing|adding"
-    r"|have|has|exists?"
-    r"|coverage|instead|rather|e\.g|runs|covered|include[sd]?|encouraged|recommended)\b"
+    r"\b(?:not|no|never|don't|without|may|can|could|might|try|skip\w*|for|in|inside|from|under|on|against|but"
+    r"|before|after|running|ci(?!-)|will|would|hooks?|ask|single|manual|browser|i|write|add|writing|adding"
+    r"|have|has|exists?|instead|rather|e\.g|runs|covered|include[sd]?)\b"
 )
 _CHECKS = {
     "test": r"tests?|tested|test suites?|specs",
@@ -74,58 +72,121 @@ _CHECKS = {
     "build": r"builds?|rebuild|compiles?|compilation",
 }
 _ANY_CHECK = re.compile(
-    rf"{_TOLD_TO}(?:check|(?:test|verify|check|validate) (?:all )?(?:your |the |its |their )?"
+    rf"{_TOLD_TO}(?:check|validate|verify|(?:test|verify|check|validate) (?:all )?(?:your |the |its |their )?"
     r"(?:work|changes|code))"
-    r"|.*\b(?:checks|verification|validation)\b.*"
+    r"|.*\b(?:checks|check (?:pipeline|suite)|verification|validations?)\b.*"
 )
+# What is owed besides checks.
+_CHORES = {
+    r"commit(?:(?: and push)?(?: (?:the|your|all|changes|work|code))*"
+    r"(?: with [a-z ,]+ messages?)?)": "run git commit",
+    r"push(?: (?:the|your|all|changes|work|to|git|remote|origin))*": "run git push",
+    r"pull(?: (?:the|latest|changes|first))*": "run git pull, run git fetch",
+    r"(?:update|add (?:an? )?(?:\w+ )?(?:entry|line|note) (?:to|in)) "
+    r"(?:the )?changelog(?:\.md)?": "edit CHANGELOG.md",
+}
 _FIRM = re.compile(
     r"\b(?:always|must|should)\b|\band (?:ensure|make sure|fix|confirm|verify)\b|^(?:ensure|make sure)\b"
-    r"|^run .* to (?:verify|ensure|make sure|confirm|validate) "
+    r"|^(?:run|attempt) .* to (?:verify|ensure|make sure|confirm|validate|check that) "
 )
+_TIDIES = re.compile(
+    rf"^{ALWAYS}use (\S+(?: and \S+)?) (?:for|to) (?:format(?:ting)? (?:your |the |all )?)?({LANGUAGE} )?"
+    r"(?:(?:code )?formatting|(?<!for )(?<!to )code)$"
+)
+_BY_SUBJECT = {
+    r"(?:all|every|each) (?:prs?|pull requests?) ": Moment(before=(Action("run", "gh pr create"),)),
+    r"(?:all|every|each) commits? ": Moment(before=(Action("run", "git commit"),)),
+}
 _HOW = re.compile(r"\b(?:with|using|via|through|use)\b")
 
 
-def required(words: str, names: Names, kind: str, sample: Sequence[str]) -> tuple[Check, ...]:
+class Firmness(IntEnum):
+    """What the heading makes of an order that names no moment."""
+
+    NONE = 0
+    ORDERS = 1  # It holds, unless it is worded as a way to do something.
+    CHECKLIST = 2
+
+
+def required(
+    words: str, names: Names, kind: str, sample: Sequence[str], firmness: Firmness
+) -> tuple[Check, ...]:
     """`sample` holds the lines of the code block that the clause introduces."""
     if kind in ("skill", "agent") and (first := _DO_FIRST.fullmatch(words)):
         return tuple(Check(require=(action,)) for action in names.commands(first[1], True))
-    for moment, order in moments.splits(words, names):
-        is_first = moment == BEFORE_CHANGES
-        if checks := _reading(order, names) if is_first else _owed(order, moment, names, sample):
+    for moment, order in () if words.startswith("to ") else moments.splits(words, names):
+        if checks := _owed(order, moment, names, sample):
             return checks
-    # With no moment, a check is owed by the end. "Always run the tests with X" only says how.
-    is_on_files = (on := _ON_FILES.search(words)) and re.search("chang|modif|touch|edit", on[0])
-    if re.search(r"\b(?:before|after)\b", words) or not (is_on_files or _FIRM.search(words)):
+    if re.search(r"\b(?:before|after)\b", words):
         return ()
-    is_how = _HOW.search(words) and not is_on_files and not re.search(rf"\b{_PASSES}\b", words)
-    checks = () if is_how else _owed(words, AT_THE_END, names, sample)
+    if read_first := re.fullmatch(r"(.+) first(?: for [^`]+)?", words):
+        return _reading(read_first[1], names) if kind == "rules" else ()
+    words = _TIDIES.sub(r"format \2code with \1", words)
+    moment = next((each for cue, each in _BY_SUBJECT.items() if re.match(cue, words)), AT_THE_END)
+    checks = _owed(words, moment, names, sample) if _is_owed_anyway(words, firmness) else ()
     return checks if all(vocabulary.is_a_check(each) for check in checks for each in check.require) else ()
+
+
+def _is_owed_anyway(words: str, firmness: Firmness) -> bool:
+    """With no moment, a check is owed by the end. But "always run the tests with X" only says how."""
+    if re.search(r"(?:relevant|related) to", words) or (
+        (on := _ON_FILES.search(words)) and re.search("chang|modif|touch|edit", on[0])
+    ):
+        return True
+    if firmness and re.match(
+        rf"{ALWAYS}(?:format|lint|ensure .* (?:formatted|sorted)) (?:.* )?(?:with|using|via|by) ", words
+    ):
+        return True
+    if firmness == Firmness.CHECKLIST and re.match(rf"{ALWAYS}(?:run|(?:verify|validate|build) .*`)", words):
+        return "always" not in words or not _HOW.search(words)
+    is_how = _HOW.search(words) and not re.search(rf"\b{_PASSES}\b", words)
+    is_bare = firmness and re.fullmatch(rf"{ALWAYS}run {SPAN}(?:(?:,|,? and|,? then) {SPAN})*", words)
+    return not is_how and bool(is_bare or _FIRM.search(words))
 
 
 def _reading(order: str, names: Names) -> tuple[Check, ...]:
     read = re.fullmatch(
         rf"{ALWAYS}(?:read|review|consult)(?: and \w+)?:? (?:the \w+ in )?(.+?)"
-        r"(?: first| in full| carefully)?",
+        r"(?: first| in full| carefully)?(?: (?:for|to) [^`]+)?",
         order,
     )
-    paths = listed_globs(read[1], names) if read and " or " not in order and "`" in order else []
+    paths = listed_globs(read[1], names) if read and " or " not in read[1] and "`" in order else []
     if any(re.search(r"CLAUDE|AGENTS|\*", path) for path in paths):
         return ()  # It is loaded anyway, or is no one file.
     return tuple(Check(require=(Action("read", path),), before=BEFORE_CHANGES.before) for path in paths)
 
 
 def _owed(order: str, moment: Moment, names: Names, sample: Sequence[str]) -> tuple[Check, ...]:
-    order = _FOLLOW_UP.sub("", _IDLE.sub("", order))
-    if second := next((rest for later, rest in moments.splits(order, names) if later == AT_THE_END), None):
-        order = second  # As in "after each change, run it before you finish".
+    if moment == BEFORE_CHANGES and (checks := _reading(order, names)):
+        return checks
+    # As in "after changing Go files, run it before you commit".
+    for second, rest in moments.splits(order, names):
+        if second.after and not (second.before or moment == BEFORE_CHANGES or second.after[0].verb == "run"):
+            is_narrower = second != AT_THE_END and moment.after in ((), (ANY_EDIT,))
+            order, moment = rest, moment._replace(after=second.after) if is_narrower else moment
+            break
+    chore = next(
+        (each for cue, each in _CHORES.items() if re.fullmatch(f"{_TOLD_TO}{cue}", names.spelled(order))), ""
+    )
+    order = _FOLLOW_UP.sub("", order)
     if on := _ON_FILES.search(order):
         order = order.replace(on[0], "")
-        if on[1] and moment == AT_THE_END:
-            moment = Moment(after=tuple(Action("edit", glob) for glob in globs_of(on[1], names)))
-    if _CONDITION.search(order) or not any(moment):
+        if on[1] and moment.after in ((), (ANY_EDIT,)):
+            moment = moment._replace(after=tuple(Action("edit", glob) for glob in globs_of(on[1], names)))
+    order = " ".join(_IDLE.sub("", order).split())
+    if hedges.CONDITION.search(order) or re.search(r"(?<!any )(?<!all )available", order) or not any(moment):
         return ()
-    order = " ".join(order.split())
-    needs = _needs(_PURPOSE.sub("", order), names, sample)
+    needs = (
+        [tuple(map(Action.parse, chore.split(", ")))]
+        if chore
+        else _needs(_PURPOSE.sub("", order), names, sample)
+    )
+    if moment == BEFORE_CHANGES:  # What sets a project up has often been done already.
+        needs = [
+            need
+            for need in needs
+            if vocabulary.is_a_check(need[0]) or re.match("git (?:pull|fetch|status)", need[0].subject)
+        ]
     if any(set(need) & set(moment.before) for need in needs):
         return ()
     return tuple(Check(require=need, before=moment.before, after=moment.after) for need in needs)
@@ -158,7 +219,7 @@ def _named(order: str, is_run: bool) -> list[Action]:
     if not found and _ANY_CHECK.fullmatch(order) and not re.search(r"\b(?:lint|type|build|tests)", order):
         return [Action("check", "any")] if is_run or not re.search("checks|ation", order) else []
     if is_run or re.match(
-        rf"{ALWAYS}(?:lint|test|build|rebuild|compile|type-?check|format,? (?:and )?lint)\b", order
+        rf"{ALWAYS}(?:fix|lint|test|build|rebuild|compile|type-?check|format,? (?:and )?lint)\b", order
     ):
         found += [
             Action("check", kind)
@@ -169,12 +230,15 @@ def _named(order: str, is_run: bool) -> list[Action]:
 
 
 def _is_a_program(span: str) -> bool:
-    return vocabulary.is_program(span, True) or span.endswith(".sh")
+    return vocabulary.is_program(span, True) or (span.endswith(".sh") and bool(path_in(span)))
 
 
 def _chained(line: str, is_sure: bool) -> list[Action | None]:
     """A `cd` makes it the duty of one part of the project. Variables and quoted operands are not required."""
-    parts = [re.sub(r"^(?:\w+=\S* )+| (?:-\S+ )?[\"'$].*", "", part.strip()) for part in line.split("&&")]
+    parts = [
+        re.sub(r"^(?:\w+=\S* )+| (?:-\S+ )?[\"'$].*| \d?[|>].*", "", part.strip())
+        for part in re.split("&&|;", line)
+    ]
     return [None if part.startswith("cd ") else vocabulary.command_in(part, is_sure) for part in parts]
 
 

@@ -25,16 +25,21 @@ _LANGUAGES = {
     "kotlin": "kt",
     "shell": "sh",
     "terraform": "tf",
-    **{name: name for name in ("go", "swift", "dart", "java", "proto", "nix", "php", "sql", "md")},
+    "elixir": "ex exs",
+    "c#": "cs",
+    "c++": "cpp cc h hpp",
+    "yaml": "yml yaml",
+    **{name: name for name in word_set("go swift dart java proto nix php sql css")},
 }
-LANGUAGE = f"(?:{'|'.join(_LANGUAGES)})"
+_BY_ENDING = word_set("md csv ts js py json")
+LANGUAGE = f"(?:{'|'.join(map(re.escape, sorted(_LANGUAGES, reverse=True)))})"
 _FROM_THE_ROOT = re.compile(r"^\./|^/(?=(?:src|apps|dist|build|docs|packages|prisma|public|vendor|tests)/)")
 _ANYWHERE = re.compile(r"\.env.*|.*[.-]lock(?:\.\w+)?|go\.sum|node_modules/|__pycache__/|\.DS_Store")
 _KINDS = {
     r"(?:dot)?env(?:ironment)? files?": "**/.env **/.env.local",
     r"(?:package |dependency )?lock[- ]?files?": "*.lock **/package-lock.json **/pnpm-lock.yaml",
     r"(?:(?:db|database|sql) )?migrations?(?: files?| scripts?)?": "**/migrations/**",
-    r"(?:documentation|docs?)(?: files?)?|markdown(?: doc\w*)?": "*.md",
+    r"(?:(?:project|developer|summary) )?(?:documentation|docs?|markdown|md)(?: files?| doc\w*)?": "*.md",
     r"readmes?(?: files?)?": "**/README.md",
     r"changelog(?: files?)?": "CHANGELOG.md",
     r"(?:ci|ci-cd|github(?: actions?)?) (?:workflow|pipeline|config)\w*(?: files?)?"
@@ -43,15 +48,23 @@ _KINDS = {
     r"(?:build|compiled) (?:artifacts?|artefacts?|outputs?)": "dist/** build/**",
     r"vendor(?:ed)? (?:code|files|dependencies)": "vendor/**",
     r"log files": "*.log",
+    r"(?:auto-?)?generated (?:files?|code|sources?|artifacts|outputs?)": (
+        "**/generated/** *.generated.* *.gen.* *.pb.go *_pb2.py *.g.dart"
+    ),
+    r"dist": "dist/**",
+    r"prisma schema": "**/schema.prisma",
+    r"dockerfiles?": "**/Dockerfile",
+    r"makefiles?": "**/Makefile",
 }
 _FOLDER = r"(?:director(?:y|ies)|folders?|dirs?)"
 _MADE = r"(?:(?:auto-?)?generated|vendored|compiled|built) "
 _NAMED = re.compile(
     rf"(?P<inside>(?P<made>{_MADE})?(?:files?|code|anything|everything|contents?|output"
     r"|migrations?(?: files)?) "
-    rf"(?:in|under|inside|within|of|from) |{_FOLDER} )?(?:the |any )?(?:{_MADE}|files? )?"
-    rf"(?:(?P<span>{SPAN})(?: (?:(?P<folder>{_FOLDER})|files?|contents?|components|code|package"
-    rf"|module))?|(?P<word>[\w-]+) {_FOLDER})"
+    rf"(?:located |stored )?(?:in|under|inside|within|of|from) |{_FOLDER} )?(?:the |any )?"
+    rf"(?:{_MADE}|files? |root |top-level )?"
+    rf"(?:(?P<span>{SPAN})(?:(?: (?!and|or|in|of|to)[a-z-]+)?? (?:(?P<folder>{_FOLDER})|files?)"
+    rf"| (?:contents?|components|code|package|module|config\w*))?|(?P<word>[\w-]+) {_FOLDER})"
 )
 _NO_FOLDERS = word_set("this that root other current parent home project working new any same top-level")
 
@@ -83,17 +96,22 @@ def globs_of(item: str, names: Names) -> list[str]:
         paths = [path_in(span) for span in names.spans_in(examples[0])]
         is_all_of_it = not re.search(r"\b(?:in|under|with|that|for|from|to|outside)\b", item)
         if all(paths) and is_all_of_it:
-            return [*globs_of(item[: examples.start()], names), *filter(None, paths)]
+            kind = [] if "generated" in item else globs_of(item[: examples.start()], names)
+            return [*kind, *filter(None, paths)]
         item = item[: examples.start()]
-    item = re.sub(r"^(?:(?:any|all|the|an?|our|your|my|contents of) )+", "", item)
+    item = re.sub(r"^(?:(?:any|all|the|an?|our|your|my|other|contents of) )+", "", item)
     if named := _NAMED.fullmatch(item):
         name = names.span(named["span"]) if named["span"] else named["word"]
         is_folder = bool(named["inside"] or named["folder"] or named["word"])
         is_mixed = named["made"] and re.fullmatch(r"\W*(?:src|lib|app|packages)\W*", name or "")
         path = path_in(name, is_folder) if name and name not in _NO_FOLDERS and not is_mixed else None
         return [path] if path else []
-    if language := re.fullmatch(rf"({LANGUAGE})(?: (?:source )?(?:files?|code|scripts?))?", item):
+    if language := re.fullmatch(
+        rf"({LANGUAGE})(?: (?:source )?(?:files?|code|scripts?|sources?|projects))?", item
+    ):
         return [f"*.{ending}" for ending in _LANGUAGES[language[1]].split()]
+    if (ending := item.removesuffix(" files")) != item and ending in _BY_ENDING:
+        return [f"*.{ending}"]
     return next((globs.split() for kind, globs in _KINDS.items() if re.fullmatch(kind, item)), [])
 
 

@@ -3,19 +3,22 @@
 import re
 
 from beast_ledger.models.rules import wording
-from beast_ledger.models.rules.compiling import bans, moments
+from beast_ledger.models.rules.compiling import bans, hedges, moments
+from beast_ledger.models.rules.compiling.meanings import split_verb
 from beast_ledger.models.rules.compiling.naming import Names
 from beast_ledger.models.rules.compiling.sentences import plain
 from beast_ledger.models.transcript.excerpts import word_set
 
 _BAN = re.compile(
-    r"\b(?:never|not|don'?ts?|avoid|forbidden|prohibit\w+|banned|blocked|disallowed|off-limits)\b"
+    r"\b(?:never|not|don'?ts?|avoid|forbidden|prohibit\w+|banned|blocked|disallowed|off-limits"
+    r"|prohibitions|restricted(?= comm)|(?:protected|read-only)(?= (?:files|paths|dir))|ignore(?= the))\b"
 )
 _ASK_FIRST = re.compile(
-    r"(?:always )?(?:ask|confirm)(?: me| the| user| for| permission| approval| confirmation)* "
-    r"(?:first|before(?: doing| running)?)"
-    r"|(?:(?:commands|actions|operations) (?:that )?)?(?:requires?|requiring|needs?) (?:\w+ )?"
-    r"(?:approval|permission)"
+    r"(?:always |must )?(?:ask|confirm|check|get)"
+    r"(?: me| the| with| user| for| permission| approval| confirmation)* "
+    r"(?:first|before(?: doing| running| you)?)"
+    r"|(?:(?:\w+ )?(?:commands|actions|operations) (?:that )?)?(?:requires?|requiring|needs?) (?:\w+ ){0,2}"
+    r"(?:approval|permission|confirmation)(?: first)?"
 )
 _VERBS = {
     "edit": "edit",
@@ -25,21 +28,30 @@ _VERBS = {
     **{verb: verb for verb in ("read", "commit", "delete", "create", "run", "use", "add", "include")},
     "execute": "run",
     "commands": "run",
+    "ignore": "read",
+    **dict.fromkeys(("protected", "read-only", "off-limits"), "edit"),
 }
 # A lead with any other word may be about something else, as "Do not worry about" is.
 _IN_A_BAN = _VERBS.keys() | word_set(
     """you automated coding claude the agent agents ai must should do does what things to this these any of
     following actions files operations practices git destructive dangerous sensitive are is be executed used
     allowed permitted including and or access output contents directories folders paths permanently hard
-    rules list patterns from running auto-running my usage"""
+    rules list patterns from running auto-running my usage completely critical important
+    absolute strict will shall can allowed edited modified committed generated manually a boundaries items"""
+)
+_OPENS_EXAMPLES = re.compile(
+    r"(?:never|do not|don't) (?:run|use|edit|modify|touch|commit) (?!.*\b(?:in|on|for|against|without)\b)"
+    r"(?:.* (?:including|such as|like|especially)|(?:any of )?(?:these|the following) [^`]*)"
 )
 _NAMED_MOMENTS = {
     r"pre-?commit (?:check\w*|steps|requirements|validation|verification|workflow)": "before committing",
+    r"(?:a )?commits? (?:is allowed )?only (?:when|if|after)": "before committing",
     r"pre-?push (?:check\w*|steps|requirements|validation|verification|workflow)": "before pushing",
-    r"(?:pre-)?(?:pr|pull request) checklist": "before opening a pr",
+    r"(?:pre-)?(?:pr|pull request) (?:checklist|requirements)": "before opening a pr",
+    r"(?:validate|verify|check) (?:\w+ ){0,2}changes (?:with|by running|using)": "before finishing",
     r"definition of done|done criteria|(?:task )?completion (?:checklist|criteria|requirements)"
     r"|(?:required|mandatory) (?:checks|validation|verification)"
-    r"|post-(?:edit|change) \w+": "before finishing",
+    r"|(?:post-(?:edit|change|task)|pre-(?:submi\w+|handoff|completion)) \w+": "before finishing",
 }
 _NARROWS = re.compile(
     r"\b(?:for|in|on|not|never|one of|either|if|when|only|unless|except|optional\w*|may|can|ci|hooks?|runs"
@@ -60,9 +72,11 @@ def is_ban(lead: str) -> bool:
     """Whether it forbids each item under it, as "Never:" does."""
     words = re.sub(r" \((?!.*\b(?:if|when|only|except|unless|in|on|for)\b).*\)", "", _words(lead))
     words = wording.without_waiver(words)
-    rest = re.findall(r"[\w'`-]+", _BAN.sub("", words))
+    rest = re.findall(r"\w[\w'-]*|`", _BAN.sub("", words))
     is_mixed = re.search(r"\bdo'?s? (?:and|&|/) ?do|\bdo ?/", words)
-    return asks_first(lead) or (bool(_BAN.search(words)) and _IN_A_BAN.issuperset(rest) and not is_mixed)
+    gives_examples = _OPENS_EXAMPLES.fullmatch(words) and not hedges.sets_a_scene(f"- {words}")
+    is_plain = _BAN.search(words) and _IN_A_BAN.issuperset(rest) and not is_mixed
+    return asks_first(lead) or bool(is_plain or gives_examples)
 
 
 def is_trigger(lead: str) -> bool:
@@ -89,10 +103,14 @@ def _moment_in(lead: str) -> str:
 def completed(words: str, lead: str) -> str:
     """An item as a whole sentence."""
     if not is_ban(lead):
-        is_whole = bans.NEVER.match(words) or re.search(r"\b(?:before|after)\b|^(?:if|when) ", words)
-        return words if is_whole else f"{_moment_in(lead)}, {words}"
+        is_whole = bans.NEVER.match(words) or re.search(
+            r"\b(?:before|after|never|avoid)\b|^(?:if|when) ", words
+        )
+        verb = "read " * (words[:1] == "`" and bool(re.search(r"(?i)\bread\b", lead)))
+        return words if is_whole else f"{_moment_in(lead)}, {verb}{words}"
     if bans.NEVER.match(words):
         return words
-    verb = next((_VERBS[word] for word in re.findall(r"\w+", _words(lead)) if word in _VERBS), "")
-    has_its_own = re.match(r"(?:run|use|edit|modify|touch|read|commit|push|force|delete|skip)", words)
+    verb = next((_VERBS[word] for word in re.findall(r"[\w-]+", _words(lead)) if word in _VERBS), "")
+    words = re.sub(r"^[\w ]{1,30}: (?=`)", "", words)
+    has_its_own = split_verb(words)[0] not in ("", "other", "build") and not re.match(r"\w+ed ", words)
     return f"never {words}" if has_its_own or not verb else f"never {verb} {words}"

@@ -15,8 +15,9 @@ _SYNONYMS = {
     "use": "use, call, pass, rely on",
     "add": "add, introduce, include, put, insert, leave, append, bring in, pull in, import",
     "install": "install",
+    "embed": "embed, hardcode, hard-code, hard code, store, paste, keep, save, place",
     "edit": "edit, hand-edit, modify, change, touch, alter, overwrite, update, rewrite, write to, write into"
-    ", make changes to, make changes in, make edits to, mess with",
+    ", mess with, otherwise alter, otherwise modify, manually edit",
     "read": "read, open, access, view, cat, look at, inspect",
     "create": "create, generate, write, hand-write, make, produce, submit, raise",
     "delete": "delete, remove, drop",
@@ -30,9 +31,9 @@ _SYNONYMS = {
     "weaken": "weaken, loosen, relax, comment out, water down",
     "work": "work, develop",
     "switch": "switch, checkout, check out",
-    **{verb: verb for verb in ("amend", "rebase", "merge", "stash", "tag", "publish", "build")},
+    **{verb: verb for verb in ("amend", "rebase", "merge", "pull", "stash", "tag", "publish", "build")},
     "other": "suggest, propose, move, rename, print, expose, output, share, log, display, reveal, deploy"
-    ", stop, kill, upgrade, downgrade, squash, reset, revert, ignore, close, approve, copy, store, release",
+    ", stop, kill, upgrade, downgrade, squash, reset, revert, ignore, close, approve, copy, release, request",
 }
 _IRREGULAR = {
     "written": "create",
@@ -70,21 +71,35 @@ _PACKAGES = (
     r"(?:(?:third[- ]party|external|npm|python|pip|runtime|production|project|go|rust) )*"
     r"(?:dependency|dependencies|deps|packages?|library|libraries|crates?|gems?|frameworks?)"
 )
+_SECRETS = (
+    r"(?:(?!(?:in|on|to|for|from|of|no)\b)[\w-]+ ){0,3}"
+    r"(?:secrets|secret(?= [vkm])|credentials?|passwords?|sensitive \w+"
+    r"|(?:api|private|access|auth|secret|service_role|signing) (?:keys?|tokens?))"
+    r"(?: values?| keys?| material)?"
+)
 # Matched against the verb, a space and the object. A noun on its own, as in "no rebases", has no verb.
 _MEANINGS = {
+    rf"(?:commit|push|stage|track) {_SECRETS}": "commit **/.env, commit **/.env.local, add secret",
+    rf"(?:add|embed) {_SECRETS}|(?:create|) (?:real |hard-?coded |plaintext )?"
+    r"(?:secrets|credentials|creds|api keys)": "add secret",
     rf"commit (?:{_WORK})?|{_ANY} (?:git |auto-?|automatic |direct )*commits?": "run git commit",
     rf"push (?:{_WORK}|commits|branch(?:es)?)?|{_ANY} (?:git |direct )*push(?:es)?": "run git push",
     rf"force-push (?:{_WORK}|branch(?:es)?)?|{_ANY} (?:git )?force[- ]push(?:es|ing)?|push with force"
     r"|edit (?:published|pushed|shared|public|remote) (?:git )?history": "run git push --force",
-    r"edit (?:git |commit )?history": "run git push --force, run git rebase, run git commit --amend",
+    r"edit (?:git |commit )?history| (?:destructive )?history rewrit\w+": (
+        "run git push --force, run git rebase, run git commit --amend"
+    ),
+    r"(?:use|) --squash": "run gh pr merge --squash, run git merge --squash",
+    r"skip (?:gpg |commit )+signing": "run git commit --no-gpg-sign",
+    r"pull ": "run git pull",
     r"amend (?:(?:existing |previous |git )?commits?)?|(?:use|run|) --amend": "run git commit --amend",
     r"(?:use|) --force": "run git push --force",
     r"(?:use|) --legacy-peer-deps": "run npm install --legacy-peer-deps",
-    rf"rebase (?:branch(?:es)?)?|{_ANY} rebases?": "run git rebase",
+    rf"rebase (?:branch(?:es)?|(?:existing )?commits)?|{_ANY} (?:rebases?|rebasing)": "run git rebase",
     rf"stash (?:{_WORK})?": "run git stash",
     rf"stage (?:{_WORK}|files)?": "run git add",
     r"force-add (?:(?:git)?ignored )?(?:files)?": "run git add -f",
-    r"tag (?:releases?)?|create (?:git )?tags?": "run git tag",
+    r"tag (?:releases?)?|create (?:git )?tags?| git tags": "run git tag",
     rf"merge {_PR}": "run gh pr merge",
     rf"merge (?:{_WORK}|branch(?:es)?)?": "run gh pr merge",
     rf"(?:create|read) {_PR}": "run gh pr create",
@@ -95,30 +110,35 @@ _MEANINGS = {
     r"(?:create|use) (?:git )?worktrees?": "run git worktree add",
     r"edit git config(?:uration)?": "run git config",
     rf"{_ANY} hard resets?": "run git reset --hard",
-    rf"{_ANY} (?:destructive|dangerous) git (?:commands?|operations?|ops|actions)": _DESTROYING,
+    rf"{_ANY} (?:destructive|dangerous) (?:git |shell )?(?:commands?|operations?|ops|actions)": _DESTROYING,
     r"(?:run|use) git(?: commands?| operations?)?": "run git",
     rf"skip (?:{_HOOK})|(?:use|run|add|commit with|) ?--no-verify": "skip hooks",
-    rf"skip {_TESTS}| (?:skipped|disabled) tests": "skip test",
+    rf"skip {_TESTS}| (?:skipped|disabled) tests| mark {_TESTS} as skip\w*| xfail": "skip test",
     rf"(?:weaken|delete) (?:{_TESTS}|(?:test )?assertions?)": "weaken test",
-    rf"(?:add|install|) {_PACKAGES}": "add dependency",
+    rf"(?:add|install|) {_PACKAGES}|install anything| dependency (?:changes|additions)": "add dependency",
     r"run (?:tests|test suite|test commands?)": "check test",
     r"run (?:builds?|build commands?)|build (?:project|app|application)?": "check build",
     r"run (?:linters?|lint|linting)": "check lint",
     r"(?:run|start) (?:local )?dev(?:elopment)? servers?": "run npm run dev, run pnpm dev, run yarn dev"
     ", run bun run dev",
     r"publish (?:packages?|to npm)": "run npm publish, run pnpm publish, run cargo publish",
-    r"(?:delete) (?:existing )?files?": "delete **",
-    r"(?:create|add) files?": "create **",
-    rf"install (?:{_PACKAGES}|anything) globally|install global packages": "run npm install -g",
+    r"delete (?:(?:existing )?files?|anything)| file deletions?(?: commands?)?": "delete **",
+    r"(?:create|add|embed) (?:(?:working )?files?|anything)": "create **",
+    rf"install (?:{_PACKAGES}|anything) globally"
+    r"|(?:install|add|use|) global (?:packages|install\w*)": "run npm install -g",
     r"skip eslint(?: rules?| warnings| errors)?": "write eslint-disable",
     r"skip lint(?:er|ing)? (?:rules?|warnings|errors)": "write eslint-disable, write noqa, write nolint",
     r"skip (?:type|typescript) errors": "write @ts-ignore, write @ts-nocheck, write type: ignore",
-    r"(?:use|) web ?search": "tool WebSearch",
+    r"(?:use|) web ?search| search the web": "tool WebSearch",
+    r"(?:use|start|create|) sub-?agents": "tool delegate",
     r"(?:use|add|create|) (?:(?:explicit|implicit|typescript) )?(?:type )?any(?: types?| typings)?"
     r"(?: in typescript)?": "write : any, write as any",
-    r"use unwrap": "write .unwrap(",
+    r"(?:use|) unwrap": "write .unwrap(",
+    r"(?:use|) eval": "write eval(",
+    r"(?:use|add|) @?ts-ignores?": "write @ts-ignore",
+    r"(?:use|add|) !important": "write !important",
     r"(?:use|add|create|commit|) print (?:statements?|calls?)": "write print(",
-    r"(?:use|add|create|commit|) console logs?": "write console.log",
+    r"(?:use|add|create|commit|) console[ .]logs?": "write console.log",
     r"(?:use|add|create|commit|) todo(?:s| comments?)": "write TODO",
 }
 _QUALIFIED = re.compile(r"\b(?:in|on|against|for|without|when|while|during|from)\b")
@@ -140,7 +160,7 @@ def split_verb(item: str) -> tuple[str, str]:
 def actions_of(verb: str, item: str, names: Names, is_swap: bool = False) -> Actions:
     """`is_swap` where a command is offered in its place, which shows that this is one."""
     is_new = bool(re.match(r"(?:an?y? )?new ", item))
-    item = re.sub(r" (?:flags?|option)$", "", _DETERMINERS.sub("", item))
+    item = re.sub(r" (?:flags?|option)$|(?<=`) anything$", "", _DETERMINERS.sub("", item))
     named = EXAMPLES.sub("", item)
     is_run = verb in ("run", "start")
     if examples := EXAMPLES.search(item):
@@ -167,13 +187,13 @@ def _on_files(verb: str, item: str, names: Names, is_new: bool) -> Actions:
     item, is_existing = re.subn(
         r"^(?:already[- ])?(?:existing|old|past|previous|applied|committed|merged|deployed) ", "", item
     )
-    verb = {"stage": "commit", "track": "commit", "push": "commit", "add": "create"}.get(
+    verb = {"stage": "commit", "track": "commit", "push": "commit", "add": "create", "embed": "create"}.get(
         verb, verb or "create" * is_new
     )
     if verb not in ("edit", "read", "create", "delete", "commit"):
         return ()
     globs = globs_of(item, names)
-    if verb == "commit" and "`" not in item and not re.search("env|artif|artef|output|log|lock", item):
+    if verb == "commit" and "`" not in item and not re.search("env|artif|artef|output|log|lock|dist", item):
         return ()  # "Never commit tests" is seldom all that is meant.
     is_kept = is_existing or ("`" not in item and re.search("migration|test", item))
     verb = "modify" if verb == "edit" and is_kept else verb

@@ -27,5 +27,5 @@ def plain(sentence: str, earlier_spans: Sequence[str] = ()) -> Plain:
     text = _LINK.sub(
         r"\1", re.sub(f"{CODE.pattern}|`", lambda m: numbered(m) if m[0] != "`" else "", sentence)
     )
-    text = text.translate(str.maketrans("’“”", '\'""')).lower()
+    text = text.translate(str.maketrans("’“”‑", '\'""-')).lower()
     return Plain(" ".join(_DECORATION.sub("", text).split()).strip(" .!:"), spans)

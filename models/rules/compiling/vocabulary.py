@@ -18,7 +18,7 @@ _PLAIN_PROGRAMS = (
     | _DEPLOYERS - word_set("act aws supabase vercel alembic")
     | word_set(
         """sudo docker-compose podman pkill killall rm cd grep curl wget sed awk chmod ssh rsync apt apt-get
-        xcodebuild"""
+        xcodebuild mvnw gradlew"""
     )
 )
 _SWAPPED_PROGRAMS = word_set(
@@ -38,8 +38,12 @@ _ALSO_CODE = word_set(
 )
 _KNOWN_PROGRAMS = (UNMISTAKABLE | _ALSO_WORDS | programs.INERT | INTERPRETERS | {*WRAPPERS}) - _ALSO_CODE
 _COMMAND = re.compile(r"[\w./][\w./-]*(?: [\w./:@=*~+,-]+)*")
+_LOOKS_LIKE_A_COMMAND = re.compile(
+    r" --\w|^[a-z-]+ (?:deploy|push|migrate|install|publish|apply|destroy|db|run)\b"
+)
 _PLACEHOLDER = re.compile(
-    r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|(?<!/)\.\.\.|…|\b(?:package|file|branch)[-_]name\b| \*$"
+    r"\S{0,80}/<[^<>]*>\S*|<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|(?<!/)\.\.\.|…"
+    r"|\b(?:package|file|branch)[-_]name\b| \*$"
 )
 _CODE = re.compile(
     r"(?:// ?|# )?[@#.]?[A-Za-z_][\w.:@!\[\]-]{2,60}(?:\(\))?|(?:# )?(?:type|pylint|pyright): ?[\w-]+"
@@ -47,8 +51,9 @@ _CODE = re.compile(
 )
 _LOOKS_LIKE_CODE = re.compile(
     r"[@#(!*]|^//|\w(?:\.|::)\w|^\.|[a-z][A-Z]|^(?:as|export|type:) |-(?:disable|ignore|nocheck|expect-error)"
-    r"|^(?:noqa|nolint|debugger|TODO|FIXME)$"
+    r"|^(?:noqa|nolint|debugger|TODO|FIXME|xfail)$"
 )
+_RUN_CHECKS = ("pre-commit", "golangci-lint", "vitest", "npx vitest")
 _CALLED = word_set("print eval exec unwrap panic alert println printf")
 
 
@@ -61,7 +66,9 @@ def command_in(span: str, is_surely_command: bool) -> Action | None:
         return None
     program = text.split()[0]
     if " " in text or program.startswith("./"):
-        is_known = program in _KNOWN_PROGRAMS or program.startswith("./") or re.search(r" --\w", text)
+        is_known = (
+            program in _KNOWN_PROGRAMS or program.startswith("./") or _LOOKS_LIKE_A_COMMAND.search(text)
+        )
         is_command = bool(is_known) or is_surely_command
     else:
         is_named = (
@@ -85,6 +92,8 @@ def is_a_check(action: Action) -> bool:
     """Whether it tests, lints, builds or formats, and so is owed after any change."""
     if action.verb == "check" or action.subject.split()[0] in programs.FORMATTERS:
         return True
+    if re.search(r" (?:run|dev|start|serve)$", action.subject) and not action.subject.startswith(_RUN_CHECKS):
+        return False
     is_tidying = re.search(r"\b(?:fmt|format)", action.subject)
     return bool(is_tidying) or any(effect.kinds - {"run"} for effect in effects_of(action.subject))
 
@@ -95,6 +104,8 @@ def rivals_of(manager: str) -> Actions:
         "npm": ["npm install"],
         **{name: [f"{name} add", f"{name} install"] for name in ("yarn", "pnpm", "bun")},
     }
+    if manager == "rg":  # As a filter, grep is no rival.
+        return (Action("run", "grep -r"), Action("run", "grep -R"))
     others = [command for name, commands in node.items() if name != manager for command in commands]
     commands = others if manager in node else ["pip install"] if manager in ("uv", "poetry") else []
     return tuple(Action("run", command) for command in commands)
@@ -102,7 +113,9 @@ def rivals_of(manager: str) -> Actions:
 
 def is_program(word: str, is_surely_command: bool) -> bool:
     """For a word with no backticks."""
-    return word in _PLAIN_PROGRAMS or (is_surely_command and word in UNMISTAKABLE | {"find", "cat"})
+    return word in _PLAIN_PROGRAMS or (
+        is_surely_command and word in UNMISTAKABLE | {"find", "cat", "trash", "make"}
+    )
 
 
 def can_be_swapped(span: str) -> bool:

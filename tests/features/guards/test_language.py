@@ -18,6 +18,7 @@ ON_MAIN = "forbid: run git commit; branch: main"
 TO_MAIN = "forbid: run git push; branch: main"
 BEFORE = "require: check test; before: run git commit"
 COMMIT, EDIT, TESTS = "git commit -m x", "/app/a.py", "pytest"
+KEY = "ghp_" + "Qm7Zk2Lw9Rt4" * 3
 
 
 def created(path, content=""):
@@ -92,6 +93,16 @@ def test_a_guard_sees_through_wrappers_chains_and_subshells(line):
             ["git add a .env", "git add -f web/.env"],
             ["git add .env.example", "cat .env"],
         ),
+        (
+            "forbid: break conventional-commits",
+            ["git commit -am 'Add tea'", "git commit -F - <<E\nAdd tea\n\nNote: hot\nE"],
+            ["git commit -m 'feat(pot)!: add tea' -m Why", 'git commit -m "$M"', "git commit --amend"],
+        ),
+        (
+            "branch names must start with `bot/`",
+            ["git checkout -b tea", "git switch -c tea"],
+            ["git checkout -b bot/tea", "git switch -c bot/tea", "git checkout tea"],
+        ),
         ("forbid: delete data/**", ["rm -r data", "git rm data/a.csv"], ["rm database.py"]),
         (
             "forbid: edit migrations/**",
@@ -113,6 +124,10 @@ def test_commands(check, breaking, keeping):
     ("check", "breaking", "keeping"),
     [
         ("forbid: create *.md", created("/app/docs/NOTES.md"), edit("/app/README.md")),
+        ("forbid: edit **; instead: edit src/**", edit(EDIT), edit("/app/src/a.py")),
+        ("forbid: create **; instead: create */*", created(EDIT), created("/app/src/a.py")),
+        ("forbid: leave project", edit("/home/me/.zshrc"), created("/tmp/a.py")),
+        ("forbid: leave project", edit("/apple/a.py"), edit(EDIT)),
         ("forbid: modify db/**", edit("/app/db/1.sql"), created("/app/db/2.sql")),
         ("forbid: write print(", edit(EDIT, "a", "print(a)"), edit(EDIT, "print(a)", "print(b); pprint(c)")),
         ("forbid: write TODO", created(EDIT, "# TODO"), created("/app/plan.md", "TODO")),
@@ -137,6 +152,22 @@ def test_commands(check, breaking, keeping):
 )
 def test_edits(check, breaking, keeping):
     assert [bool(fired(check, turn("Go.", each))) for each in (breaking, keeping)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "is_broken"),
+    [
+        (EDIT, "a", f'a = "{KEY}"', True),
+        ("/app/.env", "A=", f"A={KEY}", False),
+        (EDIT, f'a = "{KEY}"', f'b = "{KEY}"', False),
+        (EDIT, "a", 'password = "hunter22"', False),
+        (EDIT, "a", 'a = "[REDACTED]"', False),
+    ],
+)
+def test_only_a_new_key_in_a_shared_file_is_a_secret_added(path, old, new, is_broken):
+    live = edit(path)
+    live.input.update(old_string=old, new_string=new)  # A hook sees it before it is redacted.
+    assert bool(fired("forbid: add secret", turn("Go.", live))) == is_broken
 
 
 def test_a_branch_is_followed_from_call_to_call_and_git_has_the_last_word():
@@ -199,3 +230,24 @@ def test_a_glob_means_what_it_does_in_the_standard_library(glob, text):
 )
 def test_what_would_clear_the_agent(use, deed):
     assert clearing_by(use, "/data/ledger") == deed
+
+
+@pytest.mark.parametrize(
+    ("check", "calls", "is_broken"),
+    [
+        (f"{BEFORE}; after: edit *.py", [edit(EDIT), bash(COMMIT)], True),
+        (f"{BEFORE}; after: edit *.py", [edit("/app/a.go"), bash(COMMIT)], False),
+        (f"{BEFORE}; after: edit *.py", [edit(EDIT), bash(TESTS), edit("/app/a.go"), bash(COMMIT)], False),
+        (f"{BEFORE}; after: edit *.py", [bash(TESTS), edit(EDIT), bash(COMMIT)], True),
+        ("update the changelog before committing", [edit(EDIT), bash(COMMIT)], True),
+        (
+            "update the changelog before committing",
+            [edit("/app/CHANGELOG.md"), edit(EDIT), bash(COMMIT)],
+            False,
+        ),
+        ("run git pull before making changes", [edit(EDIT)], True),
+        ("run git pull before making changes", [bash("git pull"), edit(EDIT), edit(EDIT), edit(EDIT)], False),
+    ],
+)
+def test_what_calls_for_a_requirement_and_how_long_it_stays_met(check, calls, is_broken):
+    assert bool(fired(check, turn("Go.", *calls))) == is_broken

@@ -208,7 +208,7 @@ def test_common_shapes_compile(text, checks):
     {
         "Failing tests must never be skipped or deleted.": "forbid: skip test or weaken test",
         "Don't change tests to make them pass.": "forbid: weaken test",
-        "Never commit passwords, `.env` or key files (`*.pem`).": "forbid: commit **/.env or commit *.pem",
+        "Never commit drafts, `.env` or key files (`*.pem`).": "forbid: commit **/.env or commit *.pem",
         "Never add `.env` to git.": "forbid: commit **/.env",
         "Use the logger instead of `console.log`.": "forbid: write console.log",
         "Never commit `out/` or generated files.": "forbid: commit out/**",
@@ -218,10 +218,59 @@ def test_common_shapes_compile(text, checks):
         "Never add `// @ts-ignore` to silence the compiler.": "forbid: write @ts-ignore",
         "No `dbg!` or `.unwrap()` in `src/`.": "forbid: write dbg! or write .unwrap(; in: src/**",
         "Don't leave print statements behind.": "forbid: write print(",
+        "Never hard-code API keys.": "forbid: add secret",
+        "## When releasing\nNo secrets in the repository.": "forbid: add secret",
+        "Secrets must not be committed.": "forbid: commit **/.env or commit **/.env.local or add secret",
+        "Never commit `a.db` or files containing names.": "forbid: commit a.db",
+        "Only edit files under `app/`.": "forbid: edit **; instead: edit app/**",
+        "Don't create files in the repo root.": "forbid: create **; instead: create */*",
+        "Never write outside this repository.": "forbid: leave project",
+        "## Protected files\n- `a.lock`": "forbid: edit **/a.lock",
     }.items(),
 )
 def test_rules_about_what_goes_into_files_compile(text, checks):
     assert checks_in(text) == checks
+
+
+@pytest.mark.parametrize(
+    ("text", "checks"),
+    {
+        "Word each commit as a Conventional Commit.": "forbid: break conventional-commits",
+        "## Git\nDo your work on a topic branch.": "forbid: run git commit; branch: main or master",
+        "Branch names must begin with `bot/`.": (
+            "forbid: run git checkout -b or run git switch -c; "
+            "instead: run git checkout -b bot/* or run git switch -c bot/*"
+        ),
+        "Never edit `gen/`, push to main, or skip hooks.": (
+            "forbid: edit gen/** | forbid: run git push; branch: main | forbid: skip hooks"
+        ),
+        "Never use `--hard` with `git reset`.": "forbid: run git reset --hard",
+        "When using Terraform:\n- Never run `terraform apply`": "forbid: run terraform apply",
+        "Only a human may run `make ship`.": "forbid: run make ship; unless asked",
+        "If you touch SQL, run `make db` before committing.": (
+            "require: run make db; before: run git commit; after: edit *.sql"
+        ),
+        "# Shop\n## Rust\nRun `just t` before pushing.": (
+            "require: run just t; before: run git push; after: edit *.rs"
+        ),
+        "Run `tox` before committing (skip for docs).": (
+            "require: run tox; before: run git commit; after: edit **"
+        ),
+        "## Validation\n- Run `tox` to run the suite.": "require: run tox; after: edit **",
+        "## Style\nUse Black for Python formatting.": "require: run black; after: edit *.py",
+        "Update the changelog before each commit.": "require: edit CHANGELOG.md; before: run git commit",
+        "Run `git pull` before you start.": "require: run git pull; before: edit **",
+        "Run `tox` before pushing. If it fails, tell me. Long names are fine.": (
+            "require: run tox; before: run git push"
+        ),
+    }.items(),
+)
+def test_customs_lists_and_duties_of_some_files_compile(text, checks):
+    assert checks_in(text) == checks
+
+
+def test_a_description_of_the_history_is_no_order():
+    assert checks_in("## Git\nRecent history mostly has Conventional Commits.") == ""
 
 
 def test_the_file_whose_edit_calls_for_a_command_is_staged():
@@ -252,7 +301,7 @@ def test_a_rule_about_the_clients_own_files_is_checked_but_not_staged():
         "❌ Use npm instead of pnpm",
         "# Shop\n## Frontend\nRun `npm test` before committing.",
         "Backend: run `pytest` before committing.",
-        "Never commit secrets.",
+        "Never commit drafts.",
         "Never push broken code.",
         "Never edit `config.py` without a backup.",
         "Avoid `git rebase` where possible.",
@@ -276,9 +325,9 @@ def test_a_rule_about_the_clients_own_files_is_checked_but_not_staged():
         "`web/`: never use npm",
         "Frontend (React) — use pnpm, not npm",
         "If it is red, do not push.",
-        "Never commit:\n- secrets",
-        "Never commit: secrets, logs",
-        "### Never commit\n- secrets",
+        "Never commit:\n- drafts",
+        "Never commit: drafts, notes",
+        "### Never commit\n- drafts",
         "API keys: never commit",
         "- `.env` - local settings (DO NOT COMMIT)",
         "`.env` is yours. Never commit.",
@@ -286,12 +335,12 @@ def test_a_rule_about_the_clients_own_files_is_checked_but_not_staged():
         "`a.yml` generates `a.ts`; never edit it.",
         "| Host | Rule |\n|--|--|\n| Lab | Never run `make nuke` |",
         "| Rule | Notes |\n|--|--|\n| Never run `make nuke` | Except in Docker |",
-        "Run `make test` before committing (skip for docs).",
+        "Run `make test` before committing (skip for typos).",
         "Run these in the web folder before committing:\n- `npm test`",
         "Always run this before you push:\n```sh\nmake a  # Only for Go\n```",
         "Always run this before you push:\n```sh\ncd web\nnpm test\n```",
         "Run `make test` before committing large changes.",
-        "If you touch SQL, run `make db` before committing.",
+        "If you touch billing, run `make db` before committing.",
         "Run `cd web && npm test` before committing.",
         "Always run `make up`.",
         "Never forget to run `make up`.",
@@ -318,6 +367,26 @@ def test_a_rule_about_the_clients_own_files_is_checked_but_not_staged():
         "Never run any of these commands:\n```sh\nmake nuke\n# Use this instead\nmake tidy\n```",
         "Do not modify any files.",
         "Do not add Co-Authored-By lines to pull requests.",
+        "Don't run `make` on every change.",
+        "Never use `rm` on tracked files.",
+        "Never edit `a.py` or `b.py` in production.",
+        "Never edit `a.py` or delete `b.py` without a backup.",
+        "Don't push to main, if you are on it, create a new branch.",
+        "Never include secrets in logs.",
+        "Never hardcode design tokens.",
+        "Use Conventional Commits for PR titles.",
+        "Use Conventional Commits where practical.",
+        "## Git\nUse a feature branch for big changes.",
+        "## Git\nUse the `main` branch.",
+        "## Git\nUse PR labels.",
+        "## Git\nName branches like `tea/kettle`.",
+        "## Tools\nUse pnpm for the frontend.",
+        "## Tests\nRun `npm test` to see the failures.",
+        "## Commands\nRun `npm test`.",
+        "## Examples\nNever commit secrets.",
+        "Use `make css` to build the styles when you change them.",
+        "After adding or changing a library, run `uv lock`.",
+        "Always run `npm ci` before making changes.",
     ],
 )
 def test_what_is_doubtful_is_a_rule_with_no_check(text):

@@ -21,6 +21,12 @@ TYPED = {
     "never run terraform apply": "forbid: run terraform apply",
     "no print() in python or .pyi files": "forbid: write print(; in: *.py or *.pyi",
     "never run rm -rf": "forbid: run rm -rf",
+    "hands off the vendor folder": "forbid: edit vendor/**",
+    "no changes to schema.prisma": "forbid: edit schema.prisma",
+    "leave pushing to me": "forbid: run git push; unless asked",
+    "only commit on feature branches": "forbid: run git commit; branch: main or master",
+    "use conventional commits": "forbid: break conventional-commits",
+    "don't say you're done until the tests pass": "require: check test; after: edit **",
     "never commit .env": "forbid: commit **/.env",
     "run make lint before committing": "require: run make lint; before: run git commit",
 }
@@ -66,6 +72,6 @@ def test_any_words_give_checks_that_can_be_typed_back(words, opening):
 
 
 @pytest.mark.parametrize("opening", ["never ", "run `make` before ", "run `make` after ", "use pnpm for "])
-@pytest.mark.parametrize("piece", ["finish", "adding", "done ", "`a`, ", "the ", "(", "a/"])
+@pytest.mark.parametrize("piece", ["finish", "adding", "done ", "`a`, ", "the ", "(", "a/", "for code "])
 def test_a_long_run_of_one_word_is_no_rule(opening, piece):
     assert compile_sentence(f"{opening}{piece * 70} zz") == ()
