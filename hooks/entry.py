@@ -123,6 +123,9 @@ def handle_payload(
 ) -> None:
     if not name_of(payload.get("hook_event_name")) or not name_of(payload.get("session_id")):
         raise ValueError("the payload has no hook_event_name or no session_id")
+    # Copilot CLI runs a project's hooks for Claude Code too, but reports no result and passes no nudge on.
+    if agent == CLAUDE_CODE and "timestamp" in payload and is_set("COPILOT_PROJECT_DIR"):
+        return
     client = client_named(agent)
     run = HookRun(home, client.in_our_terms(payload, home), snapshot, is_observing, client)
     if is_left_alone(run):

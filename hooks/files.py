@@ -27,6 +27,7 @@ PAUSED = "paused"
 
 _BINARY = getattr(os, "O_BINARY", 0)
 _CHUNK = 64 * 1024
+_FAR_CHUNK = 32 * _CHUNK
 _LOCK_TRIES = 100
 _LARGEST_FAULTS = 1024 * 1024
 
@@ -104,8 +105,13 @@ def append_lines(path: str, line: bytes) -> None:
         os.close(descriptor)
 
 
-def latest_rows(path: str, most_bytes: int, prefixes: tuple[bytes, ...] = (b"{",)) -> Iterator[Row]:
-    """Yield rows that start with one of the prefixes, the newest first, reading only as far as is asked."""
+def latest_rows(
+    path: str, most_bytes: int, prefixes: tuple[bytes, ...] = (b"{",), fading: tuple[bytes, ...] = ()
+) -> Iterator[Row]:
+    """Yield rows that start with one of the prefixes, the newest first, reading only as far as is asked.
+
+    Rows with a `fading` ending are passed over, unparsed, beyond the last two megabytes.
+    """
     try:
         file = open(path, "rb", buffering=0)  # noqa: SIM115
     except (FileNotFoundError, NotADirectoryError):
@@ -117,9 +123,10 @@ def latest_rows(path: str, most_bytes: int, prefixes: tuple[bytes, ...] = (b"{",
             start = max(floor, end - size)
             file.seek(start)
             lines = (file.read(end - start) + carried).split(b"\n")
-            carried, end, size = lines.pop(0) if start else b"", start, size * 2
+            faded = fading if size >= _FAR_CHUNK else ()
+            carried, end, size = lines.pop(0) if start else b"", start, min(size * 2, _FAR_CHUNK)
             for line in reversed(lines):
-                if line.startswith(prefixes):
+                if line.startswith(prefixes) and not line.endswith(faded):
                     try:
                         row = cpython.loads(line)
                     except ValueError:

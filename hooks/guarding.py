@@ -128,7 +128,7 @@ def _with_history(run: HookRun, guard: Guard, now: Surroundings, deeds: list[Dee
     from beast_ledger.hooks.turns import widening
 
     around, firing = Surroundings(now.root, now.check_commands, now.is_everywhere), None
-    for record in widening(run):
+    for record in widening(run, has_old_looks=_may_need_a_look(guard)):
         watch = Watch(guard, record.knows_the_start)
         record.turns[0].events.clear()  # `knows_the_start` has said so.
         for turn in record.turns:
@@ -139,10 +139,14 @@ def _with_history(run: HookRun, guard: Guard, now: Surroundings, deeds: list[Dee
     return firing
 
 
-def _with_the_prompt(run: HookRun, latest: Row | None = None) -> Record:
+def _may_need_a_look(guard: Guard) -> bool:
+    return any(action.verb != "check" for check in guard.checks for action in check.require)
+
+
+def _with_the_prompt(run: HookRun, has_old_looks: bool = False) -> Record:
     from beast_ledger.hooks.turns import widening
 
-    for record in widening(run, latest):
+    for record in widening(run, has_old_looks=has_old_looks):
         if record.has_the_prompt:
             break
     return record
@@ -162,7 +166,8 @@ def _weighed(run: HookRun, firing: Firing) -> Firing | None:
 
 def at_stop(run: HookRun, snapshot: Row, reply: str) -> Iterator[Firing]:
     guards = [each for each in guards_at(snapshot, run.text("cwd")) if any(map(is_at_a_stop, each[0].checks))]
-    calls = _with_the_prompt(run).turns[-1].calls if guards else []
+    needs_looks = any(_may_need_a_look(guard) for guard, _ in guards)
+    calls = _with_the_prompt(run, needs_looks).turns[-1].calls if guards else []
     for guard, root in guards:
         around = Surroundings(
             root or run.folder, tuple(snapshot["detectors"]["check_commands"]), not guard.project

@@ -21,13 +21,17 @@ TAIL_BYTES = 192 * 1024
 MOST_BYTES = 96 * 1024 * 1024
 _GROWTH = 8
 _MOST_UNFINISHED = 50
-_SECONDS = 2.0
+_SECONDS = 1.5
+_OF_LOOKS = b'"only_looks":true,"said":[]}'
 
 
 class Record:
-    def __init__(self, path: str, most_bytes: int, latest: Row | None = None) -> None:
-        """`latest` is the row of the hook that is running."""
-        rows = list(files.latest_rows(path, most_bytes, (b'{"v":%d,' % RAW_FORMAT,)))[::-1]
+    def __init__(
+        self, path: str, most_bytes: int, latest: Row | None = None, has_old_looks: bool = False
+    ) -> None:
+        """`latest` is the row of the hook that is running. Old looks are many, and seldom evidence."""
+        fading = () if has_old_looks else (_OF_LOOKS,)
+        rows = list(files.latest_rows(path, most_bytes, (b'{"v":%d,' % RAW_FORMAT,), fading))[::-1]
         self.is_cut = os.path.exists(path) and os.path.getsize(path) > most_bytes
         # The file is pruned after some idle days, and a fork has none of its parent's.
         is_continued = bool(rows) and rows[0].get("detail") in ("resume", "compact", "fork")
@@ -83,12 +87,12 @@ class Record:
         return len(self.turns) > 1
 
 
-def widening(run: HookRun, latest: Row | None = None) -> Iterator[Record]:
+def widening(run: HookRun, latest: Row | None = None, has_old_looks: bool = False) -> Iterator[Record]:
     """Ever longer records, until one has the whole file, or the next would take the hook too long."""
     size = TAIL_BYTES
     while size <= MOST_BYTES:
         started = time.time()
-        yield (record := Record(run.path, size, latest))
+        yield (record := Record(run.path, size, latest, has_old_looks))
         growth = min(_GROWTH, os.path.getsize(run.path) / size) if record.is_cut else 0
         if not growth or time.time() + (time.time() - started) * growth > run.row["at"] + _SECONDS:
             return

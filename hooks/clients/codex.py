@@ -70,7 +70,10 @@ def _workdir(payload: Row) -> str:
 
     for row in _latest(payload) if payload.get("tool_name") == "Bash" else ():
         if row.get("call_id") == payload.get("tool_use_id") and '"workdir"' in str(row.get("arguments")):
-            return str(loads(row["arguments"].encode()).get("workdir") or "")
+            try:
+                return str(loads(row["arguments"].encode()).get("workdir") or "")
+            except (ValueError, AttributeError):
+                break
     return ""
 
 
@@ -114,10 +117,9 @@ def _finished(payload: Row) -> Row:
 
 def _exit_code(payload: Row) -> int | None:
     for seconds in _WAITS if payload.get("transcript_path") else ():
-        for item in (row["item"] for row in _latest(payload) if row.get("type") == "item_completed"):
-            if item.get("id") == payload.get("tool_use_id") and isinstance(
-                code := item.get("exit_code"), int
-            ):
+        for item in (row.get("item") for row in _latest(payload) if row.get("type") == "item_completed"):
+            is_it = isinstance(item, dict) and item.get("id") == payload.get("tool_use_id")
+            if item and is_it and isinstance(code := item.get("exit_code"), int):
                 return code
         time.sleep(seconds)
     return None

@@ -40,9 +40,8 @@ class Gemini(Client):
         if own == "BeforeAgent" and not str(payload.get("prompt")).startswith("BEAST "):
             from beast_ledger.models.reading.dialects.gemini import without_hook_context
 
-            typed, _ = without_hook_context(
-                str(payload.get("prompt"))
-            )  # Under `-p`, it has the Constitution.
+            # Under `-p`, it has the Constitution.
+            typed, _ = without_hook_context(str(payload.get("prompt")))
             return payload | {"prompt_id": os.urandom(8).hex(), "prompt": typed}
         last = next(files.latest_rows(files.session_file(home, payload["session_id"]), _TAIL_BYTES), {})
         payload["prompt_id"] = last.get("prompt_id")
@@ -88,7 +87,9 @@ def _call(payload: Row) -> Row:
     )
     response = response if isinstance(response, dict) else {}
     content = response.get("llmContent")
-    text = gemini.unwrapped(content) if isinstance(content, str) else ""
+    parts = content if isinstance(content, list) else [content]  # An MCP tool's come as a list.
+    texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
+    text = "\n".join(gemini.unwrapped(each) for each in texts if isinstance(each, str))
     has_succeeded = bool(response) and not response.get("error")
     use = gemini.use_of(name, given if isinstance(given, dict) else {}, text if has_succeeded else None)
     result = gemini.result_of(use, "success" if has_succeeded else "error", text)

@@ -35,6 +35,8 @@ def handle(run: HookRun) -> None:
     if not calls or any(map(was_interrupted, calls)):
         return
     alert = _follow_spiral(run, recent, calls)
+    if all(map(_is_look, calls)):
+        run.row["only_looks"] = True  # Last in the row, where `turns.py` finds it without parsing.
     _gate_shortcuts(run, calls)
     if alert and not run.why_silent("spiral") and run.is_first(f"spiral.{safe_name(alert[0].id)}"):
         call, found = alert
@@ -112,10 +114,12 @@ def _gate_parallelism(run: HookRun, recent: Recent, call: Call) -> None:
 
 
 def _is_lone_look(batch: list[Call]) -> bool:
-    if len(batch) != 1 or batch[0].kind not in ("read", "search", "shell"):
-        return False
-    if batch[0].kind != "shell":  # Spares importing the reading of commands.
-        return True
+    return len(batch) == 1 and _is_look(batch[0])
+
+
+def _is_look(call: Call) -> bool:
+    if call.kind != "shell":  # Spares importing the reading of commands.
+        return call.kind in ("read", "search")
     from beast_ledger.models.reading.commands.calls import is_read_only
 
-    return is_read_only(batch[0])
+    return is_read_only(call)

@@ -5,15 +5,12 @@ from __future__ import annotations
 from beast_ledger.hooks.repositories import project_of
 from beast_ledger.hooks.run import HookRun
 from beast_ledger.models.detectors.prompts import is_machine_text
-from beast_ledger.models.text.clipping import clip
-from beast_ledger.models.text.redaction import redact
-
-KEPT_CHARS = 4_000  # The transcript has the rest.
+from beast_ledger.models.text.clipping import keep_prose
 
 
 def handle(run: HookRun) -> None:
     prompt = run.text("prompt")
-    run.row["text"] = clip(redact(prompt), KEPT_CHARS)
+    run.row["text"] = keep_prose(prompt)  # Leave for an act may be anywhere in it.
     run.row["skipped_reason"] = "fault"
     run.row["skipped_reason"] = "machine_prompt" if is_machine_text(prompt) else _inject_drift(run)
 

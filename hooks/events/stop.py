@@ -5,7 +5,6 @@ That forces another model request, so every doubt means silence, and a stop is n
 
 from __future__ import annotations
 
-from beast_ledger.hooks.events.prompt import KEPT_CHARS
 from beast_ledger.hooks.run import HookRun
 from beast_ledger.models.text.clipping import PROSE_CHARS, clip, digest
 from beast_ledger.models.text.redaction import redact
@@ -18,11 +17,12 @@ if TYPE_CHECKING:
     from beast_ledger.hooks.turns import Record
 
 FAINTEST_CLAIM = 0.3
+_KEPT_CHARS = 4_000  # The transcript has the rest.
 
 
 def handle(run: HookRun) -> None:
     reply = redact(run.text("last_assistant_message"))
-    run.row["text"] = clip(reply, KEPT_CHARS)
+    run.row["text"] = clip(reply, _KEPT_CHARS)
     if not (reply and run.snapshot and _may_hold_the_stop(run)):
         return
     reply = clip(reply, PROSE_CHARS)

@@ -71,7 +71,7 @@ def test_raw_rows_are_redacted_and_clipped(hooks, ledger):
     raw = (ledger.home.raw_hooks / "live.jsonl").read_bytes()
     assert b"BEAST SPIRAL" in raw
     assert b"Zq7" not in raw
-    assert len(raw) < 40_000
+    assert len(raw) < 70_000
 
 
 def test_a_session_with_no_transcript_shows_as_unscored(hooks, ledger):
