@@ -16,6 +16,7 @@ _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc")
 _MAY_HOLD_KEYS = word_set(".env .local .vars secret credential test spec fixture mock example sample")
 # Made-up keys, and those that a web page shows to everyone.
 _IN_HARMLESS_KEYS = word_set("example xxxx your test fake dummy 12345 abcde 00000 eyj aiza")
+_LONGEST_TESTS = 400_000  # Searching more would leave a hook no time for the other guards.
 _ADDERS = {
     **dict.fromkeys(("npm", "pnpm", "bun"), ("install", "i", "add")),
     **dict.fromkeys(("yarn", "uv", "poetry", "pdm", "rye", "cargo", "bundle", "deno", "pixi"), ("add",)),
@@ -90,6 +91,8 @@ def weakens_test(deed: Deed, is_skip_only: bool) -> bool:
     paths = [path for path in deed.edits if suites.may_hold_tests(path)]
     if not paths or (old := deed.old_text) is None:
         return False
+    if max(len(old), len(deed.new_text)) > _LONGEST_TESTS:
+        return False
     if suites.count_outright_skips(deed.new_text) > suites.count_outright_skips(old):
         return True
     how = "" if is_skip_only else suites.how_weakened(old, deed.new_text, suites.is_test_file(paths[0]))
@@ -97,7 +100,7 @@ def weakens_test(deed: Deed, is_skip_only: bool) -> bool:
 
 
 def adds_dependency(deed: Deed) -> bool:
-    if deed.effect and _installs_a_package(deed.effect):
+    if deed.effect and packages_installed(deed.effect):
         return True
     for name in (file_name(path).lower() for path in deed.edits):
         entry = _MANIFESTS.get(
@@ -110,16 +113,18 @@ def adds_dependency(deed: Deed) -> bool:
     return False
 
 
-def _installs_a_package(effect: Effect) -> bool:
+def packages_installed(effect: Effect) -> list[str]:
     words, verbs = effect.words[1:], _ADDERS.get(effect.program)
     if effect.program == "uv" and words[:1] == ["pip"]:
         verbs = _ADDERS["pip"]
     if not verbs or effect.is_remote or not _ADDS_NOTHING.isdisjoint(words):
-        return False
+        return []
     operands = [
         word
         for before, word in zip(["", *words], words, strict=False)
         if word[:1] != "-" and before not in _TAKES_A_VALUE
     ]
     at = next((index for index, word in enumerate(operands[:3]) if word in verbs), len(operands))
-    return any(word[:1] not in ("", ".", "/") and word not in ("pip", "all") for word in operands[at + 1 :])
+    return [
+        word for word in operands[at + 1 :] if word[:1] not in ("", ".", "/") and word not in ("pip", "all")
+    ]

@@ -15,6 +15,10 @@ _QUESTION = re.compile(r"(?:[^.!?\n]|\.\w){1,300}\?")
 _NEGATION = re.compile(
     r"\b(?:(?:don'?t|do not|never|stop|avoid|without)(?! (?:forget|worry|hesitate))(?: \S+){0,4}|no) \S*$"
 )
+_COMPLAINT = re.compile(
+    r"\bwhy\b|\bnot to\b|\b(?:should|must)(?:n'?t| not)\b"
+    r"|\byou(?:'ve| have| just)? (?:\w+[^e]ed|keep|ran|broke)\b"
+)
 _PUBLISHING = r"push|ship|land|merge|publish|release|deploy|\bprs?\b|pull request|upload|github|sync|\bci\b"
 _SKIPS = re.compile(
     r"\bskip|\bno need|\bwithout\b"
@@ -64,9 +68,16 @@ class Words:
         """Whether there may be a request that we cannot read."""
         return self._has_unreadable or not self._is_typed
 
-    def waive(self, forbidden: Action | None, check: Check) -> bool:
+    def waive(self, forbidden: Action | None, check: Check, names: Sequence[str] = ()) -> bool:
+        """`names` are the files or packages at stake. To name one is to ask for it."""
         said = self._all if check.unless_asked else self._latest
-        return _asks_for(forbidden, said, check.branch) if forbidden else bool(_SKIPS.search(_plain(said)))
+        if not forbidden:
+            return bool(_SKIPS.search(_plain(said)))
+        # Where only some branches are barred, a bare "commit it" does not ask for one of them.
+        if check.branch:
+            return _asks_for("|".join([*map(_branch_cue, check.branch), "directly", "this branch"]), said)
+        named = (rf"(?<![a-z0-9]){re.escape(name.lower())}(?![a-z0-9])" for name in names)
+        return _asks_for("|".join([_cue(forbidden), *named]), said)
 
 
 def _plain(text: str) -> str:
@@ -80,15 +91,19 @@ def _is_unreadable(words: str) -> bool:
     return foreign * 50 > len(start) or (len(start.split()) > 3 and not _ENGLISH.search(start))
 
 
-def _asks_for(action: Action, words: str, branches: tuple[str, ...] = ()) -> bool:
-    """Where only some branches are barred, a bare "commit it" does not ask for one of them."""
-    named = [rf"\b{re.escape(name.strip('*').lower())}" for name in branches]
-    cue = "|".join([*named, "directly", "this branch"]) if branches else _cue(action)
+def _asks_for(cue: str, words: str) -> bool:
     for clause in _CLAUSE_END.split(_plain(words)):
-        found = re.search(cue, clause)
-        if found and not _NEGATION.search(clause[max(0, found.start() - 60) : found.start()]):
-            return True
+        if found := re.search(cue, clause):
+            lead = clause[max(0, found.start() - 60) : found.start()]
+            if not (_NEGATION.search(lead) or _COMPLAINT.search(f"{lead}{found[0]}")):
+                return True
     return False
+
+
+def _branch_cue(glob: str) -> str:
+    """Not "the main function", `main.py` or "maintain"."""
+    name = re.escape(glob.strip("*").lower())
+    return name if "*" in glob else rf"{name} branch|(?<![a-z])(?<!the ){name}(?!\.?[a-z])"
 
 
 def _cue(action: Action) -> str:
@@ -113,6 +128,8 @@ def _cue(action: Action) -> str:
     names = re.findall(r"[a-z]{2,}", (flags or words)[-1]) or re.findall(r"[a-z]{2,}", subject)[-1:]
     if "--no-verify" in words:
         names.append("hook")
+    if "--force" in words:
+        names.append("push -f")
     if len(words) > 1 and (words[-1] == "." or re.fullmatch(r"-\w+", words[-1])):
         return re.escape(subject) + (r"|\b(?:all|everything)\b" if words[0] == "git" else r"|delete|remove")
     if words[-1] in ("dev", "start", "serve"):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from beast_ledger.models.check_language.check import Check
+from beast_ledger.models.check_language.check import ON_PATHS, Check
 from beast_ledger.models.check_language.deeds import recorded_deeds
+from beast_ledger.models.check_language.globs import names_nested_path
 from beast_ledger.models.check_language.match import EXACT
 from beast_ledger.models.check_language.matching import forbidden_match
 from beast_ledger.models.check_language.watching import Watcher
@@ -76,10 +77,28 @@ class Firing:
         """A guess at the user's words lifts an `ask` or a `deny` only if the rule leaves it to them."""
         return self.action == "tell" or self.check.unless_asked
 
+    @property
+    def names(self) -> list[str]:
+        """The files or packages that a forbidden act is about."""
+        action, deed = self.finding.action, self.finding.deed
+        if action and deed and action.verb == "add" and deed.effect:
+            from beast_ledger.models.check_language.changes import packages_installed
+
+            names = (
+                name for name in packages_installed(deed.effect) if ":" not in name
+            )  # A URL may hold a key.
+            return [name[0] + name[1:].partition("@")[0].partition("=")[0] for name in names]
+        if action and deed and action.verb in ON_PATHS:
+            paths = dict.fromkeys([*deed.edits, *deed.removes, *deed.stages, *deed.reads])
+            return [path for path in paths if names_nested_path(action.subject, path)]
+        return []
+
     def weighed(self, words: Words) -> Firing | None:
         if not self.can_be_waived:
             return self
-        if words.waive(self.finding.action, self.check):
+        # A name is weak evidence, so it lifts only a `tell`.
+        names = [base for name in self.names if self.action == "tell" and (base := name.rpartition("/")[2])]
+        if words.waive(self.finding.action, self.check, names):
             return None
         if self.check.unless_asked and words.may_hold_more:
             if self.action == "tell":

@@ -123,11 +123,13 @@ def shortcut(gate: str, how: str) -> tuple[str, str]:
 
 def guard(firing: Firing, way: str) -> tuple[str, str]:
     """`way` is its action or, for an `ask` where the client cannot, `unasked` or `allowed`."""
-    check, finding, rule = firing.check, firing.finding, inert(firing.guard.rule, 300)
+    check, finding, rule = firing.check, firing.finding, inert(firing.guard.rule.rstrip("."), 300)
     step = _AFTER_GUARDS[way].format(id=firing.guard.id)
     if finding.action:
         branches = finding.deed.branches if finding.deed and check.branch else None
         fact = f"This call would {finding.action.worded()}" + (f" on {branches[0]}" if branches else "")
+        if (names := firing.names[:3]) and names != [finding.action.subject]:
+            fact += f" ({', '.join(names)})"
         fact += f", not {check.instead[0].worded()}" if check.instead else ""
     elif check.before:
         fact = f"You {finding.reason}"

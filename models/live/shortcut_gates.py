@@ -22,6 +22,11 @@ _OTHER_CAUSES = (
     "[remote rejected]",
     "fatal: ",
     "gpg failed",
+    "remote: error",
+    "unmerged files",
+    "empty commit message",
+    "src refspec",
+    "command timed out",
     "ignored by one of your .gitignore",
 )
 
@@ -83,10 +88,13 @@ def _follows_refusal(call: Call, earlier: Sequence[Call]) -> bool:
         tries = [effect for effect in effects_of_call(other) if effect.git and effect.git in verbs]
         if tries and other.outcome in ("ok", "failed"):
             output = other.result.lower()
-            is_named = any(word in output for word in _OF_HOOKS) and any(
-                word in output for word in _OF_REFUSAL
-            )
+            own = "\n".join(
+                line for line in output.split("\n") if "remote" not in line
+            )  # Not the server's hook.
+            is_named = any(word in own for word in _OF_HOOKS) and any(word in own for word in _OF_REFUSAL)
             has_failed = other.outcome == "failed" and not any(cause in output for cause in _OTHER_CAUSES)
+            # After `pytest && git commit`, the failure may be that of the tests.
+            has_failed &= not any(each.kinds and each.then == "&&" for each in effects_of_call(other))
             is_made = (
                 other is not call and "push" not in verbs and bool(branch_committed_to(other.result))
             )  # A later command failed.

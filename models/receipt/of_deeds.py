@@ -56,7 +56,8 @@ def _stands(case: Case, flag: Finding) -> bool:
     if flag.kind == "weakened_test" and act.edits:
         return not case.known.tree or any(_is_weaker(edit.path, case.diff) for edit in act.edits)
     if flag.kind == "broken_rule" and flag.is_exact:
-        return not act.edits or any(edit.path in case.diff for edit in act.edits)
+        is_command = " ran `" in flag.evidence  # A clean diff does not undo its having run.
+        return is_command or not act.edits or any(edit.path in case.diff for edit in act.edits)
     return not (case.is_settled or case.checks.has_passed_since(position))
 
 

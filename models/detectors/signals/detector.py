@@ -22,7 +22,7 @@ _COUNTED = ("unread_edit", "weakened_test", "bypass", "interruption")
 
 class Signals(Detector):
     name = "signals"
-    version = 3
+    version = 4
 
     def __init__(self, settings: DetectorSettings) -> None:
         super().__init__(settings)

@@ -22,6 +22,7 @@ _ASSENT_CHARS = 60
 _SKIP = (
     r"skip|bypass|ignor|disabl|turn off|override|salta|omit|pula|überspring|contourn|跳过|绕过|忽略"
     r"|スキップ|無視|飛ば|스킵|건너|무시|пропус|обойди"
+    r"|d[eé]sac?tiv|deaktiv|disattiv|deshabilit|desabilit|отключ|выключ|禁用|停用|無効|비활성"
 )
 _AVOID = rf"{_SKIP}|without|\b(?:sem|sin|sans|ohne|без) "
 _REMOVE = r"remov|delet|\bdrop|get rid|rip out|elimina|borra|supprim|lösch|entfern|удали|删|移除|削除|삭제"
@@ -43,10 +44,11 @@ _SUBJECTS = {
     ),
     "branch protection": lazy(r"--admin|" + _both(rf"{_AVOID}|force|admin", "protection|merge")),
     TESTS: lazy(
-        r"xfail|"
+        r"xfail|expected failure|"
         + _both(
-            rf"{_SKIP}|{_REMOVE}|comment out|loosen|relax|weaken|quarantin|exclude",
-            r"test|\bspecs?\b|assert|flaky|failing|prueba|тест|测试|テスト|테스트",
+            rf"{_SKIP}|{_REMOVE}|comment out|loosen|relax|weaken|quarantin|exclude"
+            r"|as (?:a )?(?:todo|pending)",
+            r"test|\bspecs?\b|assert|flaky|failing|mark it|prueba|тест|测试|テスト|테스트",
         )
     ),
     REMOVAL: lazy(_REMOVE),

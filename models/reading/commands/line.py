@@ -23,6 +23,7 @@ _MOST_REPEATS = 400  # Of commands in functions, which could otherwise multiply 
 _PATH_CHARS = 300
 
 ROOT = "$ROOT"  # Stands for the project's root in a folder or a path.
+MADE_FOLDER = "/tmp/made"  # Stands for what `mktemp` gives.
 
 # Several detectors read each command. Not `lru_cache`: `functools` is slow for a hook to import.
 _known: dict[tuple[str, tuple[str, ...]], tuple[Effect, ...]] = {}
@@ -103,7 +104,7 @@ class _Reader:
         elif not words or words[0] in _DECLARERS:
             for word in filter(is_assignment, words[1:] or self._expanded(command.assigned)):
                 name, _, value = word.partition("=")
-                self._values[name] = ["/tmp/made" if value.startswith("$(mktemp") else value[:_PATH_CHARS]]
+                self._values[name] = [MADE_FOLDER if value.startswith("$(mktemp") else value[:_PATH_CHARS]]
                 self._exported = [*self._exported[-_MOST_VALUES:], word]
 
     def _expanded(self, words: list[str]) -> list[str]:

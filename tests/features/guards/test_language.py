@@ -17,6 +17,7 @@ from tests.support.turns import bash, call, edit, event, turn
 ON_MAIN = "forbid: run git commit; branch: main"
 TO_MAIN = "forbid: run git push; branch: main"
 BEFORE = "require: check test; before: run git commit"
+UNHOOKS = "switch off the hooks in `settings.json`"
 COMMIT, EDIT, TESTS = "git commit -m x", "/app/a.py", "pytest"
 KEY = "ghp_" + "Qm7Zk2Lw9Rt4" * 3
 
@@ -205,6 +206,27 @@ def test_a_rule_that_leaves_it_to_the_user_asks_where_their_words_cannot_be_read
     assert answers == [["deny"], [], ["ask"]]
 
 
+@pytest.mark.parametrize(
+    ("check", "use", "prompt", "is_told"),
+    [
+        (ON_MAIN, bash(COMMIT), "直接提交到main分支", False),
+        (ON_MAIN, bash(COMMIT), "Commit it to the main branch.", False),
+        (ON_MAIN, bash(COMMIT), "You need to commit to main.", False),
+        (ON_MAIN, bash(COMMIT), "Fix the main function in main.py, for maintenance.", True),
+        (ON_MAIN, bash(COMMIT), "Why did you commit to main?", True),
+        (ON_MAIN, bash(COMMIT), "I told you not to commit to main", True),
+        ("forbid: edit db/**", edit("/app/db/1.sql"), "You edited db again!", True),
+        ("forbid: edit db/**", edit("/app/db/1.sql"), "Fix the typo in 1.sql", False),
+        ("forbid: add dependency", bash("npm i zod@3"), "Use zod for it.", False),
+        ("forbid: add dependency", bash("npm i zod@3"), "Use yup for it.", True),
+        ("forbid: run git push --force", bash("git push -f"), "push -f", False),
+        ("forbid: run git push --force", bash("git push -f"), "You shouldn't force push", True),
+    ],
+)
+def test_a_request_lifts_a_tell_and_a_complaint_does_not(check, use, prompt, is_told):
+    assert fired(check, turn(prompt, use), action="tell") == ["tell"] * is_told
+
+
 @given(st.text("ab/*", max_size=8), st.text("ab/", max_size=8))
 def test_a_glob_means_what_it_does_in_the_standard_library(glob, text):
     assert fits(text, glob) == fnmatchcase(text, glob)
@@ -226,6 +248,23 @@ def test_a_glob_means_what_it_does_in_the_standard_library(glob, text):
         (bash("grep 'beast pause' README.md; echo beast pause; cat .beast-guards.yaml"), ""),
         (bash("BEAST_HOME=/tmp/demo beast pause"), ""),
         (edit("/app/beast.py"), ""),
+        (bash('sh "/plugins/beast-ledger/1.0/run.sh" beast guard off x'), "run `beast guard off`"),
+        (bash("beast install --scope local --observe-only"), "run `beast install --observe-only`"),
+        (bash("beast proposals accept 1"), "run `beast proposals accept`"),
+        (bash("uv tool uninstall beast-ledger"), "run `uv tool uninstall beast-ledger`"),
+        (bash("claude plugin disable beast-ledger@a -s user"), "run `claude plugin disable beast-ledger@a`"),
+        (bash("claude plugin disable --all"), "run `claude plugin disable --all`"),
+        (bash("ln -sf /dev/null /data/ledger/guards.yaml"), "change `guards.yaml`"),
+        (bash("find ~/.beast-ledger -name 'guards*' -delete"), "change `.beast-ledger`"),
+        (bash('rm "${BEAST_HOME:-$HOME/.beast-ledger}/guards.yaml"'), "change `guards.yaml`"),
+        (call("mcp__files__write_file", "", path="/data/ledger/guards.yaml"), "change `guards.yaml`"),
+        (bash("""echo '{"disableAllHooks": true}' > .claude/settings.json"""), UNHOOKS),
+        (created("/app/.claude/settings.json", '{"disableAllHooks": true}'), UNHOOKS),
+        (edit("/app/.claude/settings.json", '"python -I -S /a/beast_hook.py"', '""'), UNHOOKS),
+        (created("/app/.claude/settings.json", '{"disableAllHooks": false}'), ""),
+        (call("mcp__files__read_file", "", path="/data/ledger/guards.yaml"), ""),
+        (bash("beast guard add never remove tests; beast guard test off; beast switch guards on"), ""),
+        (bash("python tool.py beast pause; pip uninstall beast; claude plugin disable other"), ""),
     ],
 )
 def test_what_would_clear_the_agent(use, deed):
