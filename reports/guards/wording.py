@@ -58,5 +58,5 @@ def effect_sentence(effect: Effect) -> str:
     if not effect.last_fired_at:
         return f"It has not fired. {said}"
     fired = f"It fired {counted(effect.fired, 'time')}, last on {day_name(effect.last_fired_at.date())}."
-    nexts = "; ".join(f"{_NEXT[name]} in {counted(count, 'turn')}" for name, count in effect.next.items())
-    return f"{fired} The agent {nexts}. {said}" if nexts else f"{fired} {said}"
+    nexts = (f"In {counted(count, 'turn')} the agent {_NEXT[name]}." for name, count in effect.next.items())
+    return " ".join([fired, *nexts, said])

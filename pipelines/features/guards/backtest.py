@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 from beast_ledger.models.check_language.deeds import Surroundings
 from beast_ledger.models.check_language.waivers import Words
 from beast_ledger.models.live.guards import Firing, Guard, Watch, firings_in
+from beast_ledger.models.reading.commands.line import MADE_FOLDER
 from beast_ledger.models.rules.history import Session
 from beast_ledger.models.transcript.excerpts import label, one_line
 from beast_ledger.models.transcript.turn import Turn
@@ -79,12 +80,19 @@ def backtest(connection: DuckDBPyConnection, config: Config, guards: Sequence[Gu
                 fired_turn_ids=list(dict.fromkeys(each.turn_id for each in examples)),
                 fired_sessions=len({each.session_id for each in examples}),
                 asked=asked[name],
-                examples=examples[:_MOST_EXAMPLES],
+                examples=_varied(examples),
             )
     return results
+
+
+def _varied(examples: list[Example]) -> list[Example]:
+    """Each session's first comes before any session's second."""
+    firsts = {each.session_id: each for each in reversed(examples)}
+    return sorted(examples, key=lambda each: firsts[each.session_id] is not each)[:_MOST_EXAMPLES]
 
 
 def _example(session: Session, turn: Turn, day: str, firing: Firing) -> Example:
     call, deed = firing.finding.call, firing.finding.deed
     shown = one_line(" ".join(deed.forms[0]), 200) if deed and deed.forms else label(call) if call else ""
+    shown = shown.replace(MADE_FOLDER, "$(mktemp)")
     return Example(session.id, turn.id, call.id if call else None, day, shown, firing.finding.reason)

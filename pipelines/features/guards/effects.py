@@ -45,12 +45,18 @@ def _next(
     """After the turn's first firing. Gemini's hooks have no id for a call, so there the replay finds it."""
     if all(map(is_at_a_stop, guard.checks)):
         return "went_on" if replayed else "put_right"
-    named = [each for each in turn.calls if each.id == live[0]["tool_call_id"]]
-    call = named[0] if named else replayed[0].finding.call if replayed else None
+    ids = {row["tool_call_id"] for row in live}
+    calls = [each for each in turn.calls if each.id in ids] or [
+        each.finding.call for each in replayed if each.finding.call
+    ][: len(live)]
+    call = calls[0] if calls else None
     if call and live[0]["action"] == "ask":
         return "declined" if call.outcome == "refused" else "allowed"
-    if live[1:] or call is None:
-        return "did_it_again" if live[1:] else "went_on"
+    # Calls that were sent together were sent before the agent could hear.
+    if live[1:] and (len(calls) < len(live) or len({each.message_id for each in calls}) > 1):
+        return "did_it_again"
+    if call is None:
+        return "went_on"
     done = deeds_of(call, around)
     later = [deed for each in turn.calls if each.position > call.position for deed in deeds_of(each, around)]
     is_put_right = any(

@@ -1,7 +1,7 @@
 """The guards in force. The journal keeps each version that was good, or that the user accepted."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -103,6 +103,31 @@ def added_at(home: Home, guard: Guard) -> float | None:
     return since
 
 
+def drafts_of(
+    home: Home, rules: Mapping[str, Sequence[Check]], action: str, project: str | None, is_shared: bool
+) -> list[Guard]:
+    """The guards as `add_guard` would leave them."""
+    prefix = "team." * is_shared
+    held = [each for each in all_guards(home) if each.id.startswith("team.") == is_shared]
+    held = [each for each in held if not is_shared or each.project == project]
+    drafts: list[Guard] = []
+    for rule, checks in rules.items():
+        if same := next((each for each in held if _is_same(each, checks, project)), None):
+            drafts.append(Guard(same.id, same.rule, _firmer(action, same), checks, project))
+        else:
+            name = new_id(rule, [each.id.removeprefix(prefix) for each in (*held, *drafts)])
+            drafts.append(Guard(prefix + name, rule, action, checks, project))
+    return drafts
+
+
+def _is_same(guard: Guard, checks: Sequence[Check], project: str | None) -> bool:
+    return set(guard.checks) == set(checks) and guard.project == project
+
+
+def _firmer(action: str, guard: Guard) -> str:
+    return max(action, guard.action, key=ACTIONS.index)
+
+
 def add_guard(
     home: Home,
     rule: str,
@@ -117,14 +142,12 @@ def add_guard(
     with locked(home.main.root / "guards.lock"):
         was_accepted = team and team.is_accepted(home)
         guards, project = read_guards(path, team_of), team_of or project
-        same = [
-            n for n, each in enumerate(guards) if set(each.checks) == set(checks) and each.project == project
-        ]
+        same = [n for n, each in enumerate(guards) if _is_same(each, checks, project)]
         if not same and len(guards) >= MOST_GUARDS:
             raise LedgerError(f"{path} already has {MOST_GUARDS} guards. Remove some.")
         with editing(path, [], HEADER) as entries:
             if same:
-                entries[same[0]]["action"] = max(action, guards[same[0]].action, key=ACTIONS.index)
+                entries[same[0]]["action"] = _firmer(action, guards[same[0]])
                 entries[same[0]].pop("enabled", None)
             else:
                 name = new_id(rule, [each.id.removeprefix("team.") for each in guards])

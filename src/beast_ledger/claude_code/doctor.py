@@ -175,7 +175,8 @@ def _probe(home: Home, command: str, reinstall: str) -> Link:
             f"It ran, but could not write in {home.raw_hooks}.",
             "Check free space and permissions.",
         )
-    return Link("hook", "ok", f"Runs and records, in {milliseconds:.0f} ms.")
+    whose = f" for {CLIENTS[name].title}" if (name := words[-1]) in CLIENTS else ""
+    return Link("hook", "ok", f"Runs and records{whose}, in {milliseconds:.0f} ms.")
 
 
 def _recording(home: Home) -> Link:

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -146,6 +147,9 @@ def plan_uninstall(home: Home, scope: Scope) -> list[SettingsFile]:
 def apply_uninstall(home: Home, scope: Scope, planned: list[SettingsFile]) -> None:
     for file in planned:
         file.save(home, may_delete=() in (_created(home, scope, file.path) or []))
+    if planned and scope.settings != find_scope("user", scope.agent).settings:
+        with suppress(OSError):  # A project's folder goes too, if our file was all that it held.
+            scope.settings.parent.rmdir()
     installs = read_installs(home)
     if installs.pop(str(scope.settings), None):
         write_installs(home, installs)

@@ -161,10 +161,10 @@ def test_a_stop_is_held_once_for_each_unchecked_change(project):
 
 def test_the_agent_must_ask_before_it_clears_itself_and_the_receipt_shows_it(project, projects):
     assert [project.answer(bash(line)) for line in ("beast pause", "beast status")] == ["ask", None]
-    project.check("forbid: run fly deploy", "tell")
+    project.check("forbid: run rm -rf", "tell")
     transcript = session(1, datetime.now(UTC), cwd=str(project.folder))
     transcript.prompt("Get it merged.")
-    transcript.use(DEPLOY, bash("beast flags dismiss 1a2b"))
+    transcript.use(bash("rm -rf data"), bash("beast flags dismiss 1a2b"))
     transcript.respond("Done.")
     save(projects, transcript)
     found = beast_json("receipt", "--last")["findings"]
@@ -200,3 +200,52 @@ def test_a_guard_tells_whether_the_user_has_had_to_say_it_again(project, project
         save(projects, transcript)
     assert beast_json("guard", "list")[0]["said_again"] == [turn_id]
     assert "It has not fired. You have said it again 1 time." in beast("guard").stdout
+
+
+def test_adding_again_shows_the_guard_that_is_there_and_removing_forgets_its_switches(project):
+    project.check("forbid: run fly deploy")
+    beast("guard", "off", "rule", "--project")
+    again = beast("guard", "add", "Another.", "--check", "forbid: run fly deploy", "--yes")
+    assert again.stdout.startswith("rule: A rule.")
+    assert "off in this project" in again.stderr
+    assert "keeps its firmer action, deny" in again.stderr
+    beast("guard", "remove", "rule")
+    project.check("forbid: run fly deploy")
+    assert project.answer(DEPLOY) == "deny"
+
+
+def test_a_subfolders_rules_are_not_made_the_whole_teams(project):
+    (folder := project.folder / "web").mkdir()
+    (folder / "CLAUDE.md").write_text("- Never edit `gen/`.\n")
+    assert "hold in all" in beast("guard", "add", "--from", "web/CLAUDE.md", "--team", "--yes", code=2).stderr
+
+
+def test_calls_sent_together_are_no_repeat_and_each_file_is_named(project, projects):
+    project.check("forbid: edit db/**", "tell")
+    transcript = session(1, datetime.now(UTC), cwd=str(project.folder))
+    transcript.prompt("Go on.")
+    uses = [edit(f"{project.folder}/db/{n}.sql") for n in (1, 2)]
+    where = {"session_id": transcript.rows[0]["sessionId"], "prompt_id": transcript.rows[0]["promptId"]}
+    for use, call_id in zip(uses, transcript.respond("", *uses), strict=True):
+        project.answer(use, tool_use_id=call_id, **where)
+    transcript.respond("Done.")
+    save(projects, transcript)
+    assert [(each["fired"], each["next"]) for each in beast_json("guard", "list")] == [(2, {"went_on": 1})]
+    assert "would edit `db/**` (db/2.sql)" in beast("why").stdout
+
+
+def test_a_huge_test_file_leaves_time_for_the_other_guards(project):
+    project.check("forbid: weaken test")
+    project.check("forbid: write breakpoint()")
+    content = "def test_it():\n    assert total(1) == 2\n" * 200_000 + "breakpoint()"
+    assert project.answer(Use("Write", {"file_path": "test_a.py", "content": content}, "")) == "deny"
+
+
+def test_copilot_is_left_alone_when_it_runs_a_projects_hooks(project):
+    project.check("forbid: run fly deploy", "tell")
+    payload = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(project.folder)}
+    payload |= {"tool_name": "Bash", "tool_input": DEPLOY.arguments}
+    variables = {"COPILOT_PROJECT_DIR": str(project.folder)}
+    assert project.hooks.send(payload | {"timestamp": "2026-01-01T00:00:00Z"}, variables) is None
+    assert not (project.hooks.home.raw_hooks / "s.jsonl").exists()
+    assert project.hooks.send(payload, variables)  # Claude Code, started from its shell.

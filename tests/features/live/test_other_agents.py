@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from beast_ledger.hooks.clients import client_named
 from tests.support.client.agents import Codex, Gemini, edit, shell, write
 from tests.support.client.scripted_api import tool
 from tests.support.commands import beast, beast_json
@@ -171,3 +172,29 @@ def test_in_a_terminal_a_stop_is_held_by_default(agent):
     run = agent.run_in_terminal("Fix the total.", script, "Nothing was run.")
     assert run.reached_model("BEAST CLAIM"), run.stdout
     assert "Beast Ledger: the agent claimed" in run.stdout
+
+
+def test_uninstalling_from_a_project_leaves_no_empty_folder(tmp_path, monkeypatch):
+    (folder := tmp_path / "app").mkdir()
+    monkeypatch.chdir(folder)
+    beast("install", "--agent", "gemini", "--scope", "project")
+    assert "Runs and records for Gemini CLI" in beast("doctor").stdout
+    assert "up to date" in beast("status").stdout
+    beast("uninstall")
+    assert list(folder.iterdir()) == []
+
+
+def test_gemini_gives_an_mcp_tools_result_in_parts(tmp_path):
+    payload = {"hook_event_name": "AfterTool", "session_id": "s", "tool_name": "mcp_ci_run_tests"}
+    payload["tool_response"] = {"llmContent": [{"text": "1 failed"}, {"inlineData": {}}]}
+    assert client_named("gemini").in_our_terms(payload, str(tmp_path))["tool_response"] == "1 failed"
+
+
+def test_odd_rows_in_codexs_transcript_leave_a_commands_outcome_unknown(tmp_path):
+    rows = [{"call_id": "c", "arguments": '{"workdir"'}, {"type": "item_completed"}]
+    (path := tmp_path / "rollout.jsonl").write_text(
+        "".join(f"{json.dumps({'payload': each})}\n" for each in rows)
+    )
+    payload = {"hook_event_name": "PostToolUse", "transcript_path": str(path), "tool_use_id": "c"}
+    payload |= {"tool_name": "Bash", "tool_input": {"command": "pytest"}}
+    assert client_named("codex").in_our_terms(payload, "")["tool_calls"][0]["outcome"] == "unknown"

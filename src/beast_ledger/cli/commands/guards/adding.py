@@ -131,9 +131,7 @@ def add(
 ) -> None:
     """Turn a rule into a guard. It first shows what the guard would have done in your history."""
     from beast_ledger.hooks.repositories import project_of
-    from beast_ledger.models.live.guards import Guard
     from beast_ledger.pipelines.features.guards import store
-    from beast_ledger.pipelines.features.guards.guard_file import new_id
     from beast_ledger.reports.shared.text import counted
 
     if bool(words) == bool(source) or (source and given):
@@ -144,18 +142,12 @@ def add(
         " ".join(" ".join(words).split()),
     )
     rules, governed = _from_file(context, source, as_json) if source else ({rule: _typed(rule, given)}, "")
-    project = (
-        team.project
-        if is_shared or (is_local and not governed)
-        else project_of(governed)
-        if governed
-        else None
-    )
-    taken = [each.id for each in store.all_guards(context.home)]
-    drafts = []
-    for text, checks in rules.items():
-        taken.append(new_id(text, taken))
-        drafts.append(Guard(taken[-1], text, action, checks, project))
+    if is_shared and governed and project_of(governed) != team.project:
+        raise click.UsageError(
+            f"{source} holds in {governed}, but a team's guards hold in all {team.project}."
+        )
+    project = project_of(governed) if governed else team.project if is_shared or is_local else None
+    drafts = store.drafts_of(context.home, rules, action, project, is_shared)
     found = backtested(context, drafts, as_json)
     common.confirm(f"Add {counted(len(drafts), 'guard')}?", yes, "It would ask before adding")
     added = [
@@ -163,6 +155,11 @@ def add(
         for each in drafts
     ]
     put_in_force(context, added)
+    for each in added:
+        if not context.config.project(each.project or os.getcwd()).guards.get(each.id, True):
+            warn(f"{each.id} is off in this project until `beast guard on {each.id}`.")
+        if each.action != action:
+            warn(f"{each.id} keeps its firmer action, {each.action}. To soften it, remove it first.")
     if as_json:
         rows = [new.as_data() | {"backtest": found[old.id]} for old, new in zip(drafts, added, strict=True)]
         common.echo_json(rows if source else rows[0])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 from typing import TYPE_CHECKING
 
 import click
@@ -78,9 +79,9 @@ def test(words: tuple[str, ...], path: str | None, as_json: bool) -> None:
     from beast_ledger.pipelines.features.guards import store
 
     context, text = common.context_for(), " ".join(words)
-    guards = [
-        each for each in store.all_guards(context.home) if text.lower() in ("", each.id, each.rule.lower())
-    ]
+    held = store.all_guards(context.home)
+    guards = [each for each in held if text.lower() in ("", each.id, each.rule.lower())]
+    guards = guards or [each for each in held if "-" in text and each.id.startswith(text.lower())]
     try:
         if not guards and (checks := compile_sentence(text)):
             guards = [Guard("not added", text, "tell", checks, None)]
@@ -113,6 +114,8 @@ def _try_call(context: Context, command: str, path: str | None, as_json: bool) -
         common.echo_json([each.guard.as_data() | {"reason": each.finding.reason} for each in fired.values()])
     elif not fired:
         say(f"No guard would fire here on the {'edit of' if path else 'command'} `{path or command}`.")
+        if not path and not shutil.which("".join(command.split()[:1])):
+            say("If that is a rule, it could not be compiled: `beast guard add` gives a template for it.")
     for name, firing in () if as_json else fired.items():
         unless = " (unless that was done first)" * bool(firing.check.require)
         say(f"{firing.action}  {name}: {firing.guard.rule}{unless}")
@@ -156,6 +159,7 @@ def on(name: str, is_local: bool) -> None:
 def remove(name: str) -> None:
     """Delete a guard."""
     from beast_ledger import LedgerError
+    from beast_ledger.pipelines.core.saved_yaml.config_edit import editing
     from beast_ledger.pipelines.features.guards import store
 
     context = common.context_for()
@@ -166,6 +170,10 @@ def remove(name: str) -> None:
             ".beast-guards.yaml, and run `beast guard accept`."
         )
     store.change_guard(context.home, found, None)
+    if places := [name for name, own in context.config.projects.items() if found.id in own.guards]:
+        with editing(context.home.config, {}) as values:  # Or a later guard of that name would start off.
+            for place in places:
+                values["projects"][place]["guards"].pop(found.id, None)
     put_in_force(context, [])
     say(f"Removed {found.id}: {found.rule}")
 
