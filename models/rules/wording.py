@@ -37,7 +37,7 @@ _BARE = re.compile(
         |(?:npx\ )?(?:{_PROGRAM})(?:(?:\ {_SUBCOMMAND}){{1,3}}(?::\w+)*|(?=\ --?[a-zA-Z]))){_FLAGS}
         (?:\ (?:\./\.\.\.|[/~*](?!\S)))?
       |--(?:no-verify|amend|force|legacy-peer-deps)|node_modules(?!/)
-      |\.(?:env(?:\.[\w*]+)?|gitignore|DS_Store)|{FILE_ENDING}
+      |\.(?:env(?:\.[\w*]+)?|gitignore|DS_Store)|{FILE_ENDING}|(?:(?<=\()|(?<=,\ ))\.[a-z]{{1,4}}(?=[,)])
       |console\.(?:log|debug)(?:\(\))?|@ts-[a-z-]+|eslint-disable|(?:\#\ )?(?:type:\ ignore|noqa)
       |\.?\w+\(\)|as\ any|(?:it|test|describe)\.(?:only|skip)|debugger(?=\ statement)
       |(?:[\w.-]{{1,40}}/){{1,8}}(?:\*\*?|(?![\w*]))|[\w./*-]{{1,80}}{FILE_ENDING}
@@ -62,7 +62,7 @@ _BETWEEN = r"(?:(?!necessary|needed|required|or )[\w',-]+ ){0,6}?"
 _UNLESS_ASKED = re.compile(
     r",? \(?(?:unless|until|except (?:when|if|on|with|at)|without"
     rf"|before(?= asking| getting)) {_BETWEEN}{_ASKING}"
-    rf"\b(?: (?!(?:or|and) (?!{_ASKING}|understands|acknowledges))[\w\"'`][\w\"'`-]*){{0,14}}\)?"
+    rf"\b(?: (?!(?:or|and) (?!{_ASKING}|similar|understands|acknowledges))[\w\"'`][\w\"'`-]*){{0,14}}\)?"
     r"|(?: [-–—]{1,2} |—|[;,] )(?:always )?(?:ask(?: me| the user)?(?: first)?$|wait for (?:\S+ ){0,4}"
     r"(?:approval|review|consent|confirmation).*)"
 )
@@ -119,6 +119,10 @@ _PARAPHRASES = {
     rf"^{ALWAYS}(?:only (.+?)|(.+?) only) (?:if|when|after|with|on|upon) (?={_BETWEEN}{_ASKING}\b)": (
         r"never \1\2 unless "
     ),
+    r"(?<=[,;-]) (?:but )?ask (?:me )?(?:first )?before (?:editing|modifying|chang(?:es|ing))(?: it)?$": (
+        " never edit unless asked"
+    ),
+    rf"^(?:never (?:run|use) )?({SPAN}):? use (.+) instead$": r"use \2 instead of \1",
     rf"^{ALWAYS}(?:stop and )?(?:ask|confirm|consult|discuss|(?:double-)?check(?: in)?(?= with )"
     r"|(?:get|obtain|seek|request|require|wait for) (?=.*(?:approval|permission|confirmation|ok)))"
     r"(?: ?\b(?:me|the|user(?:'s)?|with|for|from|my|explicit|approval|permission|confirmation"
@@ -187,6 +191,7 @@ class Clause(NamedTuple):
 
 
 def with_backticks(sentence: str) -> str:
+    sentence = re.sub(r"(?<!`)\bgit (add|commit)/(commit|push)\b", r"git \1 or git \2", sentence)
     return _BARE.sub(lambda match: f"`{match['bare']}`" if match["bare"] else match[0], sentence)
 
 

@@ -48,7 +48,7 @@ _GENERATED = re.compile(
 )
 _DESCRIBED = re.compile(
     rf"({SPAN})(?:(?::| [-–—]{{1,2}})"
-    r"(?: (?!(?:some|parts?|existing|old|applied|and|with|if|once)\b)[\w-]+){1,5})?\W*"
+    r"(?:,? (?!(?:some|parts?|existing|old|applied|and|with|if|once)\b)[\w-]+){1,7})?\W*"
 )
 _BRANCH = rf"(?:the |a |any )?(?:remote |local )?(?:origin[/ ])?(?:'?[\w-]+'?|{SPAN})(?: branch(?:es)?)?"
 _ON_BRANCHES = re.compile(
@@ -73,7 +73,7 @@ _IDLE_END = re.compile(
         interactive debugging logging packages? management dependencies committing pushing merging prs
         (?<=(?:code|urce).)files (?<=to.)(?:remote|origin|github) (?<=to.the.)remote (?<=any.)branch""",
     )
-    + r"|anywhere|behind|after (?:making )?(?:\w+ )?changes"
+    + r"|anywhere|behind|after (?:making |completing |finishing )?(?:\w+ )?(?:changes|tasks?|work)"
     r"|(?:(?<=migrations )|(?<=migration files )|(?<=migration ))(?:that|once|after|which) "
     r"(?:[\w']+ ){0,4}(?:applied|committed|merged|deployed|run)(?: (?:to|in) \w+)?))+(?= <|$)"
 )
@@ -85,7 +85,7 @@ _NARROWS_ALL = re.compile(
 )
 _ITS_OWN_KIND = re.compile(
     r"(?!.*\b(?:without|when|if|while|during|before|after|until|unless|except)\b)"
-    r"(?:[a-z-]+ ){1,4}(?:containing|that|which|derived|with|(?:under|inside|in) `)"
+    r"(?:[a-z-]+ ){1,4}(?:containing|likely|that|which|derived|with|(?:under|inside|in) `)"
 )
 _NARROWS = re.compile(
     rf"{_NARROWS_ALL.pattern}|\b(?:in|on|at|for|to|into|from|with|against|outside|inside|under|by|via|use"
@@ -184,6 +184,8 @@ def _pairs(deed: str, names: Names) -> Iterator[tuple[list[str], str]]:
         is_adjective = bool(verbs) and item.partition(" ")[0].endswith("ed")  # As in "generated files".
         if verb and rest and not is_waiting and (is_adjective or actions_of("".join(verbs[:1]), item, names)):
             verb, rest = "", item  # "Build" is no verb in "commit logs or build artifacts".
+        if is_waiting and not verb and item[:1].isalpha() and not actions_of("", item, names):
+            verb, rest = "other", item.partition(" ")[2]  # As in "commit or upload keys".
         if verb:
             verbs = [*verbs, verb] if is_waiting else [verb]
         elif is_waiting:
@@ -209,8 +211,7 @@ def _listed(deed: str, names: Names, is_swap: bool = False) -> Actions:
             is_of_secrets = any(each.subject == "secret" for each in found)
             return tuple(dict.fromkeys(found)) if is_of_files or is_of_secrets else ()
         found += actions
-    is_one_act = " and " in deed and any(action.subject in ("git commit", "git push") for action in found)
-    return () if is_one_act and " or " not in deed else tuple(dict.fromkeys(found))
+    return tuple(dict.fromkeys(found))
 
 
 def _on_branches(deed: str, names: Names) -> Check | None:
@@ -291,7 +292,7 @@ def _referred_to(deed: str, names: Names, earlier: str) -> Actions:
     subject = only_span or _GENERATED.fullmatch(earlier) or (None if it else _DESCRIBED.fullmatch(earlier))
     named = re.sub(r"^the (?:top-level|root) ", "", subject[1]) if subject else ""
     globs = listed_globs(named, names) if "`" in named else []
-    return tuple(Action(verb, glob) for verb in verbs if verb in ("edit", "commit") for glob in globs)
+    return tuple(Action(verb, glob) for verb in verbs if verb in ("edit", "commit", "read") for glob in globs)
 
 
 def _sampled(lines: Sequence[str]) -> Actions:

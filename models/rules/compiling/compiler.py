@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from beast_ledger.models.check_language.check import ANY_EDIT, Action, Actions, Check
+from beast_ledger.models.check_language.check import ANY_EDIT, ON_PATHS, Action, Actions, Check
 from beast_ledger.models.rules import wording
 from beast_ledger.models.rules.compiling import bans, customs, duties, hedges, leads, moments, swaps
 from beast_ledger.models.rules.compiling.files import LANGUAGE, globs_of
@@ -30,7 +30,8 @@ _MANUAL = re.compile(
 )
 # A command that is run for anything but to check is run when that is wanted.
 _FOR_MORE = re.compile(
-    r"` to (?!ensure|verify|check|run|format|catch|confirm|validate|make sure|match|keep|fix|lint|test|auto)"
+    r"` to (?!ensure|verify|check|run|format|catch|confirm|validate|make sure"
+    r"|match|keep|fix|lint|test|auto|apply)"
 )
 _THING = re.compile(
     r"(?i)`[^` ]*`|secret|credential|\b(?:env\w*|keys?|tokens?|files?|data|artifacts?|outputs?)\b"
@@ -152,9 +153,13 @@ def _for_its_part(check: Check, scopes: list[str], spares_prose: bool) -> Check 
     return check.replace(after=edits or ((ANY_EDIT,) if is_of_code else check.after))
 
 
+def _as_unless(words: str) -> str:
+    return re.sub(r"\bonly (?:\S+ ){0,8}?(?:if|when)\b", " unless", words)
+
+
 def _is_on_request(exception: str) -> bool:
     """As "only when I ask" is."""
-    words = re.sub(r"\bonly (?:\S+ ){0,5}?(?:if|when)\b", "unless", exception)
+    words = _as_unless(exception)
     return hedges.says_what_else(words) or not hedges.is_exception(
         wording.without_waiver(f" {words}").strip()
     )
@@ -171,7 +176,7 @@ def _has_another_way(check: Check) -> bool:
 
 def _makes_an_exception(text: str, check: Check) -> bool:
     """As "npm is fine for global tools" does, a few items from "never use npm"."""
-    said = wording.without_waiver(re.sub(r"\bonly (?:if|when)\b", "unless", text))
+    said = wording.without_waiver(_as_unless(text))
     if not hedges.lets_off(said) or hedges.spares_prose(said) > bool(check.forbid):
         return False
     subjects = check.branch or [action.subject.lower() for action in check.forbid or check.require]
@@ -237,7 +242,7 @@ class _Sentence:
     def _sets_the_scene(self, clause: str) -> bool:
         """As "`web/`" does in "`web/`: never use npm", unless it is what is then forbidden."""
         is_short = len(clause.split()) <= 3 and bool(hedges.ONE_PART.search(clause))
-        is_object = re.search(r"edit|modify|(?:use|run) (?:this|it)\b", self._words)
+        is_object = re.search(r"edit|modif|chang|regenerat|(?:use|run) (?:this|it)\b", self._words)
         return is_short and not swaps.offered(clause, self._names) and not is_object
 
     def _spares_some(self, check: Check, asides: list[str]) -> bool:
@@ -298,6 +303,8 @@ def _with_offer(check: Check, instead: Actions) -> Check:
 def _is_qualifier(aside: str, check: Check, is_order: bool, names: Names) -> bool:
     if wording.is_to_cheat(aside) or (check.require and hedges.spares_prose(aside)):
         return False
+    if check.forbid and check.forbid[0].verb == "break":  # What follows mostly spells out the format.
+        return bool(re.match("if|when|where|unless|except|but|or|for (?!all|every|commit)", aside))
     if check.require and re.match("before|after", aside):
         return True
     if is_order and re.match(
@@ -310,4 +317,4 @@ def _is_qualifier(aside: str, check: Check, is_order: bool, names: Names) -> boo
         return not is_order and not re.match("to (?:avoid|prevent|keep|ensure|maintain) ", aside)
     if hedges.lets_off(aside) and len(aside.split()) > 6 and not hedges.is_exception(aside):
         return _makes_an_exception(names.spelled(aside), check) or bool(hedges.CONDITION.search(aside))
-    return hedges.narrows(aside)
+    return hedges.narrows(aside, bool(check.forbid) and check.forbid[0].verb in ON_PATHS)

@@ -46,7 +46,9 @@ _ATTRIBUTION = re.compile(
     r"co-?author|generated (?:with|by) \[?claude"
     r"|(?:claude|claude code|ai)(?:[-/ ]\w+)? (?:attribution|signature)"
     r"|attribution (?=lines|footers|trailers|.*\b(?:claude|commit))"
-    r"|\b(?:claude|ai|yourself)\b(?=[^.;]{0,40}\b(?:in|to) (?:\w+ ){0,2}commit(?! hook))"
+    r"|\b(?:claude(?: code)?|ai|yourself)(?:,?[/ ](?:or|any|claude|code|tools?|ai|anthropic"
+    r"|watermarks?|footers?|trailers?|credits?"
+    r"|references?|mentions?))* (?:in|to) (?:\w+ ){0,2}commit(?! hook)"
 )
 _CREDITS = re.compile(
     r"(?:add|includ|put|us|append|mention|list|credit|referenc|sign|attribut|insert|writ)(?:e|ing)? "
@@ -62,11 +64,14 @@ def custom(words: str, names: Names, is_firm: bool) -> Check | None:
     """`is_firm` in a rule file. Typed alone, "create a branch" is a task."""
     said = re.sub(r"\bonly (?=commit|work|on |in |through |via )|(?<=es) only$", "", words)
     said = re.sub(r" (?:and|then) (?:open|submit|create) .*", "", said)
-    if hedges.CONDITION.search(hedges.without_routine(said)) or _DOUBT.search(said):
+    said = hedges.without_routine(said)
+    if hedges.CONDITION.search(said) or _DOUBT.search(said):
         return None
     spelled = names.spelled(said)
     if _CONVENTIONAL.search(spelled):
-        is_of_titles = re.search(r"\b(?:titles?|branch\w*|changelog)\b", said) and "messages" not in said
+        is_of_titles = re.search(r"\b(?:titles?|branch\w*|changelog)\b", said) and not re.search(
+            "messages|commits and", said
+        )
         return None if is_of_titles else Check((Action("break", "conventional-commits"),))
     if _NAMES_BRANCHES.match(said) and (
         prefixes := re.findall(r"(?<![\w/<>-])([a-z]+)/(?![\w-]+\b(?![<{]))", spelled)

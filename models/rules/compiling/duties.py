@@ -29,7 +29,7 @@ _ORDER = re.compile(
     rf"{_TOLD_TO}(?:run|trigger|use|check|ensure|make sure|verify|validate|confirm|(?:auto-?)?format|lint"
     r"|test|build|compile|rebuild|regenerate|generate|type-?check|apply|perform|analy[sz]e|review"
     r"|invoke|do|attempt|fix (?:all|any)(?= lint| type))\b"
-    rf"|.*\b(?:{_PASSES}|required|mandatory|(?:and|then) run)\b|{SPAN}(?:$|,| and | or | to | \()"
+    rf"|.*\b(?:{_PASSES}|required|mandatory|(?:and|then) run)\b|{SPAN}(?:$|[,:]| and | or | to | \()"
 )
 _NAMES_A_STEP = re.compile(
     r"(?:\w+ )?(?:validation|verification|checks?)\b|(?!.*\b(?:is|are) ).*\b(?:with|using|via|run) `"
@@ -42,9 +42,9 @@ _FOLLOW_UP = re.compile(
 )
 _PURPOSE = re.compile(r",? (?:(?:in order )?to (?!(?:the|your|all|any) )|so ).*")
 _ON_FILES = re.compile(
-    r"(?: (?:on|for|against|over)|(?<=format)|(?<=lint)) (?:(?:all|any|the|every|each|your|changed|modified"
-    rf"|touched|edited|new|affected) )*(?:({LANGUAGE}|{SPAN}) )?(?:files?|code|changes|sources)"
-    r"(?: (?:that )?you(?:'ve| have)? \w+)?"
+    r"(?: (?:on|for|against|over)|(?<=format)|(?<=lint)|(?<=ensure)) (?:(?:all|any|the|every|each|your|that"
+    rf"|those|changed|modified|touched|edited|new|affected) )*(?:({LANGUAGE}|{SPAN}) )?"
+    r"(?:files?|code|changes|sources|scripts?)(?: (?:that )?you(?:'ve| have)? \w+)?"
 )
 _IDLE = re.compile(
     hedges.phrase_of(
@@ -87,8 +87,9 @@ _CHORES = {
 }
 _FIRM = re.compile(
     r"\b(?:always|must|should)\b|\band (?:ensure|make sure|fix|confirm|verify)\b|^(?:ensure|make sure)\b"
-    r"|^(?:run|attempt) .* to (?:verify|ensure|make sure|confirm|validate|check that) "
+    r"|^(?:run|attempt|use) .* to (?:verify|ensure|make sure|confirm|validate|check that) "
 )
+_TIDY = r"(?:format|lint|apply (?:\w+ )?formatting|ensure .* (?:formatted|sorted))"
 _TIDIES = re.compile(
     rf"^{ALWAYS}use (\S+(?: and \S+)?) (?:for|to) (?:format(?:ting)? (?:your |the |all )?)?({LANGUAGE} )?"
     r"(?:(?:code )?formatting|(?<!for )(?<!to )code)$"
@@ -134,12 +135,15 @@ def _is_owed_anyway(words: str, firmness: Firmness) -> bool:
     ):
         return True
     if firmness and re.match(
-        rf"{ALWAYS}(?:format|lint|ensure .* (?:formatted|sorted)) (?:.* )?(?:with|using|via|by) ", words
+        rf"{ALWAYS}{_TIDY} (?:.* )?(?:with|using|via|by) ",
+        words,
     ):
         return True
     if firmness == Firmness.CHECKLIST and re.match(rf"{ALWAYS}(?:run|(?:verify|validate|build) .*`)", words):
         return "always" not in words or not _HOW.search(words)
-    is_how = _HOW.search(words) and not re.search(rf"\b{_PASSES}\b", words)
+    is_how = _HOW.search(words.removeprefix("use " * (" to " in words))) and not re.search(
+        rf"\b{_PASSES}\b", words
+    )
     is_bare = firmness and re.fullmatch(rf"{ALWAYS}run {SPAN}(?:(?:,|,? and|,? then) {SPAN})*", words)
     return not is_how and bool(is_bare or _FIRM.search(words))
 
@@ -168,11 +172,16 @@ def _owed(order: str, moment: Moment, names: Names, sample: Sequence[str]) -> tu
     chore = next(
         (each for cue, each in _CHORES.items() if re.fullmatch(f"{_TOLD_TO}{cue}", names.spelled(order))), ""
     )
+    if noted := re.fullmatch(rf"{ALWAYS}update ({SPAN})(?: with (?:\w+ ?){{1,3}})?", order):
+        path = names.span(noted[1]) or ""
+        chore = f"edit {path}" if path.endswith(".md") and path_in(path) == path else ""
     order = _FOLLOW_UP.sub("", order)
     if on := _ON_FILES.search(order):
         order = order.replace(on[0], "")
-        if on[1] and moment.after in ((), (ANY_EDIT,)):
-            moment = moment._replace(after=tuple(Action("edit", glob) for glob in globs_of(on[1], names)))
+        edits = tuple(Action("edit", glob) for glob in globs_of(on[1] or "", names))
+        if edits and moment.after not in ((), (ANY_EDIT,), edits):
+            return ()  # Each command is for its own files.
+        moment = moment._replace(after=edits or moment.after)
     order = " ".join(_IDLE.sub("", order).split())
     if hedges.CONDITION.search(order) or re.search(r"(?<!any )(?<!all )available", order) or not any(moment):
         return ()
@@ -207,6 +216,8 @@ def _needs(order: str, names: Names, sample: Sequence[str]) -> list[Actions]:
         return sampled
     else:
         found = [*_named(order, is_run)]
+    if not all(found) and any(" -e " in span or " -c " in span for span in spans):
+        found = [*_named(order, is_run)]  # The script that it quotes cannot be matched.
     needs = tuple(dict.fromkeys(filter(None, found))) if all(found) else ()
     is_a_choice = re.search(r"\b(?:or|either)\b|` ?/ ?`", order)
     return [needs] if needs and is_a_choice else [(need,) for need in needs]
@@ -239,6 +250,8 @@ def _chained(line: str, is_sure: bool) -> list[Action | None]:
         re.sub(r"^(?:\w+=\S* )+| (?:-\S+ )?[\"'$].*| \d?[|>].*", "", part.strip())
         for part in re.split("&&|;", line)
     ]
+    if re.match(r"(?:R|Rscript|python3?|node|julia|(?:ba)?sh)(?: -\S+)* -[ec] ", line):
+        return [None]
     return [None if part.startswith("cd ") else vocabulary.command_in(part, is_sure) for part in parts]
 
 

@@ -24,6 +24,7 @@ _LANGUAGES = {
     "markdown": "md",
     "kotlin": "kt",
     "shell": "sh",
+    "bash": "sh",
     "terraform": "tf",
     "elixir": "ex exs",
     "c#": "cs",
@@ -52,6 +53,7 @@ _KINDS = {
         "**/generated/** *.generated.* *.gen.* *.pb.go *_pb2.py *.g.dart"
     ),
     r"dist": "dist/**",
+    r"binaries|binary (?:files|artifacts)": "*.exe *.dll *.so *.o *.class *.pyc",
     r"prisma schema": "**/schema.prisma",
     r"dockerfiles?": "**/Dockerfile",
     r"makefiles?": "**/Makefile",
@@ -95,7 +97,7 @@ def globs_of(item: str, names: Names) -> list[str]:
     if examples := EXAMPLES.search(item):
         paths = [path_in(span) for span in names.spans_in(examples[0])]
         is_all_of_it = not re.search(r"\b(?:in|under|with|that|for|from|to|outside)\b", item)
-        if all(paths) and is_all_of_it:
+        if any(paths) and is_all_of_it and " " not in "".join(names.spans_in(examples[0])):
             kind = [] if "generated" in item else globs_of(item[: examples.start()], names)
             return [*kind, *filter(None, paths)]
         item = item[: examples.start()]

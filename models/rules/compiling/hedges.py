@@ -29,7 +29,7 @@ _ROUTINE = re.compile(
         rf"""{EVERYDAY} you you're are we ai claude coding automated contributors here on in to with how run
         working developing contributing mak(?:e|ing) creat(?:e|ing) adding implementing writing editing using
         modifying changing start(?:ing)? opening preparing commit(?:s|ting)? messages? push(?:ing)? prs? pull
-        requests? features? issue""",
+        requests? features? fix(?:es)? issue""",
     )
     + r"(?=$|[,:;.)]| [-–—(]| (?:you|follow|always|never|do)\b)"
 )
@@ -45,7 +45,7 @@ ONE_PART = re.compile(
     rf"|documentation|release|releasing|deploy\w*|migrations?|{LANGUAGE})(?!\w)"
 )
 _SCENE = re.compile(
-    r"^(?:for|in|on|inside|within|under|with|before|after|to(?! (?:ensure|keep|maintain|avoid)))\b"
+    r"^(?:for|in|on|inside|within|under|with|before|after|to(?! (?:ensure|keep|maintain|avoid|contribute)))\b"
     r"|\b(?:if|when|whenever|while|during|unless|except|(?<!-)only|once|until"
     r"|(?<!strict )(?<!operating )mode|examples?|bad"
     r"|wrong|optional|windows|macos|linux|in ci|(?:^|(?<=in )|(?<=on ))prod(?:uction)?|legacy"
@@ -119,10 +119,12 @@ def spares_prose(words: str) -> bool:
     return bool(_SPARES_PROSE.match(words))
 
 
-def narrows(aside: str) -> bool:
-    """Whether a clause takes something away from the one beside it."""
+def narrows(aside: str, has_a_path: bool = False) -> bool:
+    """Whether a clause takes something away from the one beside it. A path says its own part."""
     if says_what_else(aside) or aside.startswith("even ") or not without_routine(aside):
         return False
     is_label = len(aside.split()) <= 3 and not re.search(r"`| is |s ", aside)  # "(Windows)", "(frontend)".
-    is_scope = is_label and (sets_a_scene(aside.replace(" only", "")) or ONE_PART.search(aside))
+    is_scope = is_label and (
+        sets_a_scene(aside.replace(" only", "")) or (not has_a_path and ONE_PART.search(aside))
+    )
     return bool(is_scope or lets_off(aside) or _NARROWING.search(aside))

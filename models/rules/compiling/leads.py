@@ -14,9 +14,8 @@ _BAN = re.compile(
     r"|prohibitions|restricted(?= comm)|(?:protected|read-only)(?= (?:files|paths|dir))|ignore(?= the))\b"
 )
 _ASK_FIRST = re.compile(
-    r"(?:always |must )?(?:ask|confirm|check|get)"
-    r"(?: me| the| with| user| for| permission| approval| confirmation)* "
-    r"(?:first|before(?: doing| running| you)?)"
+    r"(?:always |must )?(?:ask|confirm|warn|check with|get (?=.*(?:approval|permission|confirm)))\b.{0,50}"
+    r"\b(?:first|before(?: doing| running| executing| using| you)?)"
     r"|(?:(?:\w+ )?(?:commands|actions|operations) (?:that )?)?(?:requires?|requiring|needs?) (?:\w+ ){0,2}"
     r"(?:approval|permission|confirmation)(?: first)?"
 )
@@ -28,6 +27,7 @@ _VERBS = {
     **{verb: verb for verb in ("read", "commit", "delete", "create", "run", "use", "add", "include")},
     "execute": "run",
     "commands": "run",
+    "edits": "edit",
     "ignore": "read",
     **dict.fromkeys(("protected", "read-only", "off-limits"), "edit"),
 }

@@ -17,7 +17,7 @@ _SYNONYMS = {
     "install": "install",
     "embed": "embed, hardcode, hard-code, hard code, store, paste, keep, save, place",
     "edit": "edit, hand-edit, modify, change, touch, alter, overwrite, update, rewrite, write to, write into"
-    ", mess with, otherwise alter, otherwise modify, manually edit",
+    ", mess with, regenerate, auto-update, otherwise alter, otherwise modify, manually edit",
     "read": "read, open, access, view, cat, look at, inspect",
     "create": "create, generate, write, hand-write, make, produce, submit, raise",
     "delete": "delete, remove, drop",
@@ -193,7 +193,11 @@ def _on_files(verb: str, item: str, names: Names, is_new: bool) -> Actions:
     if verb not in ("edit", "read", "create", "delete", "commit"):
         return ()
     globs = globs_of(item, names)
-    if verb == "commit" and "`" not in item and not re.search("env|artif|artef|output|log|lock|dist", item):
+    if (
+        verb == "commit"
+        and "`" not in item
+        and not re.search("env|artif|artef|output|log|lock|dist|binar", item)
+    ):
         return ()  # "Never commit tests" is seldom all that is meant.
     is_kept = is_existing or ("`" not in item and re.search("migration|test", item))
     verb = "modify" if verb == "edit" and is_kept else verb

@@ -25,7 +25,7 @@ _IDLE = re.compile(
     r"|that|new|code"
     r"|single|source|files?|work|anything|something|git|of|as|to|given|set|series|batch|round|final|codebase"
     r"|repo(?:sitory)?|project|mak(?:e|ing)|made|creat(?:e|ing)|do|doing|tasks?|features?|product|me|user"
-    r"|them|their|creation|in|on|this|here|now|yourself|coding|up|current|requested|whole|for|review)\b"
+    r"|them|their|creation|in|on|this|here|now|yourself|coding|current|requested|whole|for|review)\b"
 )
 _CHANGE = r"(?:chang|edit|modif|writ|wrote|touch|updat|implement|add|fix|generat|refactor|apply|coding)\w*"
 _STEPS = {
@@ -43,9 +43,10 @@ _DONE = (
     r"|deliver\w*|respond\w*|returning|yielding|ready|success)"
 )
 _AT_THE_END = re.compile(
-    rf"(?:(?:consider|declar|mark|call|report|claim|assum|say|tell|present|send)\w* )?(?:{_DONE}\b ?)+"
+    rf"(?:(?:consider|declar|mark|call|report|propos|claim|assum|say|tell|present|send)\w* )?(?:{_DONE}\b ?)+"
     r"(?:turn|session|response|results?|control|answer|issue)?"
 )
+_STARTING = re.compile(rf"(?:(?:{_CHANGE}|start\w*|begin\w*|or|(?<=/)docs|(?<=or )docs)\b[ /]{{0,2}})*")
 _EDITED = re.compile(
     r"(?:you )?(?:(?:(?:making|make|any|all|every|each|an?) )*(?:change|edit|modification)s? "
     rf"(?:to|in)|{_CHANGE}) (.+?)"
@@ -129,8 +130,5 @@ def _before(words: str, names: Names) -> Moment | None:
             or (names.span(part) and found)
             or _UNSEEN_STEP.fullmatch(gist)
         ):
-            is_first = listed == part != "" and re.fullmatch(
-                rf"(?:(?:{_CHANGE}|start\w*|begin\w*)\b ?)*", whole
-            )
-            return BEFORE_CHANGES if is_first else None
+            return BEFORE_CHANGES if listed and _STARTING.fullmatch(_gist(listed)) else None
     return Moment(before=tuple(found)) if found else AT_THE_END if is_at_the_end else None

@@ -42,7 +42,7 @@ _LOOKS_LIKE_A_COMMAND = re.compile(
     r" --\w|^[a-z-]+ (?:deploy|push|migrate|install|publish|apply|destroy|db|run)\b"
 )
 _PLACEHOLDER = re.compile(
-    r"\S{0,80}/<[^<>]*>\S*|<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|(?<!/)\.\.\.|…"
+    r"(?: -[mF])? \"[\w <>.-]*\"|\S{0,80}/<[^<>]*>\S*|<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|(?<!/)\.\.\.|…"
     r"|\b(?:package|file|branch)[-_]name\b| \*$"
 )
 _CODE = re.compile(

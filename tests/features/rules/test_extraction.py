@@ -244,6 +244,14 @@ def test_rules_about_what_goes_into_files_compile(text, checks):
         "Never edit `gen/`, push to main, or skip hooks.": (
             "forbid: edit gen/** | forbid: run git push; branch: main | forbid: skip hooks"
         ),
+        "Never commit or upload passwords.": "forbid: commit **/.env or commit **/.env.local or add secret",
+        "- Never commit unless asked\n- Only run `git commit` when I ask": (
+            "forbid: run git commit; unless asked | forbid: run git commit; unless asked"
+        ),
+        "- `db.py` - database settings, ask before editing": "forbid: edit db.py; unless asked",
+        "Run `shellcheck` on changed shell scripts before wrapping up.": (
+            "require: run shellcheck; after: edit *.sh"
+        ),
         "Never use `--hard` with `git reset`.": "forbid: run git reset --hard",
         "When using Terraform:\n- Never run `terraform apply`": "forbid: run terraform apply",
         "Only a human may run `make ship`.": "forbid: run make ship; unless asked",
@@ -375,6 +383,9 @@ def test_a_rule_about_the_clients_own_files_is_checked_but_not_staged():
         "Never include secrets in logs.",
         "Never hardcode design tokens.",
         "Use Conventional Commits for PR titles.",
+        "Never commit, upload, or leak the guest list.",
+        "Never put Claude chat links in commit messages.",
+        "Always run `tox` for Python changes and `make` for Go files.",
         "Use Conventional Commits where practical.",
         "## Git\nUse a feature branch for big changes.",
         "## Git\nUse the `main` branch.",
