@@ -156,6 +156,9 @@ _PARAPHRASES = {
     r"^(?:when [a-z ]+, )?(?:use|write|keep) [a-z ,]*commit messages? "
     r"(?:without|with no|free of) (?:any )?": "no ",
     rf"\) and (?={SPAN} \(not )": "); use ",
+    r"(?<=push) direct (?=changes|commits)": " ",
+    r" when (?:the )?code (?:is|has been) (?:changed|modified)$": "",
+    r"^keep (?:the \w+) free of ": "never add ",
     r"\bprior to\b": "before",
     r"\bbefore (?:[a-z ]{1,30} )?and after\b": "after",
     r" \((or [^()]+)\)": r" \1",

@@ -93,7 +93,9 @@ def compile_rule(sentence: str, setting: Setting) -> tuple[Check, ...]:
     is_by_hand, words = bool(_BY_HAND.search(words)), wording.without_emphasis(words)
     if setting.listed_under:
         words = leads.completed(words, setting.listed_under)
-    read = _Sentence(words, Names(spans), setting, previous, has_a_topic, _firmness(scopes, setting)).checks()
+    read = _Sentence(
+        words, Names(spans), setting, previous, has_a_topic, _firmness(sentence, scopes, setting)
+    ).checks()
     around = [text.lower() for text in (*setting.siblings, *setting.neighbours)]
     spares_prose = any(map(hedges.spares_prose, (words, *around)))
     checks = (
@@ -118,6 +120,8 @@ def _without_label(words: str) -> tuple[str, str]:
         return "", words
     if leads.is_ban(label):
         return label, leads.completed(rest, label)
+    if label.startswith("run ") and rest.startswith("`"):
+        return label, f"run {rest}"
     is_a_clause = bans.NEVER.match(label) or re.search("conventional|always|must|branch nam", label)
     return label, words if is_a_clause else rest
 
@@ -134,11 +138,18 @@ def _outlasts(scene: str, check: Check) -> bool:
     return bool(check.forbid) and bool(is_its_topic or check.forbid[-1].subject == "secret")
 
 
-def _firmness(scopes: list[str], setting: Setting) -> duties.Firmness:
+def _firmness(sentence: str, scopes: list[str], setting: Setting) -> duties.Firmness:
     nearest = " ".join([*scopes[-2:-1], plain(setting.listed_under).words])
     if not (setting.headings or setting.leads) or setting.kind != "rules" or _MANUAL.search(nearest):
         return duties.Firmness.NONE
-    return duties.Firmness.CHECKLIST if _CHECKLIST.search(nearest) else duties.Firmness.ORDERS
+    if _CHECKLIST.search(nearest):
+        return duties.Firmness.CHECKLIST
+    is_a_listing = scopes[-1] and re.search(
+        r"^\W*run [^`]*: `|: \W*run `", sentence, re.IGNORECASE
+    )  # "Tests: run `tox`".
+    return (
+        duties.Firmness.NONE if is_a_listing and "format" not in sentence.lower() else duties.Firmness.ORDERS
+    )
 
 
 def _for_its_part(check: Check, scopes: list[str], spares_prose: bool) -> Check | None:
@@ -284,7 +295,9 @@ class _Sentence:
         is_one = not re.search("[;(—–]| - ", words)
         if is_one and (custom := customs.custom(words, names, is_in_a_file)):
             return [(custom.replace(unless_asked=waived), True)]
+        says_how = self._firmness == duties.Firmness.ORDERS and "` to run " in self._words
         firmness = duties.Firmness.NONE if _FOR_MORE.search(self._words) else self._firmness
+        firmness = duties.Firmness.NONE if says_how and words.startswith("run `") else firmness
         return [(check, True) for check in duties.required(words, names, kind, sample, firmness)]
 
     def _offers(self, clauses: list[str]) -> Iterator[Actions]:

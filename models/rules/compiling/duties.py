@@ -42,7 +42,8 @@ _FOLLOW_UP = re.compile(
 )
 _PURPOSE = re.compile(r",? (?:(?:in order )?to (?!(?:the|your|all|any) )|so ).*")
 _ON_FILES = re.compile(
-    r"(?: (?:on|for|against|over)|(?<=format)|(?<=lint)|(?<=ensure)) (?:(?:all|any|the|every|each|your|that"
+    r"(?: (?:on|for|against|over)|(?<=format)|(?<=lint)|(?<=ensure)|^all(?= (?!code|changes)))"
+    r" (?:(?:all|any|the|every|each|your|that"
     rf"|those|changed|modified|touched|edited|new|affected) )*(?:({LANGUAGE}|{SPAN}) )?"
     r"(?:files?|code|changes|sources|scripts?)(?: (?:that )?you(?:'ve| have)? \w+)?"
 )

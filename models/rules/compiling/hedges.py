@@ -54,7 +54,7 @@ _SCENE = re.compile(
 )
 _LETS_OFF = re.compile(
     r"(?<!\bno )(?<!\bnot )(?<!\bnever )(?<!\bwithout )(?<!nothing )\b"
-    r"(?:unless|except|exceptions?|ok|okay|fine|acceptable"
+    r"(?:unless|except|exceptions?|exempt|ok|okay|fine|acceptable"
     r"|allowed|permitted|optional|fall ?back|last resort|only (?:use|run|if|when|for|in)|no need|not required"
     r"|(?:may|can) (?:be )?(?:use|run|skip|edit|commit|push|go)\w*)\b"
 )

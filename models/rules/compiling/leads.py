@@ -41,7 +41,8 @@ _IN_A_BAN = _VERBS.keys() | word_set(
 )
 _OPENS_EXAMPLES = re.compile(
     r"(?:never|do not|don't) (?:run|use|edit|modify|touch|commit) (?!.*\b(?:in|on|for|against|without)\b)"
-    r"(?:.* (?:including|such as|like|especially)|(?:any of )?(?:these|the following) [^`]*)"
+    r"(?:.* (?:including|such as|like|especially)|(?:any of )?(?:these|the following) [^`]*"
+    r"|any [^`]* commands)"
 )
 _NAMED_MOMENTS = {
     r"pre-?commit (?:check\w*|steps|requirements|validation|verification|workflow)": "before committing",
@@ -49,7 +50,8 @@ _NAMED_MOMENTS = {
     r"pre-?push (?:check\w*|steps|requirements|validation|verification|workflow)": "before pushing",
     r"(?:pre-)?(?:pr|pull request) (?:checklist|requirements)": "before opening a pr",
     r"(?:validate|verify|check) (?:\w+ ){0,2}changes (?:with|by running|using)": "before finishing",
-    r"definition of done|done criteria|(?:task )?completion (?:checklist|criteria|requirements)"
+    r"(?:[\w ]+ \()?definition of done\)?"
+    r"|done criteria|(?:task )?completion (?:checklist|criteria|requirements)"
     r"|(?:required|mandatory) (?:checks|validation|verification)"
     r"|(?:post-(?:edit|change|task)|pre-(?:submi\w+|handoff|completion)) \w+": "before finishing",
 }

@@ -252,6 +252,8 @@ def test_rules_about_what_goes_into_files_compile(text, checks):
         "Run `shellcheck` on changed shell scripts before wrapping up.": (
             "require: run shellcheck; after: edit *.sh"
         ),
+        "## Checklist\n- Run lint: `make lint`": "require: run make lint; after: edit **",
+        "All Python files must pass `mypy`.": "require: run mypy; after: edit *.py",
         "Never use `--hard` with `git reset`.": "forbid: run git reset --hard",
         "When using Terraform:\n- Never run `terraform apply`": "forbid: run terraform apply",
         "Only a human may run `make ship`.": "forbid: run make ship; unless asked",
@@ -384,6 +386,8 @@ def test_a_rule_about_the_clients_own_files_is_checked_but_not_staged():
         "Never hardcode design tokens.",
         "Use Conventional Commits for PR titles.",
         "Never commit, upload, or leak the guest list.",
+        "Never commit to main (docs are exempt).",
+        "## Testing\nRun `tox` to execute the suite.",
         "Never put Claude chat links in commit messages.",
         "Always run `tox` for Python changes and `make` for Go files.",
         "Use Conventional Commits where practical.",
