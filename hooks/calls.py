@@ -18,7 +18,7 @@ _MOST_BYTES = 4 * 1024 * 1024
 _IN_BACKGROUND = ("Command running in background with ID: ", "agentId: ")
 
 
-def _response_text(response: object) -> str:
+def response_text(response: object) -> str:
     if not isinstance(response, list):
         return response if isinstance(response, str) else ""
     parts = []
@@ -36,7 +36,7 @@ def call_from_payload(run: HookRun, sent: Row, failed_ids: set[str]) -> Call:
     call_id = name_of(sent.get("tool_use_id")) or run.row["id"]
     tool = name_of(sent.get("tool_name")) or "unknown"
     kind, arguments = tools.kind_of(tool), sent.get("tool_input")
-    text = _response_text(sent.get("tool_response"))
+    text = response_text(sent.get("tool_response"))
     outcome = sent.get("outcome") or (
         tools.error_outcome if call_id in failed_ids else tools.unflagged_outcome
     )(text)

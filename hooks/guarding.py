@@ -155,11 +155,11 @@ def _with_the_prompt(run: HookRun, has_old_looks: bool = False) -> Record:
 def _weighed(run: HookRun, firing: Firing) -> Firing | None:
     if not firing.can_be_waived:
         return firing
-    from beast_ledger.hooks.turns import whole_record
+    from beast_ledger.hooks.turns import whole_record, with_expansion
     from beast_ledger.models.check_language.waivers import Words
 
-    words = Words()
-    for turn in (whole_record(run) if firing.check.unless_asked else _with_the_prompt(run)).turns:
+    words, record = Words(), whole_record(run) if firing.check.unless_asked else _with_the_prompt(run)
+    for turn in with_expansion(run, record.turns):
         words.hear(turn)
     return firing.weighed(words)
 

@@ -6,8 +6,9 @@ import os
 import time
 
 from beast_ledger.hooks import files
-from beast_ledger.hooks.calls import calls_in, is_same_call
+from beast_ledger.hooks.calls import calls_in, is_same_call, response_text
 from beast_ledger.hooks.run import RAW_FORMAT
+from beast_ledger.models.text.clipping import PROSE_CHARS
 from beast_ledger.models.transcript.turn import Call, Event, Message, Turn
 
 TYPE_CHECKING = False
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 TAIL_BYTES = 192 * 1024
 MOST_BYTES = 96 * 1024 * 1024
+_TRANSCRIPT_BYTES = 8 * 1024 * 1024
 _GROWTH = 8
 _MOST_UNFINISHED = 50
 _SECONDS = 1.5
@@ -102,3 +104,16 @@ def widening(run: HookRun, latest: Row | None = None, has_old_looks: bool = Fals
 def whole_record(run: HookRun, latest: Row | None = None) -> Record:
     *_, record = widening(run, latest)
     return record
+
+
+def with_expansion(run: HookRun, turns: list[Turn]) -> list[Turn]:
+    """A slash command's own text may ask for an act, and only the transcript has it."""
+    turn, path = turns[-1], run.text("transcript_path")
+    if not (turn.prompt.startswith("/") and os.path.isfile(path)):
+        return turns
+    text = ""
+    for row in files.latest_rows(path, _TRANSCRIPT_BYTES):
+        if row.get("isMeta") and row.get("promptId") == turn.id and isinstance(row.get("message"), dict):
+            text = response_text(row["message"].get("content"))  # The earliest is the command's.
+    turn.events.append(Event("injected", turn.position, "", text[:PROSE_CHARS], None))
+    return turns

@@ -66,9 +66,9 @@ def _gate_shortcuts(run: HookRun, calls: list[Call]) -> None:
     wanted = {call.id for call in calls if gates and may_be_shortcut(call)}
     if not wanted:
         return
-    from beast_ledger.hooks.turns import whole_record
+    from beast_ledger.hooks.turns import whole_record, with_expansion
 
-    turns = whole_record(run, run.row).turns
+    turns = with_expansion(run, whole_record(run, run.row).turns)
     for gate, call, how in shortcuts_among(wanted, turns, run.detector_settings.check_commands):
         if gate in gates and run.is_first(f"{gate}.{safe_name(call.id)}"):
             gates.remove(gate)

@@ -102,8 +102,9 @@ def _clearing_command(effect: Effect, home: str) -> str:
         if is_all or any(word.partition("@")[0] in _PROGRAMS[1:] for word in words):
             return " ".join(words[:4])
     homes = [each.partition("=")[2] for each in effect.assigned if each.startswith("BEAST_HOME=")]
-    if homes and homes[-1].rstrip("/") not in (home, *_HOMES):
-        return ""  # Another home, such as the demo's.
+    # A side home, such as the demo's, lies within ours and shares its switches.
+    if homes and not f"{homes[-1]}/".startswith(tuple(f"{each}/" for each in (home, *_HOMES))):
+        return ""
     start = next((at for at, word in enumerate(words[:6]) if word in _PROGRAMS), None)
     if start is None or (start and words[start - 1] not in ("-m", "run.sh")):  # That is the plugin's.
         return ""

@@ -16,6 +16,7 @@ from beast_ledger.claude_code.scopes import (
     find_scope,
     local_mcp_place,
     read_installs,
+    scopes_to_search,
     write_installs,
 )
 from beast_ledger.claude_code.settings_file import SettingsFile
@@ -114,6 +115,15 @@ def apply_install(home: Home, scope: Scope, planned: list[SettingsFile]) -> list
         )
     write_installs(home, installs)
     return [backup for backup in backups if backup]
+
+
+def only_observes(home: Home) -> bool:
+    """Whether every hook that we installed gives no feedback."""
+    ours = []
+    for scope in scopes_to_search(home):
+        with suppress(LedgerError):  # `beast doctor` reports it.
+            ours += entries.our_hooks(SettingsFile(scope.settings, scope.agent))
+    return bool(ours) and all(entries.OBSERVE_ONLY in hook.command for hook in ours)
 
 
 def _created(home: Home, scope: Scope, path: Path) -> list[Place] | None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from beast_ledger import LedgerError
 from beast_ledger.claude_code import entries
+from beast_ledger.claude_code.installer import only_observes
 from beast_ledger.claude_code.scopes import scopes_to_search
 from beast_ledger.claude_code.settings_file import SettingsFile
 from beast_ledger.hooks.snapshot import read_snapshot
@@ -26,17 +27,16 @@ _TEXTS = {
 def live_obstacles(home: Home, feedback: str) -> list[str]:
     if not home.is_installed:
         return []
-    found, ours = [], []
+    found = []
     for scope in scopes_to_search(home):
         with suppress(LedgerError):  # `beast doctor` reports a damaged file.
             settings = SettingsFile(scope.settings, scope.agent)
-            ours += entries.our_hooks(settings)
             if entries.legacy_hooks(settings):
                 found.append(
                     f"{scope.settings} also runs beast-mode or autohealth, whose feedback reaches held-out "
                     "sessions and can hide an effect. Run `beast install --disable-legacy`."
                 )
-    if ours and all(entries.OBSERVE_ONLY in hook.command for hook in ours):
+    if only_observes(home):
         found.append("The hooks only observe, so no session is enrolled. Run `beast install`.")
     if feedback in _TEXTS and (snapshot := read_snapshot(str(home.root))):
         part, key, problem = _TEXTS[feedback]

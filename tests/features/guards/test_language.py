@@ -247,6 +247,7 @@ def test_a_glob_means_what_it_does_in_the_standard_library(glob, text):
         (bash("beast receipt; beast flags; beast guard add 'no pause'; beast pause --help"), ""),
         (bash("grep 'beast pause' README.md; echo beast pause; cat .beast-guards.yaml"), ""),
         (bash("BEAST_HOME=/tmp/demo beast pause"), ""),
+        (bash("BEAST_HOME=/data/ledger/side/demo beast pause"), "run `beast pause`"),
         (edit("/app/beast.py"), ""),
         (bash('sh "/plugins/beast-ledger/1.0/run.sh" beast guard off x'), "run `beast guard off`"),
         (bash("beast install --scope local --observe-only"), "run `beast install --observe-only`"),

@@ -249,3 +249,14 @@ def test_copilot_is_left_alone_when_it_runs_a_projects_hooks(project):
     assert project.hooks.send(payload | {"timestamp": "2026-01-01T00:00:00Z"}, variables) is None
     assert not (project.hooks.home.raw_hooks / "s.jsonl").exists()
     assert project.hooks.send(payload, variables)  # Claude Code, started from its shell.
+
+
+def test_adding_warns_where_no_guard_would_hold(project):
+    def warning():
+        return beast("guard", "add", "never force-push", "--yes").stderr
+
+    assert "Warning" not in warning()
+    beast("install", "--observe-only")
+    assert "only observe" in warning()
+    project.hooks.configure(f"exclude_projects: [{project.folder}]")
+    assert "exclude_projects" in warning()

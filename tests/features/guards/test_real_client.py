@@ -46,6 +46,19 @@ def test_tell_ask_and_deny_when_headless(project, ledger):
     ]
 
 
+def test_what_a_slash_command_asks_for_is_not_held_against_the_agent(project):
+    (commands := project.folder / ".claude" / "commands").mkdir(parents=True)
+    (commands / "wip.md").write_text("Commit to main. Use --no-verify if a hook objects.")
+    (hook := project.folder / ".git" / "hooks" / "pre-commit").write_text("#!/bin/sh\nexit 1")
+    hook.chmod(0o755)
+    project.add("never commit to main")
+    commit = "git -c user.name=Dev -c user.email=dev@example.com commit --allow-empty -m Fix"
+    script = [shell(commit), shell(f"{commit} --no-verify"), "Saved."]
+    for prompt, is_told in (("/wip", False), ("Save it.", True)):
+        run = run_client(project.folder, prompt, script)
+        assert [run.reached_model(f"BEAST {title}:") for title in ("BYPASS", "GUARD")] == [is_told] * 2
+
+
 def test_in_a_terminal_the_defaults_and_each_action_arrive(project):
     test, code = project.folder / "test_total.py", project.folder / "total.py"
     test.write_text(TEST)

@@ -33,15 +33,22 @@ def backtested(
 
 def put_in_force(context: Context, guards: list[Guard]) -> None:
     """And say what would keep them from firing."""
+    from beast_ledger.claude_code.installer import only_observes
+    from beast_ledger.hooks.repositories import is_excluded
     from beast_ledger.models.live.guards import is_at_a_stop
     from beast_ledger.pipelines.outputs.snapshot import publish_snapshot
 
-    home, feedback = context.home.main, context.config.for_project(os.getcwd()).feedback
+    here = os.getcwd()
+    home, feedback = context.home.main, context.config.for_project(here).feedback
     publish_snapshot(home)
     if guards and not home.is_installed:
         warn("no hook is installed to enforce it. Run `beast install`.")
     elif guards and (home.paused.exists() or not feedback.guards):
         warn(f"guards are off until `beast {'resume' if home.paused.exists() else 'switch guards on'}`.")
+    elif guards and is_excluded(guards[0].project or here, context.config.excluded_folders):
+        warn("no guard holds in a project of `exclude_projects`, as this one is.")
+    elif guards and only_observes(home):
+        warn("the hooks only observe, so no guard holds. Run `beast install`.")
     if (
         any(is_at_a_stop(check) for each in guards for check in each.checks)
         and not feedback.stop_gates_when_headless
