@@ -3,6 +3,7 @@
 import hashlib
 import re
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -14,6 +15,7 @@ _ID = re.compile(
     | (?:(?<=msg_)|(?<=req_)|(?<=toolu_)) \w{16,} | (?<="agentId":") \w+ )"""
 )
 _SESSION_ID = re.compile(rb'"sessionId": ?"[^"]*"')
+_TIME = re.compile(rb'"timestamp": ?"([^"]*)"')
 
 
 def _fresh_id(old_id: bytes, copy: int) -> bytes:
@@ -31,6 +33,19 @@ def write_copies(corpus: Path, target: Path, copies: int) -> None:
             path = target / f"copy-{copy}" / source.relative_to(corpus)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(b"".join(pieces))
+
+
+def daily_pieces(corpus: Path, days: int) -> list[list[tuple[Path, bytes]]]:
+    """What to append on each day. Files come by age, each over up to three days, and cut mid-line."""
+    random = Random("days")
+    files = {path.relative_to(corpus): path.read_bytes() for path in sorted(corpus.rglob("*.jsonl"))}
+    pieces: list[list[tuple[Path, bytes]]] = [[] for _ in range(days)]
+    for rank, name in enumerate(sorted(files, key=lambda name: _TIME.findall(files[name])[:1])):
+        data, first_day = files[name], rank * (days - 2) // len(files)
+        cuts = sorted(random.randrange(len(data) + 1) for _ in range(random.randrange(3)))
+        for day, (start, end) in enumerate(pairwise([0, *cuts, len(data)]), first_day):
+            pieces[day].append((name, data[start:end]))
+    return pieces
 
 
 def write_one_session(history: Path, target: Path) -> None:
