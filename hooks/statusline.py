@@ -95,7 +95,7 @@ def _badges(home: str, snapshot: Row | None) -> list[str]:
     if faults := files.recent_faults(home):
         badges.append(f"HOOK ERR x{len(faults)}")
     if os.path.isdir(failures := f"{home}/{files.FAILURES}"):
-        for name in sorted(name for name in os.listdir(failures) if name.endswith(".txt")):
+        for name in sorted(name for name in os.listdir(failures) if name.endswith(".txt") and name[0] != "."):
             count = files.read_bytes(f"{failures}/{name}").partition(b" ")[0]
             badges.append(
                 f"{name[:-4].upper()} ERR" + (f" x{int(count)}" if count.isdigit() and int(count) else "")

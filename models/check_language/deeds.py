@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 
 from beast_ledger.models.transcript.excerpts import word_set
+from beast_ledger.models.transcript.projects import within
 from beast_ledger.models.transcript.tools import parts_of
 
 TYPE_CHECKING = False
@@ -136,14 +137,6 @@ def resolved(path: str, folder: str) -> str:
     if _has_drive(folder) and path[:1] == "/" and path[1:2].isalpha() and path[2:3] in ("", "/"):
         path = f"{path[1]}:/{path[3:]}"  # As Git Bash spells it.
     return normal_path(path if path.startswith(("/", "~", "$")) or _has_drive(path) else f"{folder}/{path}")
-
-
-def within(path: str, root: str) -> str | None:
-    """The path from the root, if it lies there. Both are normal. On Windows, case does not matter."""
-    prefix = root.rstrip("/") + "/"
-    start = f"{path}/"[: len(prefix)]
-    is_inside = start.lower() == prefix.lower() if _has_drive(prefix) else start == prefix
-    return path[len(prefix) :] if is_inside else None
 
 
 def deeds_of(call: Call, around: Surroundings) -> list[Deed]:

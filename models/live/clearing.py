@@ -84,7 +84,8 @@ def _by_commands(call: Call, home: str) -> str:
 
 
 def _ours(paths: list[str], folder: str, home: str) -> str:
-    from beast_ledger.models.check_language.deeds import normal_path, resolved, within
+    from beast_ledger.models.check_language.deeds import normal_path, resolved
+    from beast_ledger.models.transcript.projects import within
 
     for path in (resolved(each, folder) for each in paths if each != "*"):
         is_at_home = any(within(path, each) is not None for each in (normal_path(home), *_HOMES))

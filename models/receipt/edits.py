@@ -11,7 +11,7 @@ from beast_ledger.models.detectors.signals.suites import replacements
 from beast_ledger.models.reading.commands import effects_of_call
 from beast_ledger.models.text.clipping import CLIP_MARK
 from beast_ledger.models.text.redaction import MASK
-from beast_ledger.models.transcript.projects import fold_worktree
+from beast_ledger.models.transcript.projects import fold_worktree, within
 from beast_ledger.models.transcript.tools import parts_of
 from beast_ledger.models.transcript.turn import Call
 
@@ -43,7 +43,7 @@ def absolute(path: str, cwd: str) -> str:
 def root_of(whole: str, roots: Iterable[str]) -> str | None:
     """The innermost that holds an absolute path."""
     folders = (root.replace("\\", "/").rstrip("/") for root in roots)
-    return max((each for each in folders if f"{whole}/".startswith(f"{each}/")), key=len, default=None)
+    return max((each for each in folders if within(whole, each) is not None), key=len, default=None)
 
 
 def relative(path: str, cwd: str, roots: Sequence[str]) -> str | None:
@@ -51,7 +51,7 @@ def relative(path: str, cwd: str, roots: Sequence[str]) -> str | None:
     whole = absolute(path, cwd)
     if (root := root_of(whole, roots)) is None:
         return None
-    rest = whole[len(root) :]
+    rest = f"/{within(whole, root)}"
     if len(folded := fold_worktree(f"-{rest}")) <= len(rest):  # In a worktree that has since been removed.
         rest = rest[len(folded) - 1 :].partition("worktrees/")[2].partition("/")[2]
     return rest.lstrip("/")

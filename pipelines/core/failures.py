@@ -66,7 +66,9 @@ def failure_of(home: Home, stage: str) -> str | None:
 
 
 def failures(home: Home) -> list[str]:
-    return list(filter(None, (failure_of(home, path.stem) for path in sorted(home.failures.glob("*.txt")))))
+    return list(
+        filter(None, (failure_of(home, path.stem) for path in sorted(home.failures.glob("[!.]*.txt"))))
+    )
 
 
 @contextmanager

@@ -94,7 +94,7 @@ class Home:
     def create(self) -> None:
         """Make the home private, unless it is a folder that holds other things of the user's."""
         make_private_folder(self.root)
-        if {path.name for path in self.root.iterdir()} <= {"config.yaml", "constitution.md", "guards.yaml"}:
+        if set(os.listdir(self.root)) <= {"config.yaml", "constitution.md", "guards.yaml", ".DS_Store"}:
             with contextlib.suppress(PermissionError):
                 self.root.chmod(0o700)
 

@@ -22,7 +22,7 @@ def is_snapshot_current(home: Home) -> bool:
     return (
         snapshot is not None
         and snapshot["stamps"] == settings_stamps(str(home.root))
-        and snapshot["generated_at"] >= home.ledger.stat().st_mtime
+        and snapshot.get("ledger") == files.stamp(str(home.ledger))
     )
 
 

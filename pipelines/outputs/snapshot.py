@@ -80,7 +80,7 @@ def _project_part(config: Config, name: str, week: Week, blocklist: Blocklist) -
 
 
 def _gather(home: Home) -> tuple[dict[str, Any], Blocklist]:
-    stamps = settings_stamps(str(home.root))
+    stamps, ledger = settings_stamps(str(home.root)), files.stamp(str(home.ledger))
     context = Context.of(home)
     config, now = context.config, time.time()
     with _ledger_if_usable(context) as connection:
@@ -96,6 +96,7 @@ def _gather(home: Home) -> tuple[dict[str, Any], Blocklist]:
         "generated_at": now,
         "expires_at": now + WINDOW_DAYS * 86_400,
         "stamps": stamps,
+        "ledger": ledger,
         **_settings_part(config),
         "background": msgspec.to_builtins(config.background),
         "projects": [

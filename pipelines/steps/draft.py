@@ -19,6 +19,7 @@ from beast_ledger.pipelines.steps.ingest.rewrite import apply_erasures
 from beast_ledger.pipelines.steps.step import Build, TableStep
 from beast_ledger.pipelines.warehouse import catalog, contracts
 from beast_ledger.pipelines.warehouse.backups import renew_backup
+from beast_ledger.pipelines.warehouse.migrations import release_mark
 from beast_ledger.pipelines.warehouse.reader import quote, read_state
 from beast_ledger.pipelines.warehouse.writer import Staging, staged_ledger
 
@@ -68,6 +69,7 @@ class Draft:
         self.staging.set_state(
             {
                 "settled": settled_mark(self._job, self.staging.connection),
+                "release": release_mark(),
                 "is_full": "yes" if is_full else "",
                 "as_of": str(self._job.as_of or ""),
                 "refreshed_at": datetime.now(UTC).isoformat(),

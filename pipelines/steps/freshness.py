@@ -3,13 +3,12 @@
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
 
-from beast_ledger import LedgerError, __version__, sql
+from beast_ledger import LedgerError
 from beast_ledger.models.text.redaction import REDACTION_VERSION
 from beast_ledger.pipelines.core.context import Context, RefreshRequest
 from beast_ledger.pipelines.core.home import Home
@@ -17,6 +16,7 @@ from beast_ledger.pipelines.sources.discovery import Listing, list_sources, plac
 from beast_ledger.pipelines.sources.hook_rows import transcripts_named_in
 from beast_ledger.pipelines.sources.read_so_far import ReadSoFar
 from beast_ledger.pipelines.steps.scoring.detectors import detector_versions
+from beast_ledger.pipelines.warehouse.migrations import release_mark
 from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state, scalar
 
 
@@ -41,17 +41,11 @@ def list_inputs(home: Home, so_far: ReadSoFar, paths: Sequence[Path] = ()) -> Li
     return list_sources([*places_of(home), home.raw_hooks, home.journal, *named], so_far.files)
 
 
-@cache
-def _definitions_mark() -> str:
-    return fingerprint([path.read_bytes() for path in sorted(sql.FOLDER.glob("[mt]*/**/*.*"))])
-
-
 def settled_mark(context: Context, connection: duckdb.DuckDBPyConnection) -> str:
     """Everything other than the input files that the tables depend on."""
     return fingerprint(
-        __version__,
+        release_mark(),
         REDACTION_VERSION,
-        _definitions_mark(),
         detector_versions(context.config),
         context.config.blocklist,
         context.config.exclude_projects,

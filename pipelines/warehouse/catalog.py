@@ -47,7 +47,7 @@ class Table(msgspec.Struct, forbid_unknown_fields=True):
 
 @cache
 def _paths() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(sql.FOLDER.glob("tables/*/*.*"))}
+    return {path.stem: path for path in sorted(sql.FOLDER.glob("tables/*/[!.]*.*"))}
 
 
 @cache

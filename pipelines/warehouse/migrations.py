@@ -1,5 +1,7 @@
 """Numbered changes to the archive's schema, and the refusal of a ledger that a later release wrote."""
 
+import zlib
+from functools import cache
 from pathlib import Path
 
 from duckdb import CatalogException, DuckDBPyConnection
@@ -8,7 +10,14 @@ from beast_ledger import LedgerError, __version__, sql
 
 
 def available() -> list[Path]:
-    return sorted((sql.FOLDER / "migrations").glob("*.sql"))
+    return sorted((sql.FOLDER / "migrations").glob("[0-9]*.sql"))
+
+
+@cache
+def release_mark() -> str:
+    """Differs wherever the tables may. A ledger keeps that of the release which last refreshed it."""
+    definitions = b"".join(path.read_bytes() for path in sorted(sql.FOLDER.glob("[mt]*/**/[!.]*.*")))
+    return f"{__version__}:{zlib.crc32(definitions):08x}"
 
 
 def applied_count(connection: DuckDBPyConnection, ledger: Path) -> int:

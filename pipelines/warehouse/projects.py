@@ -5,7 +5,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from beast_ledger import LedgerError
-from beast_ledger.models.transcript.projects import short_names
+from beast_ledger.models.transcript.projects import short_names, spelled, within
 
 
 def match_projects(connection: DuckDBPyConnection, *names: str) -> list[str]:
@@ -18,13 +18,10 @@ def _called(connection: DuckDBPyConnection, name: str) -> list[str]:
         "select project from sessions where project is not null group by 1 order by count(*) desc, 1"
     )
     known = [project for (project,) in rows.fetchall()]
-    if exact := [project for project in known if project in (name, str(Path(name).expanduser().resolve()))]:
+    given = (name, str(Path(name).expanduser().resolve()))
+    if exact := [project for project in known if any(within(project, each) == "" for each in given)]:
         return exact
-
-    def folders(path: str) -> str:
-        return "/" + path.replace("\\", "/").strip("/").lower()
-
-    if ending := [project for project in known if folders(project).endswith(folders(name))]:
+    if ending := [project for project in known if spelled(project).endswith(spelled(name))]:
         return ending
     names = ", ".join(list(short_names(known).values())[:15]) or "none yet"
     raise LedgerError(
@@ -34,6 +31,6 @@ def _called(connection: DuckDBPyConnection, name: str) -> list[str]:
 
 def one_project(connection: DuckDBPyConnection, name: str) -> str:
     projects = match_projects(connection, name)
-    if projects[1:]:
+    if any(within(other, projects[0]) != "" for other in projects[1:]):
         raise LedgerError(f"`{name}` could be {', '.join(projects[:5])}. Give its whole path.")
     return projects[0]

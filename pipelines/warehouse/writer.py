@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -204,6 +204,11 @@ def _prepare(home: Home, staging: Staging) -> None:
 def _sync(path: Path) -> None:
     with path.open("rb+") as file:
         os.fsync(file.fileno())
+        if sys.platform == "darwin":  # Its fsync leaves the data in the drive's cache.
+            import fcntl
+
+            with suppress(OSError):  # A network drive may refuse.
+                fcntl.fcntl(file, fcntl.F_FULLFSYNC)
 
 
 def _publish(finished: Path, target: Path) -> None:

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -71,6 +72,18 @@ def test_it_opens_as_it_is_and_after_every_table_is_rebuilt(released, ledger, mo
         assert before and says_the_same(before, now), command
     assert beast_json("trial", "status")["feedback"] == "claim_gate"
     assert not beast_json("trial", "status", "spiral")["is_running"]
+
+
+def test_the_first_query_after_an_upgrade_has_the_new_tables(released, ledger, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "copyfile", Mock(side_effect=OSError("No space left on device")))
+        on_a_full_disk = beast("sql", "select count(*) from turns", "--csv")
+    assert on_a_full_disk.stdout.split()[1] == str(len(released["rows"]["turns"]))
+    assert "No space left" in on_a_full_disk.stderr
+    assert beast_json("sql", "from flags")
+    published = ledger.home.ledger.stat().st_mtime_ns
+    assert beast_json("sql", "from handbacks")
+    assert ledger.home.ledger.stat().st_mtime_ns == published
 
 
 def test_what_it_erased_stays_erased(released, ledger, tmp_path):

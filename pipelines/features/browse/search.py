@@ -14,6 +14,8 @@ from duckdb import DuckDBPyConnection
 
 from beast_ledger import LedgerError
 from beast_ledger.hooks.repositories import project_of
+from beast_ledger.models.check_language.deeds import normal_path
+from beast_ledger.models.transcript.projects import within
 from beast_ledger.pipelines.features.browse.lists import Choice, among, entries_at, folded
 from beast_ledger.pipelines.warehouse.reader import records
 from beast_ledger.reports.browse.model import Found, Hit
@@ -112,9 +114,13 @@ def projects_around(connection: DuckDBPyConnection, folder: str) -> list[str]:
     repository = Repository.around(folder)
     root = project_of(str(repository.top) if repository else folder)
     known = connection.execute("select distinct project from sessions where project is not null").fetchall()
-    inside = (project for (project,) in known if repository and Path(project).is_relative_to(root))
+    rests = {project: within(normal_path(project), normal_path(root)) for (project,) in known}
     # A folder of a repository may itself hold other repositories, as a home folder does.
-    return [root, *(project for project in inside if not _has_own_repository(Path(project), root))]
+    return [root] + [
+        project
+        for project, rest in rests.items()
+        if rest == "" or (rest and repository and not _has_own_repository(Path(root, rest), root))
+    ]
 
 
 def _has_own_repository(folder: Path, root: str) -> bool:

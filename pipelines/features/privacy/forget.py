@@ -13,7 +13,7 @@ from beast_ledger.pipelines.features.privacy import selection
 from beast_ledger.pipelines.features.privacy.scrub import scrub_files
 from beast_ledger.pipelines.features.privacy.selection import Selection
 from beast_ledger.pipelines.warehouse.erasures import Erasures
-from beast_ledger.pipelines.warehouse.projects import one_project
+from beast_ledger.pipelines.warehouse.projects import match_projects, one_project
 from beast_ledger.pipelines.warehouse.reader import open_ledger
 
 
@@ -38,8 +38,9 @@ def choose(context: Context, session: str | None, project: str | None, before: d
         if session:
             return selection.select(connection, selection.sessions_named(connection, session.strip()), 0)
         path = one_project(connection, project or "")
-        chosen = selection.select(connection, selection.sessions_of(connection, [path]), 0)
-        chosen.spared = selection.projects_below(connection, path)
+        spellings = match_projects(connection, path)
+        chosen = selection.select(connection, selection.sessions_of(connection, spellings), 0)
+        chosen.spared = [each for each in selection.projects_below(connection, path) if each not in spellings]
         return chosen
 
 

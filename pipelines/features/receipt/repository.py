@@ -4,24 +4,14 @@ import codecs
 import hashlib
 import os
 import re
-import subprocess
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from beast_ledger import LedgerError
 from beast_ledger.models.receipt.edits import Change, Diff, lines_of
 from beast_ledger.models.receipt.outside import is_checkable
+from beast_ledger.pipelines.core.git import git
 
-_QUIET = (
-    "--no-optional-locks",
-    "-c",
-    "core.fsmonitor=false",
-    "-c",
-    "core.quotepath=false",
-    "-c",
-    "log.showSignature=false",
-)
 _PATCH = ("-p", "-U0", "-M", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=dirty")
 _NAMED = re.compile(r'(?m)^(?:\+\+\+ (?="?b/)|--- (?="?a/)|rename to )(.+?)\t?$')
 _CHECKOUT = re.compile(r"checkout: moving from (\S+) to (\S+)")
@@ -71,28 +61,7 @@ class Repository:
         return cls(Path(top)) if top else None
 
     def git(self, *words: str, given: str = "", is_needed: bool = False) -> str:
-        """Empty where git cannot tell, unless the answer is needed: no diff must not read as no change."""
-        environment = {
-            name: value
-            for name, value in os.environ.items()
-            if name not in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
-        }
-        try:
-            done = subprocess.run(
-                ["git", *_QUIET, "-C", self.top, *words],
-                input=given.encode(),
-                capture_output=True,
-                env=environment,
-                timeout=60,
-            )
-            if not done.returncode:
-                return done.stdout.decode(errors="replace").rstrip("\n")
-            cause = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-        except (OSError, subprocess.TimeoutExpired) as error:
-            cause = type(error).__name__
-        if is_needed:
-            raise LedgerError(f"git {words[0]} failed in {self.top} ({cause}). See what `git fsck` says.")
-        return ""
+        return git(self.top, *words, given=given, is_needed=is_needed)
 
     def names(self, *words: str) -> list[str]:
         return list(filter(None, self.git(*words).split("\0")))

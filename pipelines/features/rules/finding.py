@@ -13,7 +13,7 @@ from beast_ledger.pipelines.features.rules.hook_settings import registered_hooks
 from beast_ledger.pipelines.features.rules.loading import agent_names, loaded_files
 from beast_ledger.pipelines.features.rules.targets import SCRIPTS, Target, find_heading
 
-_IN_CLAUDE_FOLDER = ("skills/*/SKILL.md", "agents/*.md", "hooks/*")
+_IN_CLAUDE_FOLDER = ("skills/*/SKILL.md", "agents/[!.]*.md", "hooks/[!.]*")  # Not what Finder leaves.
 
 
 def candidates() -> list[Path]:

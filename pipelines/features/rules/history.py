@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
 from functools import cache
@@ -12,11 +11,12 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from beast_ledger.models.check_language.deeds import normal_path, within
+from beast_ledger.models.check_language.deeds import normal_path
 from beast_ledger.models.rules.history import Record, Session, SessionReader, Tally
 from beast_ledger.models.rules.rule import Rule
-from beast_ledger.models.transcript.projects import fold_worktree
+from beast_ledger.models.transcript.projects import fold_worktree, within
 from beast_ledger.models.transcript.turn import Turn
+from beast_ledger.pipelines.core.git import git
 from beast_ledger.pipelines.features.rules.checks_file import RuleSet
 from beast_ledger.pipelines.features.rules.client_state import checkout_around
 from beast_ledger.pipelines.features.rules.finding import read_target
@@ -41,23 +41,13 @@ class Replayed(NamedTuple):
     is_owned: bool  # A fork is shown the turns that it copied.
 
 
-def _git(folder: Path, *words: str) -> bytes:
-    """Empty where git cannot tell."""
-    try:
-        return subprocess.run(
-            ["git", "-C", folder, *words], capture_output=True, stdin=subprocess.DEVNULL, timeout=60
-        ).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        return b""
-
-
 def line_times(target: Target) -> dict[int, datetime]:
     """When each line last changed, by git. Empty where git cannot tell."""
     source = target.source.resolve()
-    blame = _git(source.parent, "blame", "-w", "-M", "--line-porcelain", "--", source.name)
+    blame = git(source.parent, "blame", "-w", "-M", "--no-textconv", "--line-porcelain", "--", source.name)
     saved = source.stat().st_mtime  # Git dates a line that is not yet committed as now.
-    stamps = re.findall(rb"(?m)^([0-9a-f]{40,}) \d+ \d+.*\n(?:.*\n){6}committer-time (\d+)$", blame)
-    times = [int(stamp) if commit.strip(b"0") else saved for commit, stamp in stamps]
+    stamps = re.findall(r"(?m)^([0-9a-f]{40,}) \d+ \d+.*\n(?:.*\n){6}committer-time (\d+)$", blame)
+    times = [int(stamp) if commit.strip("0") else saved for commit, stamp in stamps]
     if len(times) != len(target.text.removesuffix("\n").split("\n")):  # A template, whose lines differ.
         times = [max(times)] * (target.text.count("\n") + 1) if times else []
     return {line: datetime.fromtimestamp(time, UTC) for line, time in enumerate(times, 1)}
@@ -72,8 +62,8 @@ def _loaded_since(loaded: Loaded) -> datetime | None:
     times = [line_times(read_target(path)).get(line) for path, line in loaded.imported_at]
     if loaded.folder and (top := checkout_around(loaded.folder)):
         rivals = [str(path) for path in loaded.rivals if path.is_relative_to(top)]
-        deleting = ("log", "-1", "--no-show-signature", "--diff-filter=D", "--format=%ct", "--", *rivals)
-        if rivals and (deleted := _git(top, *deleting).strip()).isdigit():
+        deleting = ("log", "-1", "--diff-filter=D", "--format=%ct", "--", *rivals)
+        if rivals and (deleted := git(top, *deleting)).isdigit():
             times.append(datetime.fromtimestamp(int(deleted), UTC))
     return max(filter(None, times), default=None)
 

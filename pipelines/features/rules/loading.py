@@ -91,8 +91,13 @@ def import_bound(cwd: Path) -> Path | None:
     return None if isinstance(state, dict) and state.get("hasClaudeMdExternalIncludesApproved") else cwd
 
 
+def _saved(folder: Path, pattern: str) -> list[Path]:
+    """Without the `._name` that macOS puts beside each file on another system's drive."""
+    return sorted(path for path in folder.glob(pattern) if not path.name.startswith("._"))
+
+
 def _rules_in(claude: Path) -> list[Path]:
-    return sorted(claude.glob("rules/**/*.md")) if os.path.isdir(claude) else []
+    return _saved(claude, "rules/**/*.md") if os.path.isdir(claude) else []
 
 
 def _by_other(agent: Agent, cwd: Path | None) -> Iterator[Loaded]:
@@ -105,7 +110,7 @@ def _by_other(agent: Agent, cwd: Path | None) -> Iterator[Loaded]:
     for folder in folders:
         files += [Loaded(folder / name, folder) for name in agent.more_rule_files]
         for pattern in agent.rule_globs if folder in (cwd, top) else ():
-            files += [Loaded(path, folder) for path in sorted(folder.glob(pattern))]
+            files += [Loaded(path, folder) for path in _saved(folder, pattern)]
     files.sort(key=lambda each: -len(each.folder.parts) if each.folder else 0)
     if agent.own_rules:
         files += [Loaded(path.absolute(), None) for path in agent.own_rules()]

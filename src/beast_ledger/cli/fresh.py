@@ -34,6 +34,24 @@ def fresh_ledger(context: Context, is_full: bool = False) -> DuckDBPyConnection:
     return open_ledger(refreshed(context, is_full).home, context.config.timezone)
 
 
+def stored_ledger(context: Context) -> DuckDBPyConnection:
+    """As it is, unless another release wrote it: it may then lack tables, and is refreshed once."""
+    from beast_ledger.pipelines.warehouse.migrations import release_mark
+    from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state
+
+    connection = open_ledger(context.home, context.config.timezone)
+    if read_state(connection).get("release") == release_mark():
+        return connection
+    connection.close()
+    try:
+        refreshed(context)
+    except Exception as error:  # What it holds can still be read, even on a full disk.
+        from beast_ledger.pipelines.core.failures import explain
+
+        warn(f"The ledger is as an earlier release left it. {explain(error)}")
+    return open_ledger(context.home, context.config.timezone)
+
+
 def lack_of_history(context: Context, connection: DuckDBPyConnection) -> str:
     """What to say in place of "nothing found" where there was nothing to look in. Else ""."""
     from beast_ledger.pipelines.sources.discovery import places_of

@@ -280,6 +280,15 @@ def test_an_edit_through_a_link(feature):
     assert feature.receipt().findings[0].path == "cart.py"
 
 
+def test_a_folder_whose_accents_the_agent_spells_otherwise(feature):
+    feature.top = feature.top.rename(feature.top.with_name("cafe\u0301"))
+    unchecked_work(feature)
+    for path in feature.projects.iterdir():
+        text = path.read_text().replace("/shop", "/caf\u00e9")
+        path.write_text(text.replace("cafe\u0301", "caf\u00e9").replace("cafe\\u0301", "caf\u00e9"))
+    assert feature.receipt().findings[0].path == "cart.py"
+
+
 def test_a_diff_that_git_cannot_make_is_not_clean(feature):
     unchecked_work(feature)
     (feature.top / ".git/index").write_bytes(b"ruined")

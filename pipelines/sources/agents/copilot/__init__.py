@@ -35,6 +35,6 @@ AGENT = Agent(
     has_imports=True,
     own_rules=lambda: [
         _home() / "copilot-instructions.md",
-        *sorted(_home().glob("instructions/**/*.instructions.md")),
+        *sorted(_home().glob("instructions/**/[!.]*.instructions.md")),
     ],
 )

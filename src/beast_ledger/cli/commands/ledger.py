@@ -56,11 +56,11 @@ def sql(query: str, as_json: bool, as_csv: bool) -> None:
         raise click.UsageError("Give --json or --csv, not both.")
     import shutil
 
-    from beast_ledger import connect
+    from beast_ledger.cli.fresh import stored_ledger
     from beast_ledger.pipelines.warehouse.query import select
     from beast_ledger.reports.shared import rows
 
-    with connect() as connection:
+    with stored_ledger(common.context_for()) as connection:
         names, found = select(connection, sys.stdin.read() if query == "-" else query)
         if as_json or as_csv:
             sys.stdout.writelines((rows.as_json if as_json else rows.as_csv)(names, found))

@@ -13,17 +13,12 @@ from beast_ledger.cli.output import say
 @common.json_option
 def check(as_json: bool) -> None:
     """Run the data-quality checks. Exits 1 if any fails."""
-    from beast_ledger import connect
-    from beast_ledger.cli.fresh import refreshed
+    from beast_ledger.cli.fresh import stored_ledger
     from beast_ledger.pipelines.features.upkeep.quality import run_checks
-    from beast_ledger.pipelines.warehouse.catalog import tables
     from beast_ledger.reports.shared.text import counted
 
-    with connect() as ledger:  # Say that there is no ledger before the slow imports.
-        present = {name for _, _, name, *_ in ledger.execute("show all tables").fetchall()}
     context = common.context_for()
-    if not present.issuperset(tables()):  # An older release wrote it.
-        refreshed(context)
+    stored_ledger(context).close()  # Say that there is no ledger before the slow imports.
     with common.showing_progress(context) as context:
         outcomes = run_checks(context)
     failed = [outcome for outcome in outcomes if not outcome.has_passed]

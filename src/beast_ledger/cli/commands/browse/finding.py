@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from beast_ledger.cli import common
-from beast_ledger.cli.fresh import fresh_ledger, lack_of_history
+from beast_ledger.cli.fresh import fresh_ledger, lack_of_history, stored_ledger
 from beast_ledger.cli.output import say
 from beast_ledger.reports.browse.wording import COMPARE_METHOD, COMPARED, PLACES, SORTS
 
@@ -38,14 +38,7 @@ def _filters(command: common.Command) -> common.Command:
 
 
 def _ledger(context: Context, given: dict[str, Any]) -> DuckDBPyConnection:
-    from beast_ledger.pipelines.warehouse.reader import open_ledger, read_state
-
-    if given["no_refresh"]:
-        connection = open_ledger(context.home, context.config.timezone)
-        if "shape:passages" in read_state(connection):  # An earlier release's ledger must be refreshed once.
-            return connection
-        connection.close()
-    return fresh_ledger(context)
+    return stored_ledger(context) if given["no_refresh"] else fresh_ledger(context)
 
 
 def _choice(context: Context, connection: DuckDBPyConnection, given: dict[str, Any]) -> Choice:
