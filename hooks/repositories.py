@@ -51,7 +51,7 @@ def branch_of(folder: str) -> str | None:
 
 def with_aliases(folders: list[str]) -> list[str]:
     """The client records a folder by its real path, and a worktree names only its repository's git folder."""
-    given = [os.path.expanduser(folder.strip()) for folder in folders]
+    given = [os.path.expanduser(os.path.expandvars(folder.strip())) for folder in folders]
     real = [os.path.realpath(folder) for folder in given if os.path.isabs(folder)]
     return sorted({*given, *real, *filter(None, map(_linked_git_dir, real))})
 

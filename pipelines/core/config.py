@@ -143,11 +143,10 @@ class Config(msgspec.Struct, frozen=True):
     projects: dict[str, Project] = {}
 
     def __post_init__(self) -> None:
-        for index, folder in enumerate(self.exclude_projects):
+        folders = {f"exclude_projects[{index}]": each for index, each in enumerate(self.exclude_projects)}
+        for key, folder in (folders | {f"projects.{each}": each for each in self.projects}).items():
             if re.search("[*?]", folder) or not re.search(r"[^\s/\\.]", folder):
-                raise ValueError(
-                    f"`exclude_projects[{index}]` needs a folder's path or name, with no wildcard"
-                )
+                raise ValueError(f"`{key}` needs a folder's path or name, with no wildcard")
         if self.timezone is not None:
             import pytz  # type: ignore[import-untyped]
 
@@ -207,7 +206,8 @@ def load_config(home: Home) -> Config:
         config = as_struct(read_yaml(path) or {}, Config, "the file")
     except ValueError as error:
         raise LedgerError(f"{path}: {error}. Correct it, or remove it to get the default.") from None
-    for text in (*config.exclude_projects, *config.check_commands):
+    commands = (each for own in config.projects.values() for each in own.check_commands)
+    for text in (*config.exclude_projects, *config.check_commands, *config.projects, *commands):
         if re.search(_FROM_AN_ESCAPE, text.strip()):
             raise LedgerError(f"{path}: {text!r} holds a control character. {BACKSLASH_REMEDY}.")
     return config

@@ -40,7 +40,18 @@ def test_the_setting_decides_what_a_value_is(ledger):
     assert (config.judge.enabled, config.judge.backend, config.spirals.threshold) == (True, "claude", 0.5)
 
 
-@pytest.mark.parametrize("text", ["", "# Nothing yet.\n", "spirals:\ncheck_commands:\n"])
+def test_a_folder_may_be_written_as_in_a_shell(ledger, tmp_path):
+    ledger.configure(
+        "exclude_projects: [$HOME/secret]\nprojects:\n  ${HOME}/shop:\n    feedback: {drift: no, spiral: }\n"
+    )
+    config = load_config(ledger.home)
+    assert str(tmp_path / "home" / "secret") in config.excluded_folders
+    assert config.project(str(tmp_path / "home" / "shop")).feedback == {"drift": False}
+
+
+@pytest.mark.parametrize(
+    "text", ["", "# Nothing yet.\n", "spirals:\ncheck_commands:\n", "projects: {shop: }"]
+)
 def test_what_is_left_empty_takes_its_default(ledger, text):
     ledger.configure(text)
     assert load_config(ledger.home) == Config()
@@ -63,6 +74,11 @@ def test_what_is_left_empty_takes_its_default(ledger, text):
         ('exclude_projects: ["D:\\temp\\new"]', "such as a Windows path, in single quotes"),
         ('exclude_projects: ["C:\\Users\\dev"]', "such as a Windows path, in single quotes"),
         ("spirals:\n\twindow: 5\n  cooldown: 1", "indent with spaces, not tabs"),
+        ("projects: {shop: {feedback: {drift: maybe}}}", "`projects.shop.feedback.drift` needs true or"),
+        ("projects: {shop: {feedback: {drif: no}}}", "in `projects.shop`, there is no switch `drif`"),
+        ("projects: {shop: {check_commands: make}}", "`projects.shop.check_commands` needs a list"),
+        ("projects: {~/work/*: {}}", "`projects.~/work/*` needs a folder's path or name, with no wildcard"),
+        ('projects: {"D:\\temp": {}}', "such as a Windows path, in single quotes"),
         ("check_commands: make", "`check_commands` needs a list"),
         ("- timezone", "the file needs a section of `key: value` lines"),
         ("timezone: UTC\ntimezone: UTC", "line 2: `timezone` is given twice"),

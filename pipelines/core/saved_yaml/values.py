@@ -20,19 +20,19 @@ _TYPE_WORDS = {
 }
 
 
-def as_struct(values: object, struct: type[T], whole: str) -> T:
+def as_struct(values: object, struct: type[T], whole: str, key: str = "") -> T:
     """Raises ValueError, in words that name the key, or else `whole`."""
     try:
-        return msgspec.convert(_typed(values, shapes.type_info(struct), ""), struct, strict=False)
+        return msgspec.convert(_typed(values, shapes.type_info(struct), key), struct, strict=False)
     except msgspec.ValidationError as error:
         problem, _, place = str(error).partition(" - at `$")
-        subject = f"`{place.strip('.`')}`" if place else whole
+        subject = f"`{(key + place).strip('.`')}`" if place else whole
         if problem.startswith("Expected "):
             needed = problem.removeprefix("Expected ").partition(", got")[0]
             raise ValueError(f"{subject} needs {re.sub('`([^`]+)`', _in_words, needed)}") from None
         if missing := problem.partition("Object missing required field ")[2]:
             raise ValueError(f"{subject} needs {missing}") from None
-        raise ValueError(f"in {subject}, {problem}" if place else problem) from None
+        raise ValueError(f"in {subject}, {problem}" if place or key else problem) from None
 
 
 def _in_words(types: re.Match[str]) -> str:
@@ -45,7 +45,9 @@ def _typed(value: Any, shape: shapes.Type, key: str) -> Any:
         case shapes.StructType(fields=fields), dict():
             return _section(value, {field.name: field.type for field in fields}, f"{key}." if key else "")
         case shapes.DictType(value_type=inner), dict():
-            return {name: _typed(each, inner, f"{key}.{name}") for name, each in value.items()}
+            return {
+                name: _entry(each, inner, f"{key}.{name}") for name, each in value.items() if each is not None
+            }
         case shapes.ListType(item_type=inner), list():
             return [_typed(each, inner, f"{key}[{index}]") for index, each in enumerate(value)]
         case shapes.LiteralType(values=choices), str():
@@ -58,6 +60,13 @@ def _typed(value: Any, shape: shapes.Type, key: str) -> Any:
             with suppress(ValueError):
                 return float(value)
     return value
+
+
+def _entry(value: Any, shape: shapes.Type, key: str) -> Any:
+    """Checked by itself, as msgspec would not say which of a mapping's keys is wrong."""
+    if isinstance(shape, shapes.StructType | shapes.BoolType):
+        return as_struct(value, getattr(shape, "cls", bool), f"`{key}`", key)
+    return _typed(value, shape, key)
 
 
 def _section(values: dict[Any, Any], fields: dict[str, shapes.Type], prefix: str) -> dict[str, Any]:
