@@ -19,6 +19,7 @@ _SIZES = {0.4: 0.08, 1.1: 0.67, 2.2: 0.2, 4.0: 0.05}
 _MEDIAN_DAYS = {36: 0.9, 300: 0.1}
 # A few days are too few to bet on, so at first sessions are bet on too, as if those of a day were much alike.
 _EARLY_DAYS, _EARLY_MEDIAN_DAYS, _EARLY_STAKE, _EARLY_CORRELATION = 30, {5: 1.0}, 0.05, 0.2
+_MOST_EARLY_BETS = 600  # Time and memory grow with their square. To stop betting keeps the game fair.
 # Scores and shares are rounded to a grid, so that all odds come from one table.
 _STEPS, _LARGEST_SCORE = 64, 4
 
@@ -78,7 +79,8 @@ def _games(units: Units) -> list[tuple[_Rounds, float, dict[int, float]]]:
     early = units.take(order[days[order] < _EARLY_DAYS])
     sessions = np.bincount(combined(early.began), early.sessions)[combined(early.began)]
     damping = (1 + (early.sessions - 1) * _EARLY_CORRELATION) / (1 + (sessions - 1) * _EARLY_CORRELATION)
-    by_unit = _rounds(early, np.arange(len(early)), early.weight, damping)
+    first = np.arange(min(len(early), _MOST_EARLY_BETS))
+    by_unit = _rounds(early.take(first), first, early.weight[first], damping[first])
     return [*games, (by_unit, _EARLY_STAKE, _EARLY_MEDIAN_DAYS)]
 
 

@@ -58,6 +58,18 @@ def test_a_doubling_is_usually_found_and_dated():
     assert np.median([abs(shift.dating.day - DOUBLED.change_day) for shift in found]) <= 2
 
 
+def test_a_month_of_thousands_of_sessions_is_bet_on_in_few_rounds():
+    rows = [
+        row
+        for project in map(str, range(100))
+        for rate, days in ((0.1, range(1, 16)), (0.2, range(16, 31)))
+        for row in sessions(rate, days, project)
+    ]
+    found = outcome(rows)
+    assert [len(rounds.day) for rounds, *_ in betting._games(found.scan.units)] == [30, 600]
+    assert [shift.dating.day for shift in found.shifts] == [16]
+
+
 def units_of(means, side=None):
     rows = [Tally(day, "", "", "", 0, 20, 20, mean, mean) for day, mean in enumerate(means, 1)]
     return make_units(Series.of(rows, Scale.SHARE), side)
