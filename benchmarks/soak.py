@@ -46,7 +46,7 @@ _COMMANDS = (
     "flags --days 3650",
     "flags dismiss {flag}",
     "guard list",
-    "guard add 'never run `tool{number}`' --yes",
+    "guard add 'Rule {number}.' --check 'forbid: run tool{number}' --yes",
     "search test",
     "lessons",
     "report --no-open",

@@ -140,12 +140,21 @@ def handle_payload(
             __import__(module := f"{__package__}.events.{handler}")
             sys.modules[module].handle(run)
     finally:
-        # What was not logged is not said: cooldowns and `beast why` depend on the log.
         if run.is_recorded:
-            files.append_row(run.path, run.row | {"said": run.said})
+            _record(run)
     if run.said or run.notice:
         os.write(1, cpython.dumps(client.output(run)))
     _start_background_work(run)
+
+
+def _record(run: HookRun) -> None:
+    """What was not logged is not said, as cooldowns depend on the log. But a full disk lets no call past."""
+    try:
+        files.append_row(run.path, run.row | {"said": run.said})
+    except OSError:
+        if any(each["action"] in ("deny", "ask") for each in run.said) and run.event == "PreToolUse":
+            os.write(1, cpython.dumps(run.client.output(run)))
+        raise
 
 
 def _start_background_work(run: HookRun) -> None:

@@ -85,11 +85,15 @@ def test_a_damaged_snapshot_silences_but_still_records(hooks, damage):
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
-def test_on_a_full_disk_nothing_is_said(hooks):
+def test_on_a_full_disk_nothing_is_said_but_a_guard_still_denies(hooks):
+    beast("guard", "add", "No deploys.", "--check=forbid: run fly deploy", "--action=deny", "--yes")
     hooks.home.raw_hooks.mkdir(parents=True)
     (hooks.home.raw_hooks / "live.jsonl").symlink_to("/dev/full")
     assert hooks.fire("SessionStart", source="startup") == ""
-    assert "No space left" in hooks.faults()[0]
+    assert "It was not run" in hooks.fire(
+        "PreToolUse", tool_name="Bash", tool_input={"command": "fly deploy"}
+    )
+    assert ["No space left" in fault for fault in hooks.faults()] == [True, True]
 
 
 def test_where_nothing_can_be_written_doctor_says_so(hooks):
