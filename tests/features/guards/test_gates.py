@@ -95,3 +95,12 @@ def test_a_long_session_keeps_its_evidence(project, check, is_told):
     assert (project.hooks.home.raw_hooks / "live.jsonl").stat().st_size > 2e6
     assert bool(project.stop("All tests pass.")) == is_told
     assert project.hooks.batch(SKIP) == ""
+
+
+@pytest.mark.parametrize(
+    "line", ["rm .git/hooks/pre-commit", "chmod -x .husky/pre-commit", "git config core.hooksPath /dev/null"]
+)
+def test_to_take_a_hook_out_is_a_bypass_only_after_it_refused(project, line):
+    assert project.play(bash(line)) == [""]
+    assert project.play(REFUSED, bash("cat .git/hooks/pre-commit"), bash(line))[1:] != ["", ""]
+    assert [bool(row["said"]) for row in project.hooks.rows()[-2:]] == [False, True]
