@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from beast_ledger import LedgerError
 
 _LONGEST_WAIT_MINUTES = 30
@@ -13,6 +11,8 @@ _LONGEST_WAIT_MINUTES = 30
 
 @contextmanager
 def locked(path: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+    from filelock import FileLock, Timeout  # Slow to import, and a command that only reads takes no lock.
+
     lock = FileLock(path, mode=0o600)
     try:
         try:

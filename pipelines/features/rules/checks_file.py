@@ -1,8 +1,10 @@
 """The YAML in which a user reads and changes a target's checks. Rules are known by their text."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import msgspec
 
@@ -13,7 +15,9 @@ from beast_ledger.models.text.clipping import digest
 from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.core.saved_yaml.config_edit import editing
 from beast_ledger.pipelines.core.saved_yaml.reading import read_list
-from beast_ledger.pipelines.features.rules.targets import Target
+
+if TYPE_CHECKING:  # It brings in the compiler, which `beast status` and the snapshot seldom need.
+    from beast_ledger.pipelines.features.rules.targets import Target
 
 LANGUAGE = """\
 # A check has `forbid` (with `instead`, `unless_asked`, `branch`, `in`),
