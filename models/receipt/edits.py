@@ -165,6 +165,10 @@ def apply(edit: Edit, diff: Diff) -> None:
     elif len(edit.removed) == 1 >= len(edit.added) and (whole := _line_around(old, change.added)):
         change.added -= Counter([whole])
         change.added += lines_of(whole.replace(old, "".join(edit.added)))
-    else:
-        added, removed = change.added + edit.added, change.removed + edit.removed
-        change.added, change.removed = added - removed, removed - added
+    else:  # In place, or each edit would cost as much as all those before it.
+        change.added.update(edit.added)
+        change.removed.update(edit.removed)
+        if both := change.added.keys() & change.removed.keys():
+            undone = Counter({line: min(change.added[line], change.removed[line]) for line in both})
+            change.added -= undone
+            change.removed -= undone

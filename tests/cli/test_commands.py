@@ -170,7 +170,12 @@ def test_commands_with_nothing_to_build_skip_the_heavy_imports(history, ledger, 
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "click" in imported
-    assert not imported & {"dagster", "great_expectations", "anthropic", "markdown_it"}
+    assert not imported & {
+        "dagster",
+        "great_expectations",
+        "anthropic",
+        "beast_ledger.models.rules.extraction",
+    }
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")

@@ -122,12 +122,13 @@ def broken_guards(
     context: Context, connection: DuckDBPyConnection, project: str, acts: Sequence[Act]
 ) -> Iterator[Finding]:
     """Since each was added. A call that was stopped, or that the user allowed, broke nothing."""
-    if not (guards := guards_in_force(context, project)):
+    guards = guards_in_force(context, project)
+    since = {guard.id: added_at(context.home, guard) or math.inf for guard in guards}
+    if not (guards := [guard for guard in guards if since[guard.id] <= acts[-1].at]):
         return
     from beast_ledger.pipelines.features.guards.backtest import by_project, replay, sessions_for
 
     times, ended = {act.id: act.at for act in acts}, _last_turns(acts)
-    since = {guard.id: added_at(context.home, guard) or math.inf for guard in guards}
     asked = set(
         connection.execute("select guard_id, turn_id from guard_firings where action = 'ask'").fetchall()
     )
