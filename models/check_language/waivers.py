@@ -11,7 +11,7 @@ from beast_ledger.models.transcript.turn import Turn
 _SHORT_ANSWER = 120  # A prompt this short may be a yes to what the agent offered.
 _MOST_WORDS_KEPT = 200_000
 _CLAUSE_END = re.compile(r"[.!?;,]\s|\n")
-_QUESTION = re.compile(r"(?:[^.!?\n]|\.\w){1,300}\?")
+_SENTENCE = re.compile(r"(?:[^.!?\n]+|\.\w)+\??")  # To demand the `?` would retry it at every letter.
 _NEGATION = re.compile(
     r"\b(?:(?:don'?t|do not|never|stop|avoid|without)(?! (?:forget|worry|hesitate))(?: \S+){0,4}|no) \S*$"
 )
@@ -56,7 +56,7 @@ class Words:
         self._has_unreadable |= any(map(_is_unreadable, typed))
         offer = self._reply[-1500:] if len(turn.prompt) <= _SHORT_ANSWER else ""
         if self._needs_a_question:  # What the agent says that it did is no leave to do it again.
-            offer = " ".join(_QUESTION.findall(offer))
+            offer = " ".join(each[-300:] for each in _SENTENCE.findall(offer) if each[-1] == "?")
         agreed = [f"{json.dumps(call.input)} {call.result}" for call in turn.calls if call.kind == "ask"]
         commands = [event.text for event in turn.events if event.kind == "injected" and has_commands]
         self._latest = "\n".join([*typed, offer, *agreed, *commands, *more])
@@ -87,7 +87,7 @@ def _plain(text: str) -> str:
 def _is_unreadable(words: str) -> bool:
     """In another language, we could not tell a request if there were one."""
     start = _plain(words[:2000])
-    foreign = sum(letter.isalpha() and not letter.isascii() for letter in start)
+    foreign = 0 if start.isascii() else sum(letter.isalpha() and not letter.isascii() for letter in start)
     return foreign * 50 > len(start) or (len(start.split()) > 3 and not _ENGLISH.search(start))
 
 
