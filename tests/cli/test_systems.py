@@ -54,7 +54,9 @@ def test_an_exclusion_holds_for_every_spelling(ledger, projects, hooks):
 def test_forgetting_a_project_takes_every_spelling(ledger, projects):
     for seed, cwd in enumerate((COMPOSED, DECOMPOSED, "/Users/dev/CAF\u00c9", "/Users/dev/cafe")):
         recent_history(projects, [(1, 0)], cwd=cwd, seed=seed)
+    (spilled := ledger.home.root / "spill-of-a-killed-app").mkdir(parents=True)
     beast("forget", "--project", "caf\u00e9", "--yes")
+    assert not spilled.exists()
     assert ledger.column("select project from sessions") == ["/Users/dev/cafe"]
 
 

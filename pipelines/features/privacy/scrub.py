@@ -45,8 +45,8 @@ def scrub_files(home: Home, selection: Selection) -> None:
     index = home.dagster / "history" / "runs" / "index.db"
     if index.exists() and b'e.g. \\"' in index.read_bytes():  # Release 0.1.0 recorded the drift block there.
         shutil.rmtree(home.dagster / "history")
-    if home.staging.is_dir():
-        shutil.rmtree(home.staging)
+    for folder in filter(Path.is_dir, (home.staging, *home.root.glob("spill-*"))):  # Left by a kill.
+        shutil.rmtree(folder)
     for folder in (home.root / "side").glob("*"):
         if folder.is_dir() and folder.name != "demo":
             _empty_side_home(Home(folder), selection)

@@ -1,5 +1,6 @@
 """The app's view of the ledger: one read-only connection, opened again whenever a refresh has published."""
 
+import os
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,8 +14,9 @@ from beast_ledger import LedgerError
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.features.browse.lists import LISTS, among, literal, need
 from beast_ledger.pipelines.features.flags import marks
-from beast_ledger.pipelines.warehouse.reader import open_ledger, records, scalar
+from beast_ledger.pipelines.warehouse.reader import open_ledger, quote, records, scalar
 
+_MEMORY_MB = 320
 _CAN_HOLD_FILE = sys.platform != "win32"  # There, an open file cannot be replaced.
 
 
@@ -37,6 +39,9 @@ class Reading:
         """A connection of the caller's own, for work that pages should not wait for."""
         connection = open_ledger(self.context.home, self.context.config.timezone)
         try:
+            # Or each connection would keep every block that it has read, for as long as the app runs.
+            spill = self.context.home.root / f"spill-{os.urandom(8).hex()}"
+            connection.execute(f"set memory_limit = '{_MEMORY_MB}MB'; set temp_directory = {quote(spill)}")
             need(connection, "flag_list")
             self._overlay(connection, marks.verdicts(self.context.home))
         except BaseException:
