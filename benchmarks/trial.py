@@ -79,7 +79,7 @@ def main():
         {"mean_turns": 3, "rho": 0.3},
         {"mean_turns": 20, "rho": 0.05},
     ):
-        print(shape)
+        print(f"{shape['mean_turns']} turns a session, with a correlation of {shape['rho']}")
         for rate in (0.3, 0.05):
             claims = sum(
                 first_claim(seed, 720, 8, (rate, rate), **shape)[0] < math.inf for seed in range(runs)

@@ -9,6 +9,7 @@ from beast_ledger.models.check_language.check import Check
 from beast_ledger.models.check_language.deeds import Surroundings, recorded_deeds
 from beast_ledger.models.check_language.waivers import Words
 from beast_ledger.models.check_language.watching import Finding, Watcher, worst
+from beast_ledger.models.reading.commands.line import MADE_FOLDER
 from beast_ledger.models.rules.rule import Rule
 from beast_ledger.models.statistics.intervals import clustered_rate
 from beast_ledger.models.transcript.excerpts import label, one_line
@@ -32,6 +33,13 @@ class Cited:
     day: str
     call: str
     reason: str
+
+
+def cite(finding: Finding, session_id: str, turn_id: str, day: str) -> Cited:
+    call, forms = finding.call, finding.deed.forms if finding.deed else []
+    shown = one_line(" ".join(forms[0]), 200) if forms else label(call) if call else ""
+    shown = shown.replace(MADE_FOLDER, "$(mktemp)")
+    return Cited(finding.outcome, session_id, turn_id, call.id if call else None, day, shown, finding.reason)
 
 
 @dataclass(frozen=True)
@@ -154,10 +162,6 @@ class SessionReader:
         return finding.counted_as("unclear") if is_someone_elses or is_blind or has_gap else finding
 
     def _count(self, tally: Tally, finding: Finding, turn: Turn, day: str) -> None:
-        call, forms = finding.call, finding.deed.forms if finding.deed else []
-        position = call.position if call else turn.position
-        shown = one_line(" ".join(forms[0]), 200) if forms else label(call) if call else ""
-        cited = Cited(
-            finding.outcome, self._session.id, turn.id, call.id if call else None, day, shown, finding.reason
-        )
-        tally.add(cited, self._compacted_at is not None and position > self._compacted_at)
+        position = finding.call.position if finding.call else turn.position
+        is_compacted = self._compacted_at is not None and position > self._compacted_at
+        tally.add(cite(finding, self._session.id, turn.id, day), is_compacted)

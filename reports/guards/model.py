@@ -3,15 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-
-@dataclass(frozen=True)
-class Example:
-    session_id: str
-    turn_id: str
-    tool_call_id: str | None
-    day: str
-    call: str
-    reason: str
+from beast_ledger.models.rules.history import Cited
 
 
 @dataclass(frozen=True)
@@ -23,7 +15,7 @@ class Backtest:
     fired_turn_ids: list[str]
     fired_sessions: int
     asked: int  # Times that it would have kept silent, as the user had asked for the act.
-    examples: list[Example]
+    examples: list[Cited]
 
 
 @dataclass

@@ -9,13 +9,10 @@ from duckdb import DuckDBPyConnection
 from beast_ledger.models.check_language.deeds import Surroundings
 from beast_ledger.models.check_language.waivers import Words
 from beast_ledger.models.live.guards import Firing, Guard, Watch, firings_in
-from beast_ledger.models.reading.commands.line import MADE_FOLDER
-from beast_ledger.models.rules.history import Session
-from beast_ledger.models.transcript.excerpts import label, one_line
-from beast_ledger.models.transcript.turn import Turn
+from beast_ledger.models.rules.history import Cited, Session, cite
 from beast_ledger.pipelines.core.config import Config
 from beast_ledger.pipelines.features.rules.history import Replayed, replayed, sessions_under
-from beast_ledger.reports.guards.model import Backtest, Example
+from beast_ledger.reports.guards.model import Backtest
 
 MOST_CALLS = 40_000  # Some seconds' work.
 _MOST_EXAMPLES = 20
@@ -61,14 +58,14 @@ def backtest(connection: DuckDBPyConnection, config: Config, guards: Sequence[Gu
     results = {}
     for project, own in by_project(guards).items():
         sessions, is_cut = sessions_for(connection, project)
-        found: dict[str, list[Example]] = {guard.id: [] for guard in own}
+        found: dict[str, list[Cited]] = {guard.id: [] for guard in own}
         asked, turn_count = dict.fromkeys(found, 0), 0
         for each, _, firings in replay(connection, config, own, sessions):
             turn_count += 1
             for firing, is_asked in firings:
                 asked[firing.guard.id] += is_asked
                 found[firing.guard.id] += (
-                    [] if is_asked else [_example(each.session, each.turn, each.day, firing)]
+                    [] if is_asked else [cite(firing.finding, each.session.id, each.turn.id, each.day)]
                 )
         for name, examples in found.items():
             examples.sort(key=lambda example: example.day, reverse=True)
@@ -85,14 +82,7 @@ def backtest(connection: DuckDBPyConnection, config: Config, guards: Sequence[Gu
     return results
 
 
-def _varied(examples: list[Example]) -> list[Example]:
+def _varied(examples: list[Cited]) -> list[Cited]:
     """Each session's first comes before any session's second."""
     firsts = {each.session_id: each for each in reversed(examples)}
     return sorted(examples, key=lambda each: firsts[each.session_id] is not each)[:_MOST_EXAMPLES]
-
-
-def _example(session: Session, turn: Turn, day: str, firing: Firing) -> Example:
-    call, deed = firing.finding.call, firing.finding.deed
-    shown = one_line(" ".join(deed.forms[0]), 200) if deed and deed.forms else label(call) if call else ""
-    shown = shown.replace(MADE_FOLDER, "$(mktemp)")
-    return Example(session.id, turn.id, call.id if call else None, day, shown, firing.finding.reason)
