@@ -45,7 +45,7 @@ docs: .venv/installed
 	$(BIN)/python -m beast_ledger.cli.reference > docs/cli.md
 
 plugin: .venv/installed
-	$(BIN)/python -m beast_ledger.claude_code.plugin_files plugin
+	$(BIN)/python -m beast_ledger.integration.plugin_files plugin
 
 refit: .venv/installed-test
 	OMP_NUM_THREADS=1 $(BIN)/python -m training $(ARGS)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from beast_ledger.claude_code.installer import ensure_constitution
+from beast_ledger.integration.installer import ensure_constitution
 from beast_ledger.pipelines.core.config import Config
 from beast_ledger.pipelines.core.context import Context, RefreshRequest
 from beast_ledger.pipelines.core.home import Home

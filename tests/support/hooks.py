@@ -6,8 +6,8 @@ import subprocess
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
-from beast_ledger.claude_code import installer
-from beast_ledger.claude_code.scopes import find_scope
+from beast_ledger.integration import installer
+from beast_ledger.integration.scopes import find_scope
 from beast_ledger.pipelines.outputs.snapshot import publish_snapshot
 from tests.support.transcripts import checked_fix, save, session, unchecked_fix
 

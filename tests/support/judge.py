@@ -5,7 +5,7 @@ import os
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
-from beast_ledger.claude_code.installer import ensure_constitution
+from beast_ledger.integration.installer import ensure_constitution
 from beast_ledger.models.demo.transcript import bash, edit
 from beast_ledger.pipelines.features.judge.run import run_judge
 from beast_ledger.pipelines.features.judge.wish import Wish

@@ -13,7 +13,7 @@ def main() -> None:
 
         tune_process()
         if len(sys.argv) == 3 and sys.argv[1] == "--plugin":  # Only the plugin's script passes it.
-            from beast_ledger.claude_code import plugin
+            from beast_ledger.integration import plugin
 
             sys.exit(plugin.main(sys.argv[2]))
         from beast_ledger.cli.app import run

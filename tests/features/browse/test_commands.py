@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from beast_ledger.claude_code.mcp_server import make_server
+from beast_ledger.integration.mcp_server import make_server
 from beast_ledger.reports.browse.wording import resume_command
 from tests.support.app import HOSTILE, serving
 from tests.support.commands import beast, beast_json

@@ -1,6 +1,6 @@
 import pytest
 
-from beast_ledger.claude_code.installer import DEFAULT_CONSTITUTION
+from beast_ledger.integration.installer import DEFAULT_CONSTITUTION
 from beast_ledger.models.live.constitution import antipatterns, for_injection, normalise, phrases_in
 
 TEXT = """# Rules

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beast_ledger.claude_code import json_text
 from beast_ledger.hooks.entry import EVENTS
+from beast_ledger.integration import json_text
 from tests.support.commands import beast
 from tests.support.hooks import NO_BACKGROUND, recent_history
 

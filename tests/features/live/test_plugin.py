@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from beast_ledger.claude_code.plugin_files import generated
 from beast_ledger.hooks.entry import EVENTS
+from beast_ledger.integration.plugin_files import generated
 from tests.support.client.real import CLIENT, require_client, run_client
 from tests.support.client.scripted_api import tool
 from tests.support.commands import beast, beast_json

@@ -9,10 +9,10 @@ import time
 import pytest
 
 from beast_ledger import LedgerError
-from beast_ledger.claude_code import installer
-from beast_ledger.claude_code.scopes import find_scope
 from beast_ledger.hooks import background
 from beast_ledger.hooks.repositories import project_of
+from beast_ledger.integration import installer
+from beast_ledger.integration.scopes import find_scope
 from beast_ledger.pipelines.core.home import write_private
 from beast_ledger.pipelines.llm.claude_cli import client_program
 from beast_ledger.pipelines.llm.interface import ModelError

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from beast_ledger.claude_code.mcp_server import _phrases_to_check
+from beast_ledger.integration.mcp_server import _phrases_to_check
 from beast_ledger.models.demo.transcript import bash
 from beast_ledger.pipelines.features.evolution.proposals import add_proposals
 from beast_ledger.reports.evolution.proposals import Proposal

@@ -39,7 +39,7 @@ def _subject(feedback: str, name: str | None) -> tuple[str, str | None]:
 
 
 def _show(context: Context, shown: Trial, as_json: bool) -> None:
-    from beast_ledger.claude_code.trial_setup import live_obstacles
+    from beast_ledger.integration.trial_setup import live_obstacles
     from beast_ledger.pipelines.features.trial.results import trial_result
     from beast_ledger.pipelines.warehouse.reader import open_ledger
     from beast_ledger.reports.trial.records import result_record
@@ -88,7 +88,7 @@ def trial(context: click.Context, as_json: bool) -> None:
 @click.option("--yes", is_flag=True, hidden=True, expose_value=False)
 @common.json_option
 def start(feedback: str, proposal: str | None, probability: float, dry_run: bool, as_json: bool) -> None:
-    from beast_ledger.claude_code.trial_setup import live_obstacles
+    from beast_ledger.integration.trial_setup import live_obstacles
     from beast_ledger.pipelines.features.trial.control import start_trial
     from beast_ledger.pipelines.features.trial.results import hindrances
     from beast_ledger.reports.trial.records import trial_record

@@ -33,8 +33,8 @@ def backtested(
 
 def put_in_force(context: Context, guards: list[Guard]) -> None:
     """And say what would keep them from firing."""
-    from beast_ledger.claude_code.installer import only_observes
     from beast_ledger.hooks.repositories import is_excluded
+    from beast_ledger.integration.installer import only_observes
     from beast_ledger.models.live.guards import is_at_a_stop
     from beast_ledger.pipelines.outputs.snapshot import publish_snapshot
 

@@ -42,7 +42,7 @@ def _own_context() -> Context:
 
 @contextmanager
 def _planned(context: Context, wish: Wish) -> Iterator[Plan]:
-    from beast_ledger.claude_code.installer import DEFAULT_CONSTITUTION
+    from beast_ledger.integration.installer import DEFAULT_CONSTITUTION
     from beast_ledger.pipelines.features.judge.plan import Plan
     from beast_ledger.pipelines.warehouse.exclusions import open_shareable
 
@@ -60,7 +60,7 @@ def enable(backend: str | None, model: str | None, yes: bool) -> None:
     """Say what is sent and what it costs, then turn the judge on."""
     from msgspec.structs import replace
 
-    from beast_ledger.claude_code.installer import ensure_constitution
+    from beast_ledger.integration.installer import ensure_constitution
     from beast_ledger.pipelines.core.saved_yaml.config_edit import set_values
     from beast_ledger.pipelines.features.judge.status import judge_status
     from beast_ledger.pipelines.features.judge.wish import Wish
@@ -136,7 +136,7 @@ def run(
 ) -> None:
     """Decide the uncertain turns, and judge those that have no verdict yet. Exits 1 if a call fails."""
     from beast_ledger import LedgerError
-    from beast_ledger.claude_code.installer import ensure_constitution
+    from beast_ledger.integration.installer import ensure_constitution
     from beast_ledger.pipelines.features.judge.run import run_judge
     from beast_ledger.pipelines.features.judge.status import estimate_text
     from beast_ledger.pipelines.features.judge.wish import Wish

@@ -95,7 +95,7 @@ def statusline() -> None:
 @click.command()
 def mcp() -> None:
     """Serve the receipt and the rates over MCP, on stdio. `beast install --mcp` registers it."""
-    from beast_ledger.claude_code.mcp_server import make_server
+    from beast_ledger.integration.mcp_server import make_server
     from beast_ledger.pipelines.core.home import Home
 
     make_server(Home.from_environment()).run()

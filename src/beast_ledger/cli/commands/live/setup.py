@@ -12,8 +12,8 @@ from beast_ledger.cli import common
 from beast_ledger.cli.output import fitted, say
 
 if TYPE_CHECKING:
-    from beast_ledger.claude_code.scopes import Scope
-    from beast_ledger.claude_code.settings_file import SettingsFile
+    from beast_ledger.integration.scopes import Scope
+    from beast_ledger.integration.settings_file import SettingsFile
     from beast_ledger.pipelines.core.home import Home
 
 _SCOPE = click.Choice(["user", "project", "local"])
@@ -68,9 +68,9 @@ def install(
     In a terminal, it offers each agent that it finds. Elsewhere, with no --agent, it takes Claude Code.
     """
     from beast_ledger import LedgerError, git_hook
-    from beast_ledger.claude_code import installer
-    from beast_ledger.claude_code.clients import CLIENTS
-    from beast_ledger.claude_code.scopes import find_scope, read_installs
+    from beast_ledger.integration import installer
+    from beast_ledger.integration.clients import CLIENTS
+    from beast_ledger.integration.scopes import find_scope, read_installs
     from beast_ledger.pipelines.outputs.snapshot import make_snapshot, publish_snapshot
     from beast_ledger.pipelines.refresh import refresh
     from beast_ledger.reports.live.wording import what_will_be_said
@@ -138,7 +138,7 @@ def install(
 
 
 def _chosen_agents(scope: str, dry_run: bool) -> list[str]:
-    from beast_ledger.claude_code.clients import CLIENTS
+    from beast_ledger.integration.clients import CLIENTS
 
     found = [each for each in CLIENTS.values() if each.is_here]
     if not sys.stdin.isatty() or scope == "local" or all(each.name == "claude-code" for each in found):
@@ -155,7 +155,7 @@ def _chosen_agents(scope: str, dry_run: bool) -> list[str]:
 
 def _add_skill(home: Home, scope: Scope | None, is_wanted: bool, dry_run: bool) -> None:
     """One that we added earlier is brought up to date, asked or not."""
-    from beast_ledger.claude_code.skill import Skill
+    from beast_ledger.integration.skill import Skill
 
     if scope is None:
         return
@@ -169,7 +169,7 @@ def _add_skill(home: Home, scope: Scope | None, is_wanted: bool, dry_run: bool) 
 
 
 def _remove_skill(home: Home, scope: Scope, dry_run: bool) -> bool:
-    from beast_ledger.claude_code.skill import Skill
+    from beast_ledger.integration.skill import Skill
 
     skill = Skill(home, scope)
     if not skill.is_ours:
@@ -182,9 +182,9 @@ def _remove_skill(home: Home, scope: Scope, dry_run: bool) -> bool:
 
 def _caveats(home: Home, scope: Scope, observe_only: bool) -> list[str]:
     """What makes the agent hear more or less than this install alone would tell it."""
-    from beast_ledger.claude_code import entries
-    from beast_ledger.claude_code.scopes import SCOPES, find_scope
-    from beast_ledger.claude_code.settings_file import SettingsFile
+    from beast_ledger.integration import entries
+    from beast_ledger.integration.scopes import SCOPES, find_scope
+    from beast_ledger.integration.settings_file import SettingsFile
 
     caveats = []
     for path in dict.fromkeys(find_scope(name).settings for name in SCOPES):
@@ -199,9 +199,9 @@ def _caveats(home: Home, scope: Scope, observe_only: bool) -> list[str]:
 
 
 def _settle_legacy(scope: Scope, choice: bool | None, dry_run: bool) -> bool:
-    from beast_ledger.claude_code.entries import legacy_hooks
-    from beast_ledger.claude_code.scopes import find_scope
-    from beast_ledger.claude_code.settings_file import SettingsFile
+    from beast_ledger.integration.entries import legacy_hooks
+    from beast_ledger.integration.scopes import find_scope
+    from beast_ledger.integration.settings_file import SettingsFile
     from beast_ledger.reports.shared.text import counted
 
     user = find_scope("user").settings
@@ -233,9 +233,9 @@ def _show_diffs(planned: list[SettingsFile]) -> None:
 def uninstall(agents: tuple[str, ...], scope: str | None, dry_run: bool) -> None:
     """Remove our skill, our git hooks and our entries in your agents' settings. Your data stays."""
     from beast_ledger import LedgerError, git_hook
-    from beast_ledger.claude_code import installer
-    from beast_ledger.claude_code.plugin import enabled_plugin
-    from beast_ledger.claude_code.scopes import find_scope, scopes_to_search
+    from beast_ledger.integration import installer
+    from beast_ledger.integration.plugin import enabled_plugin
+    from beast_ledger.integration.scopes import find_scope, scopes_to_search
     from beast_ledger.pipelines.core.home import Home
 
     home = Home.from_environment()
@@ -268,7 +268,7 @@ def uninstall(agents: tuple[str, ...], scope: str | None, dry_run: bool) -> None
 
 
 def _remove(home: Home, scope: Scope, planned: list[SettingsFile]) -> None:
-    from beast_ledger.claude_code.installer import apply_uninstall
+    from beast_ledger.integration.installer import apply_uninstall
 
     apply_uninstall(home, scope, planned)
     for file in planned:
@@ -279,7 +279,7 @@ def _remove(home: Home, scope: Scope, planned: list[SettingsFile]) -> None:
 @common.json_option
 def doctor(as_json: bool) -> None:
     """Check each link of the live loop. Exits 1 if one is broken."""
-    from beast_ledger.claude_code.doctor import examine
+    from beast_ledger.integration.doctor import examine
     from beast_ledger.pipelines.core.home import Home
     from beast_ledger.reports.shared.text import printable
 

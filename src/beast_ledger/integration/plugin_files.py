@@ -6,11 +6,11 @@ import sys
 from pathlib import Path
 
 from beast_ledger import __version__
-from beast_ledger.claude_code import entries
-from beast_ledger.claude_code.clients import CLIENTS
-from beast_ledger.claude_code.plugin import NAME
-from beast_ledger.claude_code.settings_file import SettingsFile
-from beast_ledger.claude_code.skill import audit_steps
+from beast_ledger.integration import entries
+from beast_ledger.integration.clients import CLIENTS
+from beast_ledger.integration.plugin import NAME
+from beast_ledger.integration.settings_file import SettingsFile
+from beast_ledger.integration.skill import audit_steps
 
 HOOKS = "hooks/hooks.json"
 _SCRIPT = 'sh "${CLAUDE_PLUGIN_ROOT}/run.sh"'

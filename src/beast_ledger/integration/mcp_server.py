@@ -10,8 +10,8 @@ from mcp.server.mcpserver import MCPServer
 from mcp.types import ToolAnnotations
 
 from beast_ledger import __version__
-from beast_ledger.claude_code.entries import MCP_NAME
 from beast_ledger.hooks.snapshot import read_snapshot
+from beast_ledger.integration.entries import MCP_NAME
 from beast_ledger.models.live import constitution
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.core.failures import explain

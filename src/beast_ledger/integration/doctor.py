@@ -10,19 +10,19 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from beast_ledger import LedgerError
-from beast_ledger.claude_code import entries, trust
-from beast_ledger.claude_code.clients import CLIENTS
-from beast_ledger.claude_code.plugin import cached_copies, enabled_plugin
-from beast_ledger.claude_code.plugin_files import HOOKS, hooks_text
-from beast_ledger.claude_code.scopes import SCOPES, find_scope, read_installs, scopes_to_search
-from beast_ledger.claude_code.settings_file import SettingsFile
-from beast_ledger.claude_code.skill import Skill
 from beast_ledger.hooks import files
 from beast_ledger.hooks.clients import CLAUDE_CODE
 from beast_ledger.hooks.entry import STAND_DOWN
 from beast_ledger.hooks.plugin import is_in_settings
 from beast_ledger.hooks.run import is_set
 from beast_ledger.hooks.snapshot import read_snapshot, settings_stamps
+from beast_ledger.integration import entries, trust
+from beast_ledger.integration.clients import CLIENTS
+from beast_ledger.integration.plugin import cached_copies, enabled_plugin
+from beast_ledger.integration.plugin_files import HOOKS, hooks_text
+from beast_ledger.integration.scopes import SCOPES, find_scope, read_installs, scopes_to_search
+from beast_ledger.integration.settings_file import SettingsFile
+from beast_ledger.integration.skill import Skill
 from beast_ledger.pipelines.core.config import load_config
 from beast_ledger.pipelines.core.context import Context
 from beast_ledger.pipelines.core.home import Home

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import beast_ledger
-from beast_ledger.claude_code.json_text import Place
-from beast_ledger.claude_code.scopes import local_mcp_place
-from beast_ledger.claude_code.settings_file import SettingsFile
 from beast_ledger.hooks.background import LAUNCHER
+from beast_ledger.integration.json_text import Place
+from beast_ledger.integration.scopes import local_mcp_place
+from beast_ledger.integration.settings_file import SettingsFile
 from beast_ledger.pipelines.core.home import Home
 
 MCP_NAME = "beast-ledger"

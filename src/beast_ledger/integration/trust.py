@@ -8,9 +8,9 @@ import tomllib
 from pathlib import Path
 
 from beast_ledger import LedgerError
-from beast_ledger.claude_code.clients import CLIENTS
-from beast_ledger.claude_code.entries import Hook
-from beast_ledger.claude_code.settings_file import SettingsFile
+from beast_ledger.integration.clients import CLIENTS
+from beast_ledger.integration.entries import Hook
+from beast_ledger.integration.settings_file import SettingsFile
 
 
 def obstacle(agent: str, settings: SettingsFile, ours: list[Hook]) -> tuple[str, str] | None:

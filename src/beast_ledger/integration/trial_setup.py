@@ -4,11 +4,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from beast_ledger import LedgerError
-from beast_ledger.claude_code import entries
-from beast_ledger.claude_code.installer import only_observes
-from beast_ledger.claude_code.scopes import scopes_to_search
-from beast_ledger.claude_code.settings_file import SettingsFile
 from beast_ledger.hooks.snapshot import read_snapshot
+from beast_ledger.integration import entries
+from beast_ledger.integration.installer import only_observes
+from beast_ledger.integration.scopes import scopes_to_search
+from beast_ledger.integration.settings_file import SettingsFile
 from beast_ledger.models.text.saved_text import decode
 from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.core.saved_yaml.reading import read_bytes

@@ -7,10 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from beast_ledger import LedgerError
-from beast_ledger.claude_code import entries
-from beast_ledger.claude_code.clients import CLIENTS
-from beast_ledger.claude_code.json_text import Place
-from beast_ledger.claude_code.scopes import (
+from beast_ledger.hooks import files
+from beast_ledger.hooks.background import WAITING
+from beast_ledger.hooks.clients import CLAUDE_CODE
+from beast_ledger.integration import entries
+from beast_ledger.integration.clients import CLIENTS
+from beast_ledger.integration.json_text import Place
+from beast_ledger.integration.scopes import (
     Installed,
     Scope,
     find_scope,
@@ -19,10 +22,7 @@ from beast_ledger.claude_code.scopes import (
     scopes_to_search,
     write_installs,
 )
-from beast_ledger.claude_code.settings_file import SettingsFile
-from beast_ledger.hooks import files
-from beast_ledger.hooks.background import WAITING
-from beast_ledger.hooks.clients import CLAUDE_CODE
+from beast_ledger.integration.settings_file import SettingsFile
 from beast_ledger.pipelines.core.home import Home, write_private
 from beast_ledger.pipelines.features.live import constitution_file
 from beast_ledger.pipelines.features.rules.client_state import state_file

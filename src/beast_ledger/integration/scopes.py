@@ -8,9 +8,9 @@ from typing import NamedTuple
 import msgspec
 
 from beast_ledger import LedgerError
-from beast_ledger.claude_code.clients import CLIENTS
 from beast_ledger.hooks.background import LAUNCHER
 from beast_ledger.hooks.clients import CLAUDE_CODE
+from beast_ledger.integration.clients import CLIENTS
 from beast_ledger.pipelines.core.home import Home, write_private
 from beast_ledger.pipelines.features.rules.client_state import claude_folder, project_key, state_file
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from beast_ledger import LedgerError
-from beast_ledger.claude_code import json_text
-from beast_ledger.claude_code.json_text import Place
 from beast_ledger.hooks.clients import CLAUDE_CODE
+from beast_ledger.integration import json_text
+from beast_ledger.integration.json_text import Place
 from beast_ledger.pipelines.core.home import Home, replace_file, write_private
 
 _LARGEST = 64 * 1024 * 1024

@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from beast_ledger.claude_code.scopes import Scope
+from beast_ledger.integration.scopes import Scope
 from beast_ledger.models.text.clipping import digest
 from beast_ledger.pipelines.core.home import Home, write_private
 

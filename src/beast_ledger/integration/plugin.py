@@ -5,11 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from beast_ledger import LedgerError
-from beast_ledger.claude_code import entries, installer
-from beast_ledger.claude_code.scopes import SCOPES, find_scope
 from beast_ledger.hooks.entry import STAND_DOWN
 from beast_ledger.hooks.plugin import local_settings
 from beast_ledger.hooks.run import is_set
+from beast_ledger.integration import entries, installer
+from beast_ledger.integration.scopes import SCOPES, find_scope
 from beast_ledger.pipelines.core.failures import recording_failure
 from beast_ledger.pipelines.core.home import Home
 from beast_ledger.pipelines.features.rules.client_state import claude_folder
@@ -63,7 +63,7 @@ def main(task: str) -> int:
     if task == "set-up":
         set_up(home)
     elif task == "mcp" and not _has_installed_server():
-        from beast_ledger.claude_code.mcp_server import make_server
+        from beast_ledger.integration.mcp_server import make_server
 
         make_server(home).run()
     else:

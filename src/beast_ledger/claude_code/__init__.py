@@ -1,1 +1,0 @@
-"""The Claude Code integration: installer, doctor, MCP server and default Constitution. Internal."""

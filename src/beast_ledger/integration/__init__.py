@@ -1,0 +1,1 @@
+"""What joins us to the agents: installers, the doctor, the MCP server, skills and the plugin."""
