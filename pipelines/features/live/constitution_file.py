@@ -10,7 +10,7 @@ from beast_ledger.models.text.saved_text import decode, is_plain
 from beast_ledger.pipelines.core.home import Home, write_private
 from beast_ledger.pipelines.core.saved_yaml.reading import read_bytes
 
-DEFAULT = Path(beast_ledger.__file__).with_name("claude_code") / "constitution.md"
+DEFAULT = Path(beast_ledger.__file__).with_name("integration") / "constitution.md"
 
 
 def saved_bytes(home: Home) -> bytes:
