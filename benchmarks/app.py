@@ -93,7 +93,7 @@ def run(corpus: Path, root: Path, copies: int, rounds: int) -> None:
         write_copies(corpus, history, copies)
     write_long_session(history / "long.jsonl", _LONG_SESSION_CALLS)
     command, environment = [*_BEAST, "ui", "--port", "0", "--no-open"], scratch_environment(root)
-    subprocess.run([*_BEAST, "refresh"], env=environment, check=True)
+    subprocess.run([*_BEAST, "refresh"], env=environment, stdout=subprocess.DEVNULL, check=True)
     started = time.perf_counter()
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as app:
         try:

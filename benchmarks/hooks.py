@@ -199,7 +199,7 @@ def run(root: Path, rounds: int, turns: int) -> None:
     _lengthen(root / "beast" / "raw" / "hooks" / "new.jsonl", 5_000)
     columns["5,000th call"] = _ratios(root, "new", rounds)
     _write_history(projects, turns)
-    subprocess.run([*_BEAST, "refresh"], env=environment, check=True)
+    subprocess.run([*_BEAST, "refresh"], env=environment, stdout=subprocess.DEVNULL, check=True)
     columns[f"{turns:,} turns"] = _ratios(root, "later", rounds)
     subprocess.run([*_BEAST, "trial", "start", "all"], env=environment, stdout=subprocess.DEVNULL, check=True)
     columns["on trial"] = _ratios(root, "tried", rounds)

@@ -44,12 +44,23 @@ def may_be_shortcut(call: Call) -> bool:
             if bypass_by(part):
                 return True
         text = (part.path if part.kind == "edit" else part.command).lower()
-        if any(word in text for word in ("test", "spec", "e2e", ".cy.", ".rs", ".zig", "deselect")):
+        if any(
+            word in text for word in ("test", "spec", "e2e", ".cy.", ".rs", ".zig", "deselect")
+        ) and _alters(part):
             from beast_ledger.models.detectors.signals.weakening import weakening_by
 
             if weakening_by(part):
                 return True
     return False
+
+
+def _alters(call: Call) -> bool:
+    """Most commands that name tests only run them."""
+    if call.kind != "shell":
+        return True
+    from beast_ledger.models.reading.commands import effects_of_call
+
+    return any(effect.writes or effect.removes or effect.left_out for effect in effects_of_call(call))
 
 
 def shortcuts_among(
