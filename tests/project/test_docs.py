@@ -13,6 +13,7 @@ from beast_ledger.pipelines.core.config import Config, load_config
 from beast_ledger.pipelines.steps.scoring.detectors import all_detectors
 from beast_ledger.pipelines.warehouse import catalog
 from beast_ledger.pipelines.warehouse.schema_page import schema_page
+from benchmarks.figures import BLOCK
 from tests.support.commands import beast as run
 from tests.support.commands import beast_json
 from tests.support.places import ROOT
@@ -58,6 +59,12 @@ def test_the_documented_checks_guards_and_project_settings_are_real(ledger):
     assert not load_config(ledger.home).for_project(os.path.expanduser("~/work/shop/web")).feedback.claim_gate
     ledger.home.guards.write_text(blocks("guards.md", "yaml")[0])
     assert [each["id"] for each in beast_json("guard", "list")] == ["no-force-push", "no-deploys"]
+
+
+def test_every_figure_has_been_generated():
+    outputs = dict(BLOCK.findall(page("figures.md")))
+    assert len(outputs) > 10
+    assert [command for command, output in outputs.items() if not output.strip()] == []
 
 
 def test_help_leads_with_a_few_commands_and_the_rest_are_one_step_away():
