@@ -4,6 +4,7 @@ import json
 from datetime import UTC, datetime, timedelta
 
 from beast_ledger.models.demo.transcript import Use, bash, edit, read
+from beast_ledger.pipelines.core.home import Side
 from tests.support.commands import beast, beast_json
 from tests.support.transcripts import save, session
 
@@ -260,3 +261,11 @@ def test_adding_warns_where_no_guard_would_hold(project):
     assert "only observe" in warning()
     project.hooks.configure(f"exclude_projects: [{project.folder}]")
     assert "exclude_projects" in warning()
+
+
+def test_trying_a_guard_on_the_demo_adds_none(ledger, monkeypatch):
+    demo = ledger.home.side_home("demo")
+    demo.mark_as_side(Side([], is_synthetic=True))
+    monkeypatch.setenv("BEAST_HOME", str(demo.root))
+    assert "nothing was added" in beast("guard", "add", "never force-push", "--yes", code=1).stderr
+    assert not ledger.home.guards.exists()

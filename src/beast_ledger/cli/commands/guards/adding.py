@@ -31,8 +31,8 @@ def backtested(
     return found
 
 
-def put_in_force(context: Context, guards: list[Guard]) -> None:
-    """And say what would keep them from firing."""
+def put_in_force(context: Context, guards: list[Guard]) -> bool:
+    """Says what would keep them from firing, and tells whether nothing does."""
     from beast_ledger.hooks.repositories import is_excluded
     from beast_ledger.integration.installer import only_observes
     from beast_ledger.models.live.guards import is_at_a_stop
@@ -41,6 +41,7 @@ def put_in_force(context: Context, guards: list[Guard]) -> None:
     here = os.getcwd()
     home, feedback = context.home.main, context.config.for_project(here).feedback
     publish_snapshot(home)
+    is_held = False
     if guards and not home.is_installed:
         warn("no hook is installed to enforce it. Run `beast install`.")
     elif guards and (home.paused.exists() or not feedback.guards):
@@ -49,6 +50,8 @@ def put_in_force(context: Context, guards: list[Guard]) -> None:
         warn("no guard holds in a project of `exclude_projects`, as this one is.")
     elif guards and only_observes(home):
         warn("the hooks only observe, so no guard holds. Run `beast install`.")
+    else:
+        is_held = True
     if (
         any(is_at_a_stop(check) for each in guards for check in each.checks)
         and not feedback.stop_gates_when_headless
@@ -57,6 +60,7 @@ def put_in_force(context: Context, guards: list[Guard]) -> None:
             "Under `claude -p` no stop is held, unless you `beast switch stop_gates_when_headless on`.",
             err=True,
         )
+    return is_held
 
 
 def _typed(rule: str, given: tuple[str, ...]) -> tuple[Check, ...]:
@@ -137,6 +141,7 @@ def add(
     as_json: bool,
 ) -> None:
     """Turn a rule into a guard. It first shows what the guard would have done in your history."""
+    from beast_ledger import LedgerError
     from beast_ledger.hooks.repositories import project_of
     from beast_ledger.pipelines.features.guards import store
     from beast_ledger.reports.shared.text import counted
@@ -156,12 +161,16 @@ def add(
     project = project_of(governed) if governed else team.project if is_shared or is_local else None
     drafts = store.drafts_of(context.home, rules, action, project, is_shared)
     found = backtested(context, drafts, as_json)
+    if context.home.is_synthetic:
+        raise LedgerError(
+            "That is the demo's backtest, so nothing was added. Unset BEAST_HOME to add a guard."
+        )
     common.confirm(f"Add {counted(len(drafts), 'guard')}?", yes, "It would ask before adding")
     added = [
         store.add_guard(context.home, each.rule, each.checks, action, project, team if is_shared else None)
         for each in drafts
     ]
-    put_in_force(context, added)
+    state = "In force, in running sessions too" if put_in_force(context, added) else "Added"
     for each in added:
         if not context.config.project(each.project or os.getcwd()).guards.get(each.id, True):
             warn(f"{each.id} is off in this project until `beast guard on {each.id}`.")
@@ -179,7 +188,7 @@ def add(
             if is_shared
             else "`beast guard list` will show what it does."
         )
-        say(f"In force, in running sessions too: {names}. {then}")
+        say(f"{state}: {names}. {then}")
 
 
 @click.command()
