@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 __all__ = ["LedgerError", "__version__", "connect"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 class LedgerError(Exception):

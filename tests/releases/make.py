@@ -107,6 +107,7 @@ def live_in(root, patch):
     beast("blocklist", "add", "for the time being", "--dimension", "scope")
     with judge.serving(patch, {"status": 400}):
         beast("blocklist", "run")
+    beast("guard", "add", "never force-push", "--action", "deny", "--yes")
     beast("trial", "start", "spiral")
     beast("trial", "stop")
     beast("trial", "start", "claim_gate")
@@ -148,12 +149,12 @@ def main():
             "hook_command": command.replace(sys.executable, "PYTHON").replace(str(home.root), "HOME"),
         }
     (root / "expected.json").write_text(json.dumps(expected, indent=1))
-    # Only these name the machine: the launcher, and the cache of one build of Python.
+    # Only these name the machine: the launcher, the interpreter, and the cache of one build of Python.
     package = str(Path(beast_ledger.__file__).parents[1])
     launcher = home.launcher.read_text().replace(sys.executable, "PYTHON").replace(package, "PACKAGE")
     home.launcher.write_text(launcher)
     (home.root / "patterns.cache").unlink()
-    shutil.rmtree(home.dagster)
+    home.interpreter.unlink()
     shutil.rmtree(home.reports)
     with tarfile.open(Path(__file__).with_name(f"{beast_ledger.__version__}.tar.xz"), "x:xz") as archive:
         for name in ("beast", "erased", "CLAUDE.md", "expected.json"):

@@ -19,6 +19,8 @@ RECORDS = ("blocklist log", "proposals", "why")
 # Of these, only the keys are promised.
 ANSWERS = (
     "status",
+    "guard list",
+    "sessions",
     "blocklist list",
     "blocklist stats",
     "judge status",
