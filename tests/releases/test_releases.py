@@ -10,7 +10,7 @@ from unittest.mock import Mock
 import pytest
 
 import beast_ledger
-from beast_ledger.pipelines.steps import draft
+from beast_ledger.pipelines.steps import draft, freshness
 from beast_ledger.pipelines.warehouse import migrations
 from tests.releases import surface
 from tests.support.commands import beast, beast_json
@@ -76,7 +76,8 @@ def test_it_opens_as_it_is_and_after_every_table_is_rebuilt(released, ledger, mo
 
 
 def test_the_first_query_after_an_upgrade_has_the_new_tables(released, ledger, monkeypatch):
-    monkeypatch.setattr(migrations, "__version__", "later")
+    for module in (migrations, draft, freshness):
+        monkeypatch.setattr(module, "release_mark", lambda: "later")
     with monkeypatch.context() as patch:
         patch.setattr(shutil, "copyfile", Mock(side_effect=OSError("No space left on device")))
         on_a_full_disk = beast("sql", "select count(*) from turns", "--csv")
